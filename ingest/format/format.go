@@ -2,9 +2,8 @@
 package format
 
 import (
-	"errors"
-
 	"judou/internal/passage"
+	"judou/internal/textenc"
 )
 
 // These types carry a document's text and annotation to a [Sink].
@@ -66,4 +65,4 @@ type Account struct {
 
 // ErrNotText is wrapped by the error for a file that holds no text. Such an
 // error comes before any call to the Sink.
-var ErrNotText = errors.New("not a text file")
+var ErrNotText = textenc.ErrNotText

@@ -1,0 +1,143 @@
+package format
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"judou/internal/textenc"
+)
+
+// Limits that tests lower.
+var (
+	passageSize = 256 << 10
+	maxLine     = 256 << 20 // also bounds one record
+)
+
+const sampleSize = 64 << 10
+
+var newline = []byte{'\n'}
+
+// An input is one decoded file or archive member. A format takes it either in
+// whole lines or as an io.Reader.
+type input struct {
+	*job
+	name   string // for messages
+	suffix string
+	format string
+	text   *textenc.Reader
+	unread []byte // a part of job.buffer
+	err    error  // of text, once it has given one
+}
+
+// fill reads until size bytes are unread or the text ends.
+func (in *input) fill(size int) {
+	if len(in.unread) >= size || in.err != nil {
+		return
+	}
+	// One more byte leaves room for a last line end.
+	in.buffer = append(slices.Grow(in.buffer[:0], size+1), in.unread...)
+	for len(in.buffer) < size && in.err == nil {
+		var n int
+		n, in.err = in.text.Read(in.buffer[len(in.buffer):size])
+		in.buffer = in.buffer[:len(in.buffer)+n]
+	}
+	in.unread = in.buffer
+}
+
+// failure returns the error, other than its end, that stopped the text.
+func (in *input) failure() error {
+	if errors.Is(in.err, io.EOF) {
+		return nil
+	}
+	return in.err
+}
+
+func (in *input) Read(p []byte) (int, error) {
+	if len(in.unread) > 0 {
+		n := copy(p, in.unread)
+		in.unread = in.unread[n:]
+		return n, nil
+	}
+	if in.err != nil {
+		return 0, in.err
+	}
+	var n int
+	n, in.err = in.text.Read(p)
+	return n, in.err
+}
+
+// eachBlock passes on the text in blocks of whole lines, each ending in "\n",
+// with the number of the block's first line.
+func (in *input) eachBlock(do func(block []byte, line int) error) error {
+	for line, size := 1, passageSize; ; {
+		in.fill(size)
+		if err := in.failure(); err != nil || len(in.unread) == 0 {
+			return err
+		}
+		if in.err != nil && in.unread[len(in.unread)-1] != '\n' {
+			in.unread = append(in.unread, '\n')
+		}
+		end := bytes.LastIndexByte(in.unread[:min(passageSize, len(in.unread))], '\n') + 1
+		if end == 0 {
+			end = bytes.IndexByte(in.unread, '\n') + 1
+		}
+		if end == 0 {
+			if len(in.unread) > maxLine {
+				return in.tooLong(line, "line")
+			}
+			size = min(2*len(in.unread), maxLine+1)
+			continue
+		}
+		block := in.unread[:end]
+		in.unread, size = in.unread[end:], passageSize
+		if err := do(block, line); err != nil {
+			return err
+		}
+		line += bytes.Count(block, newline)
+	}
+}
+
+// eachLine passes on every line, without its end.
+func (in *input) eachLine(do func(text []byte, line int) error) error {
+	return in.eachBlock(func(block []byte, line int) error {
+		for ; len(block) > 0; line++ {
+			end := bytes.IndexByte(block, '\n')
+			if err := do(block[:end], line); err != nil {
+				return err
+			}
+			block = block[end+1:]
+		}
+		return nil
+	})
+}
+
+// document delivers what write puts in the writer as one document.
+func (in *input) document(record string, meta map[string]string, write func() error) error {
+	doc := Document{Suffix: in.suffix + record, Format: in.format, Encoding: in.text.Encoding(), Meta: meta}
+	return in.out.document(doc, write)
+}
+
+// lineDocument delivers the whole input as one document, written line by line.
+func (in *input) lineDocument(write func(text []byte, line int) error) error {
+	return in.document("", nil, func() error { return in.eachLine(write) })
+}
+
+func (in *input) errorf(line int, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", in.name, line, fmt.Errorf(format, args...))
+}
+
+func (in *input) tooLong(line int, what string) error {
+	return in.errorf(line, "a %s is longer than the limit of %d MiB; split it", what, maxLine>>20)
+}
+
+// flaw notes something that the reader can work around, or refuses it if strict.
+func (in *input) flaw(line int, what, remedy string) error {
+	if in.options.Strict {
+		return in.errorf(line, "%s; correct it, or leave out --strict", what)
+	}
+	in.note(Problem{in.name, line, what + "; " + remedy})
+	return nil
+}

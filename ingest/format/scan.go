@@ -1,0 +1,111 @@
+package format
+
+import (
+	"bytes"
+	"iter"
+
+	"judou/internal/char"
+)
+
+const wideSpace = "\u3000"
+
+func classOf(r rune) char.Class {
+	if r = char.Fold(r); r == char.Ignored {
+		return char.Other
+	}
+	return char.ClassOf(r)
+}
+
+// mayBeAlphanumeric is false for the first byte of nearly every Han character.
+func mayBeAlphanumeric(lead byte) bool { return lead < 0xE3 || lead > 0xE9 }
+
+func isHan(r rune) bool {
+	return r >= 0x3400 && r <= 0x9FFF || r >= 0xF900 && r <= 0xFAFF || r >= 0x20000 && r <= 0x3FFFF
+}
+
+func hasHan(text []byte) bool { return bytes.ContainsFunc(text, isHan) }
+
+func isLetter(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' }
+
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }
+
+// spaceAt returns the size of the space, tab or U+3000 at text[i], or 0.
+func spaceAt(text []byte, i int) int {
+	switch b := text[i]; {
+	case b == ' ' || b == '\t':
+		return 1
+	case b == wideSpace[0] && i+2 < len(text) && text[i+1] == wideSpace[1] && text[i+2] == wideSpace[2]:
+		return len(wideSpace)
+	}
+	return 0
+}
+
+func trimLeft(text []byte) []byte {
+	for len(text) > 0 {
+		size := spaceAt(text, 0)
+		if size == 0 {
+			break
+		}
+		text = text[size:]
+	}
+	return text
+}
+
+// cutField returns the first stretch of text between spaces, which is empty if
+// there is none, and what follows it.
+func cutField(text []byte) (field, rest []byte) {
+	text = trimLeft(text)
+	for i, b := range text {
+		if (b <= ' ' || b == wideSpace[0]) && spaceAt(text, i) > 0 {
+			return text[:i], text[i:]
+		}
+	}
+	return text, nil
+}
+
+func fields(text []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for field, rest := cutField(text); len(field) > 0 && yield(field); {
+			field, rest = cutField(rest)
+		}
+	}
+}
+
+// filledLines yields the lines of a sample that are not blank, trimmed.
+func filledLines(sample []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for line := range bytes.Lines(sample) {
+			if line = bytes.TrimSpace(line); len(line) > 0 && !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// head returns about the first size bytes of text: whole lines, if there are any.
+func head(text []byte, size int) []byte {
+	if len(text) <= size {
+		return text
+	}
+	if end := bytes.LastIndexByte(text[:size], '\n'); end > size/2 {
+		return text[:end+1]
+	}
+	return text[:size]
+}
+
+// mostLines reports whether nearly all of a sample's first lines pass a test.
+// A few may fail, such as a title.
+func mostLines(sample []byte, test func(line []byte) bool) bool {
+	passed, failed := 0, 0
+	for line := range filledLines(sample) {
+		if test(line) {
+			passed++
+		} else {
+			failed++
+		}
+		if failed > 3+passed/10 || passed >= 200 {
+			break
+		}
+	}
+	return passed > failed && failed <= 3+passed/10
+}

@@ -1,0 +1,148 @@
+package format
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+)
+
+// Tagged text is word/tag or word_tag. The PKU corpus adds a line id, compounds
+// in brackets, and in its 2003 form readings in braces:
+//
+//	19980101-01-001-002/m  [中央/n  电视台/n]nt  看{kan4}/v
+
+const lineIDShape = "00000000-00-000-000"
+
+// cutLineID returns a line without its PKU id.
+func cutLineID(line []byte) (rest []byte, found bool) {
+	id := trimLeft(line)
+	if len(id) < len(lineIDShape) {
+		return line, false
+	}
+	for i := range len(lineIDShape) {
+		if lineIDShape[i] == '-' && id[i] != '-' || lineIDShape[i] == '0' && !isDigit(id[i]) {
+			return line, false
+		}
+	}
+	return bytes.TrimPrefix(id[len(lineIDShape):], []byte("/m")), true
+}
+
+func hasLineIDs(sample []byte) bool {
+	return mostLines(sample, func(line []byte) bool {
+		_, found := cutLineID(line)
+		return found
+	})
+}
+
+func isPKU(sample []byte) bool { return hasLineIDs(sample) && isTagged(sample) }
+
+// A taggedField is word/tag, with the tags of any compounds that it closes.
+type taggedField struct{ word, tag, closes []byte }
+
+// cutTag splits a field at its last mark. Without a tag, it is all word.
+func cutTag(field []byte, mark byte) taggedField {
+	// The tag's end is found first, since "]/nt" may close a compound too.
+	for i := 1; i < len(field)-1; i++ {
+		if field[i] != mark || !isLetter(field[i+1]) {
+			continue
+		}
+		end := i + 2
+		for end < len(field) && (isLetter(field[end]) || isDigit(field[end]) || field[end] == '-') {
+			end++
+		}
+		if end == len(field) || field[end] == ']' {
+			return taggedField{field[:i], field[i+1 : end], field[end:]}
+		}
+	}
+	return taggedField{word: field}
+}
+
+// tagMark returns the mark that joins nearly all of a sample's words to tags, or 0.
+func tagMark(sample []byte) byte {
+	for _, mark := range []byte("/_#") {
+		all, tagged, chinese := 0, 0, 0
+		most := mostLines(sample, func(line []byte) bool {
+			line, _ = cutLineID(line)
+			n, withTag := 0, 0
+			for field := range fields(line) {
+				if n++; n > 100 {
+					break
+				}
+				if f := cutTag(field, mark); len(f.tag) > 0 && len(f.tag) <= 12 {
+					withTag++
+					if hasHan(f.word) && len(f.word) <= 12 {
+						chinese++
+					}
+				}
+			}
+			all, tagged = all+n, tagged+withTag
+			return withTag*2 >= n
+		})
+		// A title and one tagged line are no majority of lines, but one of words.
+		if (most && tagged*4 >= all*3 || tagged*10 >= all*9) && chinese >= 2 && chinese*4 >= tagged {
+			return mark
+		}
+	}
+	return 0
+}
+
+func isTagged(sample []byte) bool {
+	return (hasSeparators(sample) || bytes.Count(head(sample, 256), []byte("_")) > 1) && tagMark(sample) != 0
+}
+
+func readTagged(in *input) error {
+	mark := cmp.Or(tagMark(in.sample()), '/')
+	w := &in.out
+	var open []int // the first token of each open compound
+	return in.lineDocument(func(text []byte, line int) error {
+		w.anchor(line, 1)
+		text, _ = cutLineID(text)
+		open = open[:0]
+		entities := len(w.Entities)
+		for field := range fields(text) {
+			f := cutTag(field, mark)
+			if len(f.tag) == 0 {
+				// Such as a title: text, but no evidence of a word.
+				w.separate(field)
+				w.write(field)
+				continue
+			}
+			for len(f.word) > 1 && f.word[0] == '[' {
+				f.word, open = f.word[1:], append(open, len(w.Tokens))
+			}
+			w.token(cutReading(f.word), f.tag)
+			for len(f.closes) > 0 && len(open) > 0 {
+				tag, _, _ := bytes.Cut(f.closes[1:], []byte("]"))
+				f.closes = f.closes[1+len(tag):]
+				start := w.Tokens[open[len(open)-1]].Start
+				open = open[:len(open)-1]
+				w.Entities = append(w.Entities, Span{Start: start, End: len(w.Text), Tag: w.intern(bytes.TrimPrefix(tag, []byte{mark}))})
+			}
+		}
+		slices.SortStableFunc(w.Entities[entities:], func(a, b Span) int { return a.Start - b.Start })
+		return w.endLine()
+	})
+}
+
+// cutReading removes the pinyin from 看{kan4}.
+func cutReading(word []byte) []byte {
+	if word[len(word)-1] == '}' {
+		if i := bytes.LastIndexByte(word, '{'); i > 0 && isLetter(word[i+1]) {
+			return word[:i]
+		}
+	}
+	return word
+}
+
+// readLineIDs reads raw text whose lines start with PKU ids.
+func readLineIDs(in *input) error {
+	return in.lineDocument(func(text []byte, line int) error {
+		rest, found := cutLineID(text)
+		if found {
+			rest = trimLeft(rest)
+		}
+		in.out.anchor(line, 1+len(bytes.Runes(text[:len(text)-len(rest)])))
+		in.out.write(rest)
+		return in.out.endLine()
+	})
+}

@@ -1,0 +1,135 @@
+package format
+
+import (
+	"regexp"
+	"unicode/utf8"
+
+	"judou/internal/char"
+)
+
+// A writer gathers lines into passages for the Sink.
+type writer struct {
+	Passage
+	sink    Sink
+	drop    []*regexp.Regexp
+	dropped int
+	tags    map[string]string
+
+	lineStart int // offset of the open line
+	nextLine  int // the source line that the anchors so far imply for the open line
+}
+
+func (w *writer) document(doc Document, write func() error) error {
+	w.reset()
+	if err := w.sink.Begin(doc); err != nil {
+		return err
+	}
+	if err := write(); err != nil {
+		return err
+	}
+	if err := w.flush(); err != nil {
+		return err
+	}
+	return w.sink.End()
+}
+
+func (w *writer) reset() {
+	w.Passage = Passage{Text: w.Text[:0], Tokens: w.Tokens[:0], Entities: w.Entities[:0], Anchors: w.Anchors[:0]}
+	w.lineStart, w.nextLine = 0, 0
+}
+
+func (w *writer) flush() error {
+	if len(w.Text) == 0 {
+		return nil
+	}
+	err := w.sink.Text(w.Passage)
+	w.reset()
+	return err
+}
+
+// lineIsOpen reports whether text has been written since the last line end.
+func (w *writer) lineIsOpen() bool { return len(w.Text) > w.lineStart }
+
+// anchor says where in the source the next character stands.
+func (w *writer) anchor(line, column int) {
+	if n := len(w.Anchors); n > 0 && w.Anchors[n-1].Offset == len(w.Text) {
+		w.Anchors = w.Anchors[:n-1]
+	} else if !w.lineIsOpen() && line == w.nextLine && column == 1 {
+		return
+	}
+	w.Anchors = append(w.Anchors, Anchor{Offset: len(w.Text), Line: line, Column: column})
+	w.nextLine = line
+}
+
+func (w *writer) write(text []byte) { w.Text = append(w.Text, text...) }
+
+// separate writes the one space that stays between two digits or two Latin
+// letters, if next would otherwise run into the open line.
+func (w *writer) separate(next []byte) {
+	if mayBeAlphanumeric(next[0]) && w.lineIsOpen() {
+		before, _ := utf8.DecodeLastRune(w.Text)
+		after, _ := utf8.DecodeRune(next)
+		if class := classOf(after); (class == char.Digit || class == char.Latin) && class == classOf(before) {
+			w.Text = append(w.Text, ' ')
+		}
+	}
+}
+
+// token writes one word of segmented text.
+func (w *writer) token(word, tag []byte) {
+	w.separate(word)
+	w.Tokens = append(w.Tokens, Span{Start: len(w.Text), End: len(w.Text) + len(word), Tag: w.intern(tag)})
+	w.write(word)
+}
+
+func (w *writer) intern(tag []byte) string {
+	known, ok := w.tags[string(tag)]
+	if !ok {
+		if known = string(tag); len(w.tags) < 1024 {
+			w.tags[known] = known
+		}
+	}
+	return known
+}
+
+// drops reports whether a line is to be left out, and counts it.
+func (w *writer) drops(line []byte) bool {
+	for _, re := range w.drop {
+		if re.Match(line) {
+			w.dropped++
+			return true
+		}
+	}
+	return false
+}
+
+// endLine ends the open line, or takes it back if it is to be dropped.
+func (w *writer) endLine() error {
+	if !w.drops(w.Text[w.lineStart:]) {
+		return w.keepLine()
+	}
+	w.Text = w.Text[:w.lineStart]
+	w.Tokens, w.Entities = spansBefore(w.Tokens, w.lineStart), spansBefore(w.Entities, w.lineStart)
+	for n := len(w.Anchors); n > 0 && w.Anchors[n-1].Offset >= w.lineStart; n-- {
+		w.Anchors = w.Anchors[:n-1]
+	}
+	w.nextLine = 0
+	return nil
+}
+
+func (w *writer) keepLine() error {
+	w.Text = append(w.Text, '\n')
+	w.lineStart = len(w.Text)
+	w.nextLine++
+	if len(w.Text) < passageSize {
+		return nil
+	}
+	return w.flush()
+}
+
+func spansBefore(spans []Span, offset int) []Span {
+	for len(spans) > 0 && spans[len(spans)-1].Start >= offset {
+		spans = spans[:len(spans)-1]
+	}
+	return spans
+}
