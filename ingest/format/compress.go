@@ -1,0 +1,143 @@
+package format
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+)
+
+// Limits on containers. Text compresses about threefold, and the most regular
+// annotation about thirtyfold.
+const (
+	maxLayers    = 8 // of compression and archives around a file
+	maxExpansion = 200
+)
+
+// freeExpansion is how much any file may expand to. Tests lower it.
+var freeExpansion int64 = 256 << 20
+
+// errLimit marks the errors that are no sign of damaged data.
+var errLimit = errors.New("past the limit")
+
+// A meter counts the bytes that come out of each layer of one file. Layer 0 is
+// the file itself.
+type meter struct {
+	ctx   context.Context
+	bytes [maxLayers + 1]int64
+}
+
+func (m *meter) check(size int64) error {
+	if size > freeExpansion+maxExpansion*m.bytes[0] {
+		return fmt.Errorf("expands %w of %d MiB plus %d times its size; if you trust it, unpack it first",
+			errLimit, freeExpansion>>20, maxExpansion)
+	}
+	return m.ctx.Err()
+}
+
+// A layer is the content of a file, a member or a compressed stream. Its reads
+// are short only at the end, so that results do not depend on how bytes arrive.
+type layer struct {
+	*meter
+	depth  int
+	kind   string // of the container that it comes out of
+	source io.Reader
+	start  []byte // its first bytes, where still unread
+	err    error
+}
+
+// open reads the first bytes of a layer.
+func (m *meter) open(r io.Reader, kind string, depth int) (*layer, error) {
+	if depth > maxLayers {
+		return nil, fmt.Errorf("archives and compression are nested %w of %d layers; unpack it first", errLimit, maxLayers)
+	}
+	l := &layer{meter: m, depth: depth, kind: kind, source: r}
+	start := make([]byte, 512)
+	n, err := l.Read(start)
+	if l.start = start[:n]; err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *layer) Read(p []byte) (int, error) {
+	n := copy(p, l.start)
+	l.start = l.start[n:]
+	for n < len(p) && l.err == nil {
+		more, err := l.source.Read(p[n:])
+		n += more
+		l.bytes[l.depth] += int64(more)
+		if l.err = l.check(l.bytes[l.depth]); l.err == nil {
+			l.err = damaged(l.kind, err)
+		}
+	}
+	if len(l.start) > 0 {
+		return n, nil
+	}
+	return n, l.err
+}
+
+// errDamaged replaces what decompressors report, which includes io.EOF in disguise.
+var errDamaged = errors.New("data is damaged or cut short")
+
+// damaged explains an error met while taking apart a container of some kind.
+func damaged(kind string, err error) error {
+	//nolint:errorlint // only a bare io.EOF is an orderly end
+	if err == nil || err == io.EOF || kind == "" || errors.Is(err, errLimit) || errors.Is(err, errDamaged) ||
+		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return fmt.Errorf("the %s %w (%s); fetch the file again", kind, errDamaged, err.Error())
+}
+
+// decompressed returns what is inside any compression around l.
+func (l *layer) decompressed() (*layer, error) {
+	var (
+		kind string
+		r    io.Reader
+		err  error
+	)
+	starts := func(at int, magic string) bool {
+		return len(l.start) > at && bytes.HasPrefix(l.start[at:], []byte(magic))
+	}
+	switch {
+	case starts(0, "\x1F\x8B\x08"):
+		kind = "gzip"
+		r, err = gzip.NewReader(l)
+	case starts(0, "\x28\xB5\x2F\xFD"), starts(1, "\x2A\x4D\x18") && l.start[0]>>4 == 5: // a frame, or a skippable one
+		kind = "zstd" // at a concurrency of 1 it starts no goroutine, and needs no Close
+		r, err = zstd.NewReader(l, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(256<<20))
+	case starts(0, "\xFD7zXZ\x00"):
+		kind = "xz"
+		r, err = xz.NewReader(bufio.NewReader(l))
+	case starts(0, "BZh") && (starts(4, "1AY&SY") || starts(4, "\x17rE8P")):
+		kind, r = "bzip2", bzip2.NewReader(l)
+	default:
+		return l, nil
+	}
+	if err != nil {
+		return nil, damaged(kind, fmt.Errorf("header: %w", err))
+	}
+	inner, err := l.open(r, kind, l.depth+1)
+	if err != nil {
+		return nil, err
+	}
+	return inner.decompressed()
+}
+
+// Decompress returns the content of r, without any gzip, zstd, xz or bzip2
+// around it. It has the same limits as [Read].
+func Decompress(ctx context.Context, r io.Reader) (io.Reader, error) {
+	l, err := (&meter{ctx: ctx}).open(r, "", 0)
+	if err != nil {
+		return nil, err
+	}
+	return l.decompressed()
+}

@@ -1,0 +1,135 @@
+package wordlist
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// These lists have a word on each line, and then, after spaces:
+//
+//	年画 4 n            jieba: a count, a tag, both or neither
+//	年画 n 4 v 1        HanLP: pairs of a tag and a count
+//	年画 nian2 hua4     input methods: a reading
+//
+// A word may hold spaces too, so lines are taken apart from the right.
+
+func readWholeLines(l *list) error {
+	return l.eachLine(func(text string, _ int) { l.emit(Entry{Word: strings.TrimSpace(text)}) })
+}
+
+func (l *list) spacedFormat() string {
+	hanlp, others := 0, 0
+	for _, line := range l.firstLines() {
+		first := strings.Fields(line)[0]
+		switch e := parseHanLP(line); {
+		case len(first) == len(line):
+		// New York 3 is no sign of HanLP.
+		case len(e.Tags) > 0 && e.Word == first && (!strings.ContainsAny(first, lower+upper) || consistsOf(e.Tags[0], lower)):
+			hanlp++
+		default:
+			others++
+		}
+	}
+	if hanlp > others {
+		return "hanlp"
+	}
+	return "jieba"
+}
+
+func readSpaced(l *list) error {
+	// After a count, any tag is one. Elsewhere, capitals are a word's (卡拉 OK)
+	// unless the whole list has them.
+	tagged := len(l.firstLines()) >= 3 && l.most(func(line string) bool {
+		word, last := cutLast(line)
+		return hasHan(word) && isTag(last)
+	})
+	plain := l.Format == "jieba"
+	err := l.eachLine(func(text string, line int) {
+		text = strings.TrimSpace(text)
+		e := parseHanLP(text)
+		if len(e.Tags) == 0 || l.Format != "hanlp" && (!hasHan(e.Word) || !consistsOf(e.Tags[0], lower) || strings.Contains(e.Word, " ")) {
+			e = parseJieba(text, tagged)
+		}
+		if word, last := cutLast(e.Word); hasHan(word) && e.Freq == 0 && consistsOf(last, digits+".?-") && isBadCount(last) {
+			e.Word, e.Freq = word, l.freq(last, line)
+		}
+		if !isComment(e.Word) {
+			plain = plain && e.Word == text
+			l.emit(e)
+		}
+	})
+	if plain {
+		l.Format = "list"
+	}
+	return err
+}
+
+func isBadCount(s string) bool { return strings.ContainsAny(s, digits) && !isCount(s) }
+
+// cutLast splits off the last field of a line that has several.
+func cutLast(line string) (before, last string) {
+	i := strings.LastIndexFunc(line, unicode.IsSpace)
+	if i < 0 {
+		return line, ""
+	}
+	_, size := utf8.DecodeRuneInString(line[i:])
+	return strings.TrimRightFunc(line[:i], unicode.IsSpace), line[i+size:]
+}
+
+func parseJieba(line string, tagged bool) Entry {
+	e := Entry{Word: line}
+	if word, ok := cutReading(line); ok {
+		return Entry{Word: word}
+	}
+	if before, tag := cutLast(line); isTag(tag) {
+		_, previous := cutLast(before)
+		// Neither "ice cream" nor "# note" is a word and its tag.
+		short := len(tag) <= 3 || hasHan(before)
+		if isCount(previous) || consistsOf(tag, lower) && short || tagged && hasHan(before) {
+			e.Word, e.Tags = before, []string{tag}
+		}
+	}
+	before, last := cutLast(e.Word)
+	if freq, ok := parseCount(last); ok {
+		e.Word, e.Freq = before, freq
+		e.Word, _ = cutReading(e.Word)
+	}
+	return e
+}
+
+func parseHanLP(line string) Entry {
+	e := Entry{Word: line}
+	for {
+		before, last := cutLast(e.Word)
+		word, tag := cutLast(before)
+		freq, ok := parseCount(last)
+		if !ok || !isTag(tag) || e.Freq+freq < 0 {
+			slices.Reverse(e.Tags)
+			return e
+		}
+		e = Entry{word, append(e.Tags, tag), e.Freq + freq}
+	}
+}
+
+// cutReading removes the pinyin that follows a word.
+func cutReading(line string) (word string, found bool) {
+	word, rest, _ := strings.Cut(strings.Replace(line, "\t", " ", 1), " ")
+	if isReading(word, strings.FieldsFunc(rest, func(r rune) bool { return r == ' ' || r == '\'' })) {
+		return word, true
+	}
+	return line, false
+}
+
+// isReading reports whether there is a syllable for each character of a word.
+// One syllable without a tone could be a tag, and is taken for one.
+func isReading(word string, syllables []string) bool {
+	const toned = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
+	isSyllable := func(s string) bool {
+		return consistsOf(strings.TrimRight(s, "012345"), lower+toned+"ü:") && strings.ContainsAny(s, "aeiouvü"+toned)
+	}
+	n := len(syllables)
+	return n > 0 && n == utf8.RuneCountInString(word) && hasHan(word) && count(syllables, isSyllable) == n &&
+		(n > 1 || !consistsOf(syllables[0], lower))
+}

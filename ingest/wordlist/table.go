@@ -1,0 +1,239 @@
+package wordlist
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"judou/ingest/format/delimited"
+)
+
+// A table is the layout of a list in columns. A missing column is -1.
+type table struct {
+	separator        string
+	firstLine        int  // rows above it are a title and a header
+	header           int  // its line, or 0
+	own              bool // the header is one that judou writes, so cells are escaped
+	word, freq, tags int
+}
+
+var (
+	wordNames = strings.Fields("word words term terms token text entry phrase lemma keyword simplified chinese hanzi " +
+		"词 词语 词汇 词条 单词 词组 词目 关键词 詞 詞語 詞彙 詞條 單詞 詞目 關鍵詞")
+	freqNames = strings.Fields("freq frequency count counts weight df tf wcount " +
+		"词频 频率 频次 频数 次数 出现次数 权重 詞頻 頻率 頻次 次數 權重")
+	tagNames = strings.Fields("tags tag pos nature flag 词性 詞性")
+)
+
+func columnNamed(names, cells []string) int {
+	for _, name := range names {
+		if i := slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, name) }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func (l *list) hasExtension(extension string) bool {
+	return strings.Contains(strings.ToLower(l.name)+".", "."+extension+".")
+}
+
+// findTable returns nil for a list that is not in columns.
+func (l *list) findTable() *table {
+	declared := l.Format != "" || l.hasExtension("csv") || l.hasExtension("tsv")
+	separators := []string{"\t", ",", ";", "|", "，", " "}
+	for _, separator := range separators {
+		if t := namedTable(l.rows(separator, 10), separator, 2); t != nil {
+			return t
+		}
+	}
+	for _, separator := range separators {
+		if rows := l.rows(separator, 200); areColumns(rows, separator, declared) {
+			return unnamedTable(rows, separator)
+		}
+	}
+	if !declared {
+		return nil
+	}
+	separator := "\t"
+	if l.Format == "csv" || l.Format == "" && l.hasExtension("csv") {
+		separator = ","
+	}
+	if t := namedTable(l.rows(separator, 1), separator, 1); t != nil {
+		return t
+	}
+	return unnamedTable(l.rows(separator, 200), separator)
+}
+
+func (l *list) rows(separator string, n int) []delimited.Row {
+	rows := delimited.Sample(l.sample, separator, n)
+	for i := range rows {
+		rows[i].Cells = squeeze(rows[i].Cells, separator)
+	}
+	return rows
+}
+
+// squeeze lets a run of spaces separate cells as one space does.
+func squeeze(cells []string, separator string) []string {
+	if separator != " " {
+		return cells
+	}
+	return slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
+}
+
+// namedTable finds a header of at least width cells that names the words.
+func namedTable(rows []delimited.Row, separator string, width int) *table {
+	for i, row := range rows {
+		t := &table{separator: separator, firstLine: row.Line + 1, header: row.Line,
+			word: columnNamed(wordNames, row.Cells), freq: columnNamed(freqNames, row.Cells), tags: columnNamed(tagNames, row.Cells)}
+		if t.word < 0 || len(row.Cells) < width || slices.ContainsFunc(row.Cells, isCount) {
+			continue
+		}
+		// 词语 may be an entry, with its tag or its reading beside it.
+		if t.freq >= 0 || t.tags >= 0 || i == 0 && separator != " " && (!hasHan(row.Cells[t.word]) || count(row.Cells, hasHan) == len(row.Cells)) {
+			t.own = t.word == 0 && row.Cells[0] == "word" && (t.tags == 1 && t.freq == 2 || t.freq == 1 && slices.Contains(row.Cells, "score"))
+			return t
+		}
+	}
+	return nil
+}
+
+// areColumns tells a table from a list whose words hold the separator.
+func areColumns(rows []delimited.Row, separator string, declared bool) bool {
+	split := count(rows, func(row delimited.Row) bool {
+		cells := row.Cells
+		switch {
+		case len(cells) < 2:
+			return false
+		case separator == "\t": // but HanLP has pairs of a tag and a count
+			return cells[0] != "" && len(parseHanLP(strings.Join(cells, " ")).Tags) < 2
+		case separator == " ": // uniq -c, or a reading before its word
+			return len(cells) <= 3 && hasHan(cells[1]) && (isCount(cells[0]) || strings.Contains(cells[0], "'"))
+		}
+		chinese := count(cells, hasHan)
+		spaced := strings.Contains(cells[len(cells)-1], " ") && count(cells, isCount) == 0 // 甲,b 3 n
+		return declared && separator != "，" || chinese > 0 && !spaced && (chinese < len(cells) || len(rows) >= 5 && separator != "，")
+	})
+	return 2*split > len(rows) || separator == "\t" && split > 0 && 2*split == len(rows)
+}
+
+// unnamedTable tells the columns by what they hold.
+func unnamedTable(rows []delimited.Row, separator string) *table {
+	t := &table{separator: separator, freq: -1, tags: -1}
+	width := 0
+	for _, row := range rows {
+		width = max(width, min(len(row.Cells), 100))
+	}
+	columns := make([][]string, width)
+	for _, row := range rows {
+		for i, cell := range row.Cells[:min(len(row.Cells), width)] {
+			if cell != "" {
+				columns[i] = append(columns[i], cell)
+			}
+		}
+	}
+	t.word = max(0, slices.IndexFunc(columns, func(cells []string) bool { return 2*count(cells, hasHan) > len(rows) }))
+	for i, cells := range columns {
+		switch {
+		case i == t.word || len(cells) == 0:
+		case t.freq < 0 && 2*count(cells, isCount) >= len(cells) && (i > t.word || !isNumbering(cells)):
+			t.freq = i
+		case t.tags < 0 && 4*count(cells, func(cell string) bool { return len(cell) <= 5 && isTag(cell) }) >= 3*len(cells)-1:
+			t.tags = i
+		}
+	}
+	// A first row with words where counts belong is a header under other names.
+	for _, row := range rows[:min(len(rows), 5)] {
+		cell := cellAt(row.Cells, t.freq)
+		if cell != "" && !strings.ContainsAny(cell, digits) && (hasHan(cell) || !hasHan(cellAt(row.Cells, t.word))) {
+			t.header, t.firstLine = row.Line, row.Line+1
+		}
+		if cell != "" {
+			break
+		}
+	}
+	return t
+}
+
+// isNumbering reports whether cells end in consecutive numbers, as row numbers do.
+func isNumbering(cells []string) bool {
+	last, _ := strconv.Atoi(cells[len(cells)-1])
+	return len(cells) > 1 && cells[len(cells)-2] == strconv.Itoa(last-1) && last >= len(cells)-2 && last <= len(cells)
+}
+
+func cellAt(cells []string, i int) string {
+	if i < 0 || i >= len(cells) {
+		return ""
+	}
+	return cells[i]
+}
+
+func (t *table) format(l *list) string {
+	switch {
+	case t.separator != "\t":
+		return "csv"
+	case t.header == 0 && t.word == 0 && t.freq == 1 && bytes.Count(l.sample, []byte("\t")) <= bytes.Count(l.sample, []byte("\n"))+1:
+		return "thuocl"
+	}
+	return "tsv"
+}
+
+func readTable(l *list) error {
+	t := l.findTable()
+	rows := delimited.NewReader(l.text, t.separator, maxLine)
+	rows.Literal = t.own && t.separator == "\t" && !bytes.Contains(l.sample, []byte(`"word"`+"\t\""))
+	var cells []string
+	for rows.Next() {
+		cells = cells[:0]
+		for _, cell := range rows.Cells {
+			cells = append(cells, strings.TrimSpace(string(cell)))
+		}
+		cells = squeeze(cells, t.separator)
+		word := t.unescape(cellAt(cells, t.word))
+		switch {
+		case rows.Line == t.header || !t.own && isComment(cells[0]):
+		case rows.Line < t.firstLine:
+			l.skip(rows.Line, "the line stands above the header")
+		case word == "":
+			l.skip(rows.Line, "the row has no word")
+		case len(cells) == 1 && t.header == 0 && t.separator == "\t": // typed with spaces instead
+			l.emit(parseJieba(word, false))
+		default:
+			l.emit(Entry{word, splitTags(t.unescape(cellAt(cells, t.tags))), l.freq(cellAt(cells, t.freq), rows.Line)})
+		}
+	}
+	if errors.Is(rows.Err(), delimited.ErrTooLong) {
+		return l.tooLong(rows.Line)
+	}
+	return rows.Err()
+}
+
+// unescape undoes what judou's TSV does for control characters, and its CSV
+// for cells that a spreadsheet would run.
+func (t *table) unescape(cell string) string {
+	if !t.own {
+		return cell
+	}
+	if t.separator != "\t" {
+		if len(cell) > 1 && cell[0] == '\'' && strings.IndexByte("=+-@'\t\n", cell[1]) >= 0 {
+			return cell[1:]
+		}
+		return cell
+	}
+	var plain strings.Builder
+	for {
+		i := strings.IndexByte(cell, '\\')
+		if i < 0 {
+			return plain.String() + cell
+		}
+		r, _, rest, err := strconv.UnquoteChar(cell[i:], 0)
+		if err != nil {
+			r, rest = '\\', cell[i+1:]
+		}
+		plain.WriteString(cell[:i])
+		plain.WriteRune(r)
+		cell = rest
+	}
+}
