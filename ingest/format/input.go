@@ -16,7 +16,14 @@ var (
 	maxLine     = 256 << 20 // also bounds one record
 )
 
-const sampleSize = 64 << 10
+// How much of a file's start shows its format, and how much its fields.
+const (
+	sampleSize       = 32 << 10
+	recordSampleSize = 256 << 10
+)
+
+// maxDepth bounds the nesting of JSON and XML.
+const maxDepth = 500
 
 var newline = []byte{'\n'}
 
@@ -24,8 +31,7 @@ var newline = []byte{'\n'}
 // whole lines or as an io.Reader.
 type input struct {
 	*job
-	name   string // for messages
-	suffix string
+	file
 	format string
 	text   *textenc.Reader
 	unread []byte // a part of job.buffer
@@ -140,4 +146,8 @@ func (in *input) flaw(line int, what, remedy string) error {
 	}
 	in.note(Problem{in.name, line, what + "; " + remedy})
 	return nil
+}
+
+func (in *input) tooDeep(line int) error {
+	return in.errorf(line, "nested deeper than the limit of %d levels", maxDepth)
 }

@@ -54,13 +54,11 @@ func compileAll(patterns []string) ([]*regexp.Regexp, error) {
 // lookupFormat returns nil for a format that is to be recognised.
 func lookupFormat(name string) (*textFormat, error) {
 	key := strings.ToLower(name)
-	if key == "" || key == "auto" {
+	if key == "" || key == "auto" || key == docxName { // a container, which always shows itself
 		return nil, nil
 	}
-	for i, f := range textFormats {
-		if f.name == key || slices.Contains(f.aliases, key) {
-			return &textFormats[i], nil
-		}
+	if f := formatNamed(key); f != nil {
+		return f, nil
 	}
 	return nil, fmt.Errorf("unknown --input-format %q; use one of auto, %s", name, strings.Join(Names(), ", "))
 }
@@ -71,5 +69,5 @@ func Names() []string {
 	for _, f := range textFormats {
 		names = append(names, f.name)
 	}
-	return names
+	return append(names, docxName)
 }

@@ -14,7 +14,7 @@ const maxProblems = 1000
 
 // A job is the state of one call to Read. Its buffers serve the next call too.
 type job struct {
-	ctx     context.Context
+	meter   meter
 	options Options
 	given   *textFormat // nil if the format is to be recognised
 	account Account
@@ -34,11 +34,11 @@ func Read(ctx context.Context, r io.Reader, name string, opts Options, sink Sink
 	}
 	j := jobPool.Get().(*job)
 	defer j.release()
-	j.ctx, j.options, j.out.sink = ctx, opts, sink
+	j.meter.ctx, j.options, j.out.sink = ctx, opts, sink
 	j.given, _ = lookupFormat(opts.Format)
 	j.out.drop, _ = compileAll(opts.DropLines)
 
-	err := j.readText(r, name, "")
+	err := j.readFile(file{name: name}, r, "", 0)
 	j.account.DroppedLines = j.out.dropped
 	if j.unnoted > 0 {
 		j.account.Problems = append(j.account.Problems, Problem{name, 0, fmt.Sprintf("%d more lines have problems", j.unnoted)})
@@ -47,7 +47,7 @@ func Read(ctx context.Context, r io.Reader, name string, opts Options, sink Sink
 }
 
 func (j *job) release() {
-	if cap(j.buffer)+cap(j.out.Text) <= 16*passageSize {
+	if cap(j.buffer)+cap(j.out.Text) <= 4<<20 {
 		*j = job{buffer: j.buffer, out: writer{Passage: j.out.Passage, tags: j.out.tags}}
 		jobPool.Put(j)
 	}
@@ -62,27 +62,38 @@ func (j *job) note(p Problem) {
 }
 
 // readText reads a file or member that is no container.
-func (j *job) readText(r io.Reader, name, suffix string) error {
-	text, err := textenc.NewReader(r, name, j.options.Encoding, j.options.Strict)
+func (j *job) readText(f file, r io.Reader) error {
+	in, err := j.open(f, r, j.options.Encoding)
 	if err != nil {
 		return err
 	}
-	in := &input{job: j, name: name, suffix: suffix, text: text}
-	in.fill(max(passageSize, sampleSize+1))
-	if err := in.failure(); err != nil {
-		return err
+	format := j.given
+	if format == nil {
+		format = in.recognise()
 	}
-	f := j.given
-	if f == nil {
-		f = in.recognise()
-	}
-	in.format = f.name
-	err = f.read(in)
+	return in.read(format.name, format.read)
+}
 
-	lines, total := text.Repaired()
-	for _, line := range lines {
-		j.note(Problem{name, line, "bytes that are not valid " + text.Encoding() + " became U+FFFD"})
+func (j *job) open(f file, r io.Reader, encoding string) (*input, error) {
+	text, err := textenc.NewReader(r, f.name, encoding, j.options.Strict)
+	if err != nil {
+		return nil, err
 	}
-	j.unnoted += total - len(lines)
+	in := &input{job: j, file: f, text: text}
+	in.fill(recordSampleSize)
+	return in, in.failure()
+}
+
+func (in *input) read(format string, read func(*input) error) error {
+	in.format = format
+	err := read(in)
+	if err != nil && in.failure() != nil {
+		err = in.failure() // the cause, not a parser's view of it
+	}
+	lines, total := in.text.Repaired()
+	for _, line := range lines {
+		in.note(Problem{in.name, line, "bytes that are not valid " + in.text.Encoding() + " became U+FFFD"})
+	}
+	in.unnoted += total - len(lines)
 	return err
 }

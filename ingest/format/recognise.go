@@ -1,28 +1,76 @@
 package format
 
-// A textFormat is one way to turn decoded text into documents.
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A textFormat is one way to turn decoded text into documents. A new format is
+// a file with its two functions, and a row below.
 type textFormat struct {
-	name    string
+	name string
+	// aliases are its other names, and with the name its file extensions.
 	aliases []string
-	matches func(sample []byte) bool
+	// matches looks at the start of the text. It must be quick to turn down prose.
+	matches func(*input) bool
 	read    func(*input) error
 }
 
+// textFormats are tried in order, so the more distinctive come first.
 var textFormats = []textFormat{
-	{name: "pku", matches: isPKU, read: readTagged},
-	{name: "pku-raw", matches: hasLineIDs, read: readLineIDs},
-	{name: "tagged", matches: isTagged, read: readTagged},
-	{name: "segmented", matches: isSegmented, read: readSegmented},
-	{name: "text", matches: func([]byte) bool { return true }, read: readPlain},
+	{"jsonl", []string{"ndjson"}, isJSONLines, readJSON},
+	{"json", nil, isJSON, readJSON},
+	{"html", []string{"htm", "xhtml", "shtml"}, isHTML, readHTML},
+	{"xml", []string{"sgml", "sgm"}, isXML, readXML},
+	{"conllu", []string{"conll-u"}, bySample(isCoNLLU), readCoNLLU},
+	{"bmes", nil, bySample(isBMES), readLabelled},
+	{"bio", []string{"iob", "bioes"}, bySample(isBIO), readLabelled},
+	{"pku", nil, bySample(isPKU), readTagged},
+	{"pku-raw", nil, bySample(hasLineIDs), readLineIDs},
+	{"tsv", nil, isTSV, readTable},
+	{"csv", nil, isCSV, readTable},
+	{"tagged", nil, bySample(isTagged), readTagged},
+	{"segmented", nil, bySample(isSegmented), readSegmented},
+	{"markdown", []string{"md"}, func(*input) bool { return false }, readPlain},
+	{"text", []string{"txt", "plain", "raw"}, func(*input) bool { return true }, readPlain},
 }
 
-func (in *input) sample() []byte { return head(in.unread, sampleSize) }
-
-func (in *input) recognise() *textFormat {
+func formatNamed(name string) *textFormat {
 	for i, f := range textFormats {
-		if f.matches(in.sample()) {
+		if f.name == name || slices.Contains(f.aliases, name) {
 			return &textFormats[i]
 		}
 	}
 	return nil
+}
+
+func bySample(matches func(sample []byte) bool) func(*input) bool {
+	return func(in *input) bool { return matches(in.sample()) }
+}
+
+func (in *input) sample() []byte { return head(in.unread, sampleSize) }
+
+// extension returns the file's, in lower case and under any of compression.
+func (f file) extension() string {
+	name := strings.ToLower(f.name)
+	for slices.Contains([]string{".gz", ".zst", ".xz", ".bz2"}, path.Ext(name)) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return strings.TrimPrefix(path.Ext(name), ".")
+}
+
+// recognise goes by content, since names such as .txt, .dat and .json are given
+// to anything. The name decides where content cannot.
+func (in *input) recognise() *textFormat {
+	byName := formatNamed(in.extension())
+	if byName != nil && (byName.name == "markdown" || byName.name == "html" && !isJSON(in)) {
+		return byName
+	}
+	i := slices.IndexFunc(textFormats, func(f textFormat) bool { return f.matches(in) })
+	byContent := &textFormats[i]
+	if byName != nil && byContent.name == "text" && !isBlank(in.unread) {
+		return byName
+	}
+	return byContent
 }

@@ -2,7 +2,10 @@ package format
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
+	"math/bits"
+	"unicode/utf8"
 
 	"judou/internal/char"
 )
@@ -24,6 +27,33 @@ func isHan(r rune) bool {
 }
 
 func hasHan(text []byte) bool { return bytes.ContainsFunc(text, isHan) }
+
+// runeCount is utf8.RuneCount for valid text, eight bytes at a time.
+func runeCount(text []byte) int {
+	n := len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		n -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
+	}
+	for _, b := range text {
+		if !utf8.RuneStart(b) {
+			n--
+		}
+	}
+	return n
+}
+
+// countHan estimates the Han characters in text by their first bytes.
+func countHan(text []byte) (n int) {
+	for _, b := range text {
+		if b-0xE4 <= 0xE9-0xE4 {
+			n++
+		}
+	}
+	return n
+}
+
+func isBlank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
 
 func isLetter(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' }
 

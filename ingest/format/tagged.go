@@ -39,9 +39,8 @@ func isPKU(sample []byte) bool { return hasLineIDs(sample) && isTagged(sample) }
 // A taggedField is word/tag, with the tags of any compounds that it closes.
 type taggedField struct{ word, tag, closes []byte }
 
-// cutTag splits a field at its last mark. Without a tag, it is all word.
+// cutTag splits a field at the mark before its tag. Without a tag, it is all word.
 func cutTag(field []byte, mark byte) taggedField {
-	// The tag's end is found first, since "]/nt" may close a compound too.
 	for i := 1; i < len(field)-1; i++ {
 		if field[i] != mark || !isLetter(field[i+1]) {
 			continue
@@ -141,7 +140,7 @@ func readLineIDs(in *input) error {
 		if found {
 			rest = trimLeft(rest)
 		}
-		in.out.anchor(line, 1+len(bytes.Runes(text[:len(text)-len(rest)])))
+		in.out.anchor(line, 1+runeCount(text[:len(text)-len(rest)]))
 		in.out.write(rest)
 		return in.out.endLine()
 	})

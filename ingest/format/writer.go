@@ -17,10 +17,13 @@ type writer struct {
 
 	lineStart int // offset of the open line
 	nextLine  int // the source line that the anchors so far imply for the open line
+
+	placed Anchor // the last that place made, moved to offset 0 by a flush
 }
 
 func (w *writer) document(doc Document, write func() error) error {
 	w.reset()
+	w.placed = Anchor{}
 	if err := w.sink.Begin(doc); err != nil {
 		return err
 	}
@@ -35,7 +38,7 @@ func (w *writer) document(doc Document, write func() error) error {
 
 func (w *writer) reset() {
 	w.Passage = Passage{Text: w.Text[:0], Tokens: w.Tokens[:0], Entities: w.Entities[:0], Anchors: w.Anchors[:0]}
-	w.lineStart, w.nextLine = 0, 0
+	w.lineStart, w.nextLine, w.placed.Offset = 0, 0, 0
 }
 
 func (w *writer) flush() error {
@@ -59,6 +62,22 @@ func (w *writer) anchor(line, column int) {
 	}
 	w.Anchors = append(w.Anchors, Anchor{Offset: len(w.Text), Line: line, Column: column})
 	w.nextLine = line
+}
+
+// place anchors text that was taken out of markup, where the source's own
+// columns mean little. Its column counts the text so far from that source line.
+func (w *writer) place(line int) {
+	if line == w.placed.Line {
+		w.advancePlace()
+	} else {
+		w.placed = Anchor{Offset: len(w.Text), Line: line, Column: 1}
+	}
+	w.anchor(line, w.placed.Column)
+}
+
+func (w *writer) advancePlace() {
+	w.placed.Column += runeCount(w.Text[w.placed.Offset:])
+	w.placed.Offset = len(w.Text)
 }
 
 func (w *writer) write(text []byte) { w.Text = append(w.Text, text...) }
@@ -113,8 +132,16 @@ func (w *writer) endLine() error {
 	for n := len(w.Anchors); n > 0 && w.Anchors[n-1].Offset >= w.lineStart; n-- {
 		w.Anchors = w.Anchors[:n-1]
 	}
-	w.nextLine = 0
+	w.nextLine, w.placed.Offset = 0, min(w.placed.Offset, w.lineStart)
 	return nil
+}
+
+// endOpenLine ends the open line, if it has any text.
+func (w *writer) endOpenLine() error {
+	if !w.lineIsOpen() {
+		return nil
+	}
+	return w.endLine()
 }
 
 func (w *writer) keepLine() error {
@@ -124,6 +151,7 @@ func (w *writer) keepLine() error {
 	if len(w.Text) < passageSize {
 		return nil
 	}
+	w.advancePlace()
 	return w.flush()
 }
 

@@ -1,0 +1,81 @@
+package format
+
+import (
+	"bytes"
+	"io"
+)
+
+const docxName = "docx"
+
+// readDOCX reads the body of a Word file from its word/document.xml. Its
+// paragraphs are its lines.
+func (j *job) readDOCX(f file, r io.Reader, depth int) error {
+	l, err := j.meter.open(r, "zip", depth)
+	if err != nil {
+		return f.wrap(err)
+	}
+	in, err := j.open(f, l, "utf-8")
+	if err != nil {
+		return err
+	}
+	return in.read(docxName, func(in *input) error {
+		return in.document("", nil, func() error {
+			if err := in.scanXML(&docx{in: in, paragraph: 1}, false); err != nil {
+				return err
+			}
+			return in.out.endOpenLine()
+		})
+	})
+}
+
+type docx struct {
+	in        *input
+	paragraph int
+	inRun     bool
+	inText    bool
+	hiddens   int
+}
+
+func (d *docx) tag(t tag, _ int) (bool, error) {
+	w := &d.in.out
+	switch name := t.name[bytes.IndexByte(t.name, ':')+1:]; string(name) {
+	case "Fallback", "rt", "moveFrom", "del": // a second copy, a reading, and text moved or deleted
+		d.hiddens = max(0, d.hiddens+bit(t.opens)-bit(t.closes))
+	case "r":
+		d.inRun = !t.closes
+	case "t":
+		d.inText = !t.closes
+	case "tab": // outside a run, it is a tab stop
+		if d.inRun && t.opens {
+			d.write([]byte("\t"))
+		}
+	case "noBreakHyphen":
+		d.write([]byte("-"))
+	case "p", "br", "cr":
+		if d.hiddens == 0 {
+			d.paragraph += bit(t.closes && string(name) == "p")
+			d.inRun = d.inRun && string(name) != "p"
+			return true, w.endOpenLine()
+		}
+	}
+	return true, nil
+}
+
+func (d *docx) characters(text []byte, _ int) error {
+	if d.inText && len(text) > 0 {
+		d.write(bytes.ReplaceAll(text, newline, []byte(" ")))
+	}
+	if w := &d.in.out; len(w.Text)-w.lineStart > maxLine {
+		return d.in.tooLong(d.paragraph, "paragraph")
+	}
+	return nil
+}
+
+func (d *docx) write(text []byte) {
+	if w := &d.in.out; d.hiddens == 0 {
+		if !w.lineIsOpen() {
+			w.place(d.paragraph)
+		}
+		w.write(text)
+	}
+}

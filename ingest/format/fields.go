@@ -1,0 +1,162 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A survey lists the fields seen at the start of a file of records, by their
+// dotted paths, with the number of Han characters in each.
+type survey struct {
+	paths []string
+	han   map[string]int
+	// record is the XML element that the paths start from. Users may name it too.
+	record string
+}
+
+const maxSurveyed = 1000
+
+func (s *survey) add(path, value []byte) {
+	if s.han == nil {
+		s.han = map[string]int{}
+	}
+	n := countHan(value)
+	if _, seen := s.han[string(path)]; !seen && len(s.paths) < maxSurveyed {
+		s.paths = append(s.paths, string(path))
+	} else if !seen || n == 0 {
+		return
+	}
+	s.han[string(path)] += n
+}
+
+// isTextName reports whether a path ends in a name that people give to the text.
+func isTextName(path string) bool {
+	switch strings.ToLower(path[strings.LastIndexByte(path, '.')+1:]) {
+	case "text", "content", "contents", "body", "sentence", "review", "comment", "article", "paragraphs", "context", "text_a",
+		"正文", "内容", "文本", "句子", "评论", "內容", "評論":
+		return true
+	}
+	return false
+}
+
+// textField returns the field that plainly holds the text: the one with nearly
+// all the Chinese, or the one with the most if its name says so too.
+func (s *survey) textField() (string, bool) {
+	if len(s.paths) == 0 {
+		return "", false
+	}
+	total, named := 0, 0
+	for _, path := range s.paths {
+		if total += s.han[path]; isTextName(path) && s.han[path] > 0 {
+			named++
+		}
+	}
+	if total == 0 {
+		i := slices.IndexFunc(s.paths, isTextName)
+		return s.paths[max(i, 0)], i >= 0
+	}
+	best := s.byHan()[0]
+	return best, s.han[best]*10 >= total*9 || isTextName(best) && named == 1
+}
+
+func (s *survey) byHan() []string {
+	return slices.SortedStableFunc(slices.Values(s.paths), func(a, b string) int { return cmp.Compare(s.han[b], s.han[a]) })
+}
+
+func (s *survey) hasHan() bool { return len(s.paths) > 0 && s.han[s.byHan()[0]] > 0 }
+
+// list names the first of some fields, for a message.
+func list(paths []string) string {
+	if len(paths) > 12 {
+		paths = append(paths[:12:12], "…")
+	}
+	return strings.Join(paths, ", ")
+}
+
+// within reports whether path is the field or lies inside it.
+func within[S string | []byte](path S, field string) bool {
+	return len(path) >= len(field) && string(path[:len(field)]) == field && (len(path) == len(field) || path[len(field)] == '.')
+}
+
+// resolve returns the path that a user means, who may have typed it in another
+// case, with [] for arrays, or without its start. An unseen path stays as it is:
+// a later record may have it.
+func (s *survey) resolve(typed string) (string, error) {
+	if slices.ContainsFunc(s.paths, func(path string) bool { return within(path, typed) }) {
+		return typed, nil
+	}
+	typed = strings.Trim(strings.NewReplacer("[]", "", "[*]", "", "@", "").Replace(typed), ". ")
+	if i := strings.Index(strings.ToLower("."+typed+"."), strings.ToLower("."+s.record+".")); i >= 0 && s.record != "" {
+		typed = typed[min(len(typed), i+len(s.record)+1):]
+	}
+	var found []string
+	for _, path := range s.paths {
+		for end := len(path); end >= len(typed) && end > 0; end = strings.LastIndexByte(path[:end], '.') {
+			start := end - len(typed)
+			if !strings.EqualFold(path[start:end], typed) || start > 0 && path[start-1] != '.' {
+				continue
+			}
+			if start == 0 {
+				return path[:end], nil
+			}
+			if !slices.Contains(found, path[:end]) {
+				found = append(found, path[:end])
+			}
+		}
+	}
+	if len(found) > 1 {
+		return "", fmt.Errorf("the field %q could be any of %s; give its whole path", typed, list(found))
+	}
+	return append(found, typed)[0], nil
+}
+
+// A selection is the fields that make a record a document.
+type selection struct {
+	text []string
+	id   string
+	meta []string // in the order of Options.Meta
+}
+
+func (in *input) selectFields(s *survey) (selection, error) {
+	var sel selection
+	var failed error
+	resolve := func(typed string) string {
+		path, err := s.resolve(typed)
+		failed = cmp.Or(failed, err)
+		return path
+	}
+	if in.options.ID != "" {
+		sel.id = resolve(in.options.ID)
+	}
+	for _, typed := range in.options.Meta {
+		sel.meta = append(sel.meta, resolve(typed))
+	}
+	switch typed := in.options.Field; {
+	case typed == "":
+		path, ok := s.textField()
+		if !ok {
+			return sel, in.wrap(s.unclear())
+		}
+		sel.text = []string{path}
+	case slices.Contains(s.paths, typed):
+		sel.text = []string{typed}
+	default:
+		for part := range strings.SplitSeq(typed, ",") {
+			sel.text = append(sel.text, resolve(part))
+		}
+	}
+	if failed != nil {
+		return sel, in.wrap(failed)
+	}
+	return sel, nil
+}
+
+func (s *survey) unclear() error {
+	if !s.hasHan() {
+		return fmt.Errorf("%w: no field of its first records holds Chinese; --field reads one anyway", ErrNotText)
+	}
+	candidates := slices.DeleteFunc(s.byHan(), func(path string) bool { return s.han[path] == 0 })
+	return fmt.Errorf("several fields could be the text; pass --field with one of: %s", list(candidates))
+}
