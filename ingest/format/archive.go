@@ -49,7 +49,7 @@ type archive struct {
 	file
 	kind  string
 	depth int
-	names map[string]bool
+	names map[string]int // how many members have had each
 	texts int
 }
 
@@ -63,10 +63,11 @@ func (a *archive) readMember(name string, r io.Reader) error {
 		return nil
 	}
 	unique := name
-	for n := len(a.names) + 1; a.names[unique]; n++ {
-		unique = fmt.Sprintf("%s~%d", name, n)
+	for a.names[unique] > 0 {
+		a.names[name]++
+		unique = fmt.Sprintf("%s~%d", name, a.names[name])
 	}
-	if a.names[unique] = true; unique != name {
+	if a.names[unique] = 1; unique != name {
 		a.note(Problem{a.name, 0, fmt.Sprintf("two members are named %s; the later one is read as %s", name, unique)})
 	}
 	err := a.readFile(file{a.name + "!" + unique, a.suffix + "!" + unique}, r, a.kind, a.depth+1)
@@ -90,7 +91,7 @@ func (a *archive) finish() error {
 }
 
 func (j *job) readTar(f file, l *layer) error {
-	a := &archive{job: j, file: f, kind: "tar", depth: l.depth, names: map[string]bool{}}
+	a := &archive{job: j, file: f, kind: "tar", depth: l.depth, names: map[string]int{}}
 	members := tar.NewReader(l)
 	for {
 		header, err := members.Next()
@@ -131,7 +132,7 @@ func (j *job) readZip(f file, l *layer) error {
 			return f.wrap(err)
 		}
 	}
-	a := &archive{job: j, file: f, kind: "zip", depth: l.depth, names: map[string]bool{}}
+	a := &archive{job: j, file: f, kind: "zip", depth: l.depth, names: map[string]int{}}
 	for _, member := range members.File {
 		switch member.Name {
 		case "word/document.xml":

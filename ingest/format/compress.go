@@ -1,7 +1,6 @@
 package format
 
 import (
-	"bufio"
 	"bytes"
 	"compress/bzip2"
 	"context"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
 )
 
 // Limits on containers. Text compresses about threefold, and the most regular
@@ -116,7 +114,7 @@ func (l *layer) decompressed() (*layer, error) {
 		r, err = zstd.NewReader(l, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(256<<20))
 	case starts(0, "\xFD7zXZ\x00"):
 		kind = "xz"
-		r, err = xz.NewReader(bufio.NewReader(l))
+		r, err = newXZReader(l)
 	case starts(0, "BZh") && (starts(4, "1AY&SY") || starts(4, "\x17rE8P")):
 		kind, r = "bzip2", bzip2.NewReader(l)
 	default:

@@ -29,6 +29,9 @@ func (in *input) tableSeparator() string {
 	if named && len(t.names) > 0 {
 		return t.separator
 	}
+	if t.separator == "|" && t.header > 0 && isNumber(t.names[0]) { // a table in Markdown
+		return ""
+	}
 	if len(t.names) < 2 || t.fitting() < len(t.rows)*9/10 || t.fitting() == 0 {
 		return ""
 	}

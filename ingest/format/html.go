@@ -62,6 +62,22 @@ func countTags(text []byte, most int) (n int) {
 	return n
 }
 
+// escapeStrayBrackets keeps the tokenizer from taking "a<b 的时候" for a tag.
+func escapeStrayBrackets(text []byte) []byte {
+	parts := bytes.Split(text, []byte("<"))
+	out := append(make([]byte, 0, len(text)+16), parts[0]...)
+	for _, part := range parts[1:] {
+		inside, _, closed := bytes.Cut(part, []byte(">"))
+		if name, _, _ := bytes.Cut(inside, []byte("=")); !hasAnyPrefix(part, "!--") && (!closed || runeCount(name) < len(name)) {
+			out = append(out, "&lt;"...)
+		} else {
+			out = append(out, '<')
+		}
+		out = append(out, part...)
+	}
+	return out
+}
+
 // unescapeEntities decodes &nbsp; and its like, in text that has any.
 func unescapeEntities(text []byte) []byte {
 	var out []byte

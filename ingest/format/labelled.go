@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 )
 
@@ -25,11 +26,17 @@ func parseLabel(line []byte) (l label, ok bool) {
 	for start > 0 && line[start-1] > ' ' {
 		start--
 	}
-	name := line[start:end]
-	if start == 0 || len(name) == 0 {
+	if start == 0 {
 		return l, false
 	}
-	l.unit, _ = cutField(line[:start])
+	unit, _ := cutField(line[:start])
+	return newLabel(unit, line[start:end])
+}
+
+func newLabel(unit, name []byte) (l label, ok bool) {
+	if l.unit = unit; len(name) == 0 {
+		return l, false
+	}
 	switch l.place = name[0] &^ 0x20; l.place {
 	case 'B', 'M', 'I', 'E', 'S', 'O', 'L', 'U':
 		if len(name) > 2 && (name[1] == '-' || name[1] == '_') {
@@ -40,36 +47,65 @@ func parseLabel(line []byte) (l label, ok bool) {
 	return l, false
 }
 
-// surveyLabels reports whether a sample is labelled, and whether with entities.
-func surveyLabels(sample []byte) (labelled, entities bool) {
-	starts := 0
-	labelled = mostLines(sample, func(line []byte) bool {
-		l, ok := parseLabel(line)
-		if ok && strings.IndexByte("BSO", l.place) >= 0 {
-			starts++
-		}
-		return ok && len(l.unit) <= 30
-	})
-	if !labelled || starts == 0 {
-		return false, false
+// A labelling is what a sample shows of its labels.
+type labelling struct {
+	found    bool
+	entities bool
+	inline   bool // a sentence is a line of 我/B 们/E
+}
+
+// eachLabel yields the labels on a line, and whether each is well formed.
+func (g labelling) eachLabel(line []byte, do func(label, bool)) {
+	if !g.inline {
+		do(parseLabel(line))
+		return
 	}
-	for line := range filledLines(sample) {
-		if l, ok := parseLabel(line); ok && (l.place == 'O' || len(l.kind) > 2 && entityTag(l.kind) != "") {
-			return true, true
+	for field := range fields(line) {
+		f := cutTag(field, '/')
+		do(newLabel(f.word, f.tag))
+	}
+}
+
+func surveyLabels(sample []byte) labelling {
+	for _, inline := range [...]bool{false, true} {
+		g := labelling{inline: inline}
+		if inline && !bytes.Contains(head(sample, 1<<10), []byte("/B")) && !bytes.Contains(head(sample, 1<<10), []byte("/O")) {
+			break
+		}
+		labels, characters, starts := 0, 0, 0
+		g.found = mostLines(sample, func(line []byte) bool {
+			all := true
+			g.eachLabel(line, func(l label, ok bool) {
+				if all = all && ok && len(l.unit) <= 30; all {
+					labels++
+					characters += bit(runeCount(l.unit) <= 1)
+					starts += bit(strings.IndexByte("BSO", l.place) >= 0)
+				}
+			})
+			return all
+		})
+		if !g.found || starts == 0 {
+			continue
+		}
+		for line := range filledLines(sample) {
+			g.eachLabel(line, func(l label, ok bool) {
+				g.entities = g.entities || ok && (l.place == 'O' || len(l.kind) > 2 && entityTag(l.kind) != "")
+			})
+		}
+		// Words can carry entity labels, but only characters make up words.
+		if g.found = g.entities || characters*2 > labels; g.found {
+			return g
 		}
 	}
-	return true, false
+	return labelling{}
 }
 
 func isBMES(sample []byte) bool {
-	labelled, entities := surveyLabels(sample)
-	return labelled && !entities
+	g := surveyLabels(sample)
+	return g.found && !g.entities
 }
 
-func isBIO(sample []byte) bool {
-	_, entities := surveyLabels(sample)
-	return entities
-}
+func isBIO(sample []byte) bool { return surveyLabels(sample).entities }
 
 // entityTag returns the PKU tag of a type of entity, or "".
 func entityTag(kind []byte) string {
@@ -85,51 +121,69 @@ func entityTag(kind []byte) string {
 }
 
 func readLabelled(in *input) error {
-	w := &in.out
-	labelled, entities := surveyLabels(in.sample())
-	spans := &w.Tokens
-	if entities = entities || !labelled && in.format == "bio"; entities {
-		spans = &w.Entities
-	}
-	var open bool // the last span may go on
-	var kind string
+	g := surveyLabels(in.sample())
+	s := spanWriter{writer: &in.out, entities: g.entities || !g.found && in.format == "bio"}
 	return in.sentenceDocument(func(text []byte, line int) error {
-		l, ok := parseLabel(text)
-		switch {
-		case hasAnyPrefix(text, "-DOCSTART-") || !ok && text[0] == '#':
-			return nil
-		case !ok:
-			return in.flaw(line, "not a character and its label, such as B-PER or O", "the line is left out")
-		case !w.lineIsOpen():
-			if open = false; len(l.unit) == 0 {
-				return nil
-			}
-			w.anchor(line, 1)
-		case len(l.unit) == 0:
-			w.Text = append(w.Text, ' ')
+		if text[0] == '-' && hasAnyPrefix(text, "-DOCSTART-") {
 			return nil
 		}
-		inside := l.place != 'O' && l.place != 'B' && l.place != 'S' && l.place != 'U'
-		open = open && inside && kind == string(l.kind)
-		if !entities && !open || runeCount(l.unit) > 1 {
-			w.separate(l.unit)
-		}
-		if !open && l.place != 'O' {
-			kind = w.intern(l.kind)
-			span := Span{Start: len(w.Text), Tag: kind}
-			if entities && entityTag(l.kind) != "" {
-				span.Tag = entityTag(l.kind)
+		wellFormed := true
+		g.eachLabel(text, func(l label, ok bool) {
+			if wellFormed = wellFormed && ok; ok {
+				s.add(l, line)
 			}
-			*spans = append(*spans, span)
+		})
+		if !wellFormed && text[0] != '#' {
+			if err := in.flaw(line, "a character lacks its label, such as B-PER or O", "it is left out"); err != nil {
+				return err
+			}
 		}
-		if w.write(l.unit); l.place != 'O' {
-			(*spans)[len(*spans)-1].End = len(w.Text)
-		}
-		open = l.place == 'B' || l.place == 'M' || l.place == 'I'
 		// Some files mark no sentences.
-		if len(w.Text)-w.lineStart > passageSize && bytes.Equal(l.unit, []byte("。")) {
-			return w.endLine()
+		if g.inline || len(s.Text)-s.lineStart > passageSize && hasAnyPrefix(text, "。") {
+			return s.endOpenLine()
 		}
 		return nil
 	})
+}
+
+// A spanWriter gathers labelled units into tokens or entities.
+type spanWriter struct {
+	*writer
+	entities  bool
+	open      bool // the last span may go on
+	kind, tag string
+}
+
+func (s *spanWriter) add(l label, line int) {
+	switch begun := s.lineIsOpen(); {
+	case len(l.unit) == 0:
+		if begun {
+			s.Text = append(s.Text, ' ')
+		}
+		return
+	case !begun:
+		s.open = false
+		s.anchor(line, 1)
+	}
+	spans := &s.Tokens
+	if s.entities {
+		spans = &s.Entities
+	}
+	s.open = s.open && l.place != 'O' && l.place != 'B' && l.place != 'S' && l.place != 'U' && s.kind == string(l.kind)
+	if mayBeAlphanumeric(l.unit[0]) && (!s.entities && !s.open || runeCount(l.unit) > 1) {
+		s.separate(l.unit)
+	}
+	if !s.open && l.place != 'O' {
+		if s.kind != string(l.kind) {
+			s.kind = s.intern(l.kind)
+			if s.tag = s.kind; s.entities {
+				s.tag = cmp.Or(entityTag(l.kind), s.kind)
+			}
+		}
+		*spans = append(*spans, Span{Start: len(s.Text), Tag: s.tag})
+	}
+	if s.write(l.unit); l.place != 'O' {
+		(*spans)[len(*spans)-1].End = len(s.Text)
+	}
+	s.open = l.place == 'B' || l.place == 'M' || l.place == 'I'
 }

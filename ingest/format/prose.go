@@ -17,7 +17,7 @@ func (p *prose) joins() bool { return p.wrap.width > 0 || p.in.options.Unwrap ==
 // study looks for hard wraps in the text that comes next.
 func (p *prose) study(text []byte) {
 	if p.in.options.Unwrap != "never" {
-		if found := findWrapping(head(text, sampleSize)); found.width > 0 {
+		if found := findWrapping(text); found.width > 0 {
 			p.wrap = found
 		}
 	}
@@ -100,7 +100,7 @@ func (p *prose) continues(next []byte) bool {
 	if p.wrap.width == 0 {
 		return indentOf(next) <= indentOf(p.previous) && (indentOf(next) < indentOf(p.previous) || indentOf(next) == 0 || !endsSentence(p.previous))
 	}
-	return indentOf(next) <= p.wrap.indent+1 && (p.in.options.Unwrap == "always" || p.wrap.fills(p.previous, next))
+	return indentOf(next) <= p.wrap.indent+1 && (p.in.options.Unwrap == "always" || p.wrap.fills(p.previous, next) && !areVerse(p.previous, next))
 }
 
 func (p *prose) close() error {

@@ -27,11 +27,11 @@ var textFormats = []textFormat{
 	{"bmes", nil, bySample(isBMES), readLabelled},
 	{"bio", []string{"iob", "bioes"}, bySample(isBIO), readLabelled},
 	{"pku", nil, bySample(isPKU), readTagged},
-	{"pku-raw", nil, bySample(hasLineIDs), readLineIDs},
 	{"tsv", nil, isTSV, readTable},
 	{"csv", nil, isCSV, readTable},
 	{"tagged", nil, bySample(isTagged), readTagged},
 	{"segmented", nil, bySample(isSegmented), readSegmented},
+	{"pku-raw", nil, bySample(hasLineIDs), readLineIDs},
 	{"markdown", []string{"md"}, func(*input) bool { return false }, readPlain},
 	{"text", []string{"txt", "plain", "raw"}, func(*input) bool { return true }, readPlain},
 }

@@ -169,7 +169,7 @@ func (p *prose) writeValue(value []byte, line int, inSource bool) error {
 		value = bytes.ReplaceAll(bytes.ReplaceAll(value, []byte("\r\n"), newline), []byte("\r"), newline)
 	}
 	if countTags(value, 1) > 0 {
-		return p.in.writeHTML(bytes.NewReader(value), htmlSource{line: line, inSource: inSource, keepLines: true})
+		return p.in.writeHTML(bytes.NewReader(escapeStrayBrackets(value)), htmlSource{line: line, inSource: inSource, keepLines: true})
 	}
 	value = unescapeEntities(value)
 	p.wrap = wrapping{}

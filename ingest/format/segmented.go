@@ -30,6 +30,7 @@ func isSlashed(sample []byte) bool {
 }
 
 func eachWord(line []byte, slashed bool, do func(word []byte)) {
+	line, _ = cutLineID(line)
 	for field := range fields(line) {
 		if !slashed {
 			do(field)
@@ -106,5 +107,8 @@ func isSegmented(sample []byte) bool {
 	sentences := function*50 >= words || marks*25 >= words && function > 0 || marks*8 >= words
 	// Text with its stop words and punctuation removed needs more of a sample.
 	bagOfWords := words >= 200 && words >= 6*lines && byLength[1]*30 >= words && byLength[2]*2 >= words
+	if slashed && marks == 0 && words < 5*lines { // 是/否
+		return false
+	}
 	return words >= 3 && words+marks >= 2*lines && short && mixed && (sentences || bagOfWords)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"unicode/utf8"
 )
 
 // Tagged text is word/tag or word_tag. The PKU corpus adds a line id, compounds
@@ -37,12 +38,22 @@ func hasLineIDs(sample []byte) bool {
 func isPKU(sample []byte) bool { return hasLineIDs(sample) && isTagged(sample) }
 
 // A taggedField is word/tag, with the tags of any compounds that it closes.
-type taggedField struct{ word, tag, closes []byte }
+type taggedField struct {
+	word, tag, closes []byte
+	tagged            bool
+}
 
 // cutTag splits a field at the mark before its tag. Without a tag, it is all word.
 func cutTag(field []byte, mark byte) taggedField {
 	for i := 1; i < len(field)-1; i++ {
-		if field[i] != mark || !isLetter(field[i+1]) {
+		if field[i] != mark {
+			continue
+		}
+		if !isLetter(field[i+1]) {
+			// Penn's tags for punctuation are punctuation too, and of no use.
+			if field[0] >= utf8.RuneSelf && len(bytes.Trim(field[i+1:], ",.:()`'")) == 0 {
+				return taggedField{word: field[:i], tagged: true}
+			}
 			continue
 		}
 		end := i + 2
@@ -50,7 +61,7 @@ func cutTag(field []byte, mark byte) taggedField {
 			end++
 		}
 		if end == len(field) || field[end] == ']' {
-			return taggedField{field[:i], field[i+1 : end], field[end:]}
+			return taggedField{field[:i], field[i+1 : end], field[end:], true}
 		}
 	}
 	return taggedField{word: field}
@@ -59,7 +70,7 @@ func cutTag(field []byte, mark byte) taggedField {
 // tagMark returns the mark that joins nearly all of a sample's words to tags, or 0.
 func tagMark(sample []byte) byte {
 	for _, mark := range []byte("/_#") {
-		all, tagged, chinese := 0, 0, 0
+		all, tagged, chinese, lines := 0, 0, 0, 0
 		most := mostLines(sample, func(line []byte) bool {
 			line, _ = cutLineID(line)
 			n, withTag := 0, 0
@@ -67,18 +78,21 @@ func tagMark(sample []byte) byte {
 				if n++; n > 100 {
 					break
 				}
-				if f := cutTag(field, mark); len(f.tag) > 0 && len(f.tag) <= 12 {
+				if f := cutTag(field, mark); f.tagged && len(f.tag) <= 12 {
 					withTag++
 					if hasHan(f.word) && len(f.word) <= 12 {
 						chinese++
 					}
 				}
 			}
-			all, tagged = all+n, tagged+withTag
+			if withTag > 0 || tagged > 0 { // past any title
+				all, tagged, lines = all+n, tagged+withTag, lines+1
+			}
 			return withTag*2 >= n
 		})
-		// A title and one tagged line are no majority of lines, but one of words.
-		if (most && tagged*4 >= all*3 || tagged*10 >= all*9) && chinese >= 2 && chinese*4 >= tagged {
+		// A title and one tagged line are no majority of lines.
+		short := lines == 1 && tagged == all && tagged >= 4 && bytes.Count(bytes.TrimSpace(sample), newline) <= 4
+		if (most && tagged*4 >= all*3 || short) && chinese >= 2 && chinese*4 >= tagged {
 			return mark
 		}
 	}
@@ -100,7 +114,7 @@ func readTagged(in *input) error {
 		entities := len(w.Entities)
 		for field := range fields(text) {
 			f := cutTag(field, mark)
-			if len(f.tag) == 0 {
+			if !f.tagged {
 				// Such as a title: text, but no evidence of a word.
 				w.separate(field)
 				w.write(field)

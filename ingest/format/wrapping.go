@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -22,6 +23,7 @@ type wrapping struct {
 	width       int  // of a full line, in columns; 0 if the text is not wrapped
 	byCharacter bool // ASCII took as much room as Han
 	indent      int  // of the lines that continue a paragraph
+	indented    bool // paragraphs start with a deeper one
 	gap         int  // blank lines between the lines of a paragraph: 0 or 1
 }
 
@@ -54,7 +56,23 @@ func (w wrapping) fills(line, next []byte) bool {
 		word++
 	}
 	columns := w.columns(line)
-	return w.isFull(columns) || columns < w.width && columns+word >= w.width && !endsSentence(line)
+	if endsSentence(line) {
+		// Where no indent marks paragraphs, a sentence's end near the margin may be one's.
+		return w.isFull(columns) && (w.indented || columns >= w.width-1)
+	}
+	return w.isFull(columns) || columns < w.width && columns+word >= w.width
+}
+
+const clauseMarks = "，。、；！？,"
+
+// areVerse reports whether two lines are made of clauses of one length.
+func areVerse(line, next []byte) bool {
+	line, next = trimLeft(line), trimLeft(next)
+	if len(line) != len(next) || endsInWord(line) || endsInWord(next) {
+		return false
+	}
+	mark := bytes.IndexAny(line, clauseMarks)
+	return mark >= 4*len("字") && mark <= 9*len("字") && len(line)%(mark+len("，")) == 0 && mark == bytes.IndexAny(next, clauseMarks)
 }
 
 func indentOf(line []byte) int {
@@ -114,7 +132,23 @@ func spaceAtWrap(line, next []byte) bool {
 		classOf(before) == char.Latin && classOf(after) == char.Digit
 }
 
-func findWrapping(sample []byte) wrapping {
+// findWrapping returns that of the first wrapped stretch of text, since scraped
+// books are often wrapped only in some chapters.
+func findWrapping(text []byte) wrapping {
+	for len(text) > 0 {
+		stretch := head(text, 16<<10)
+		if len(text) < len(stretch)*3/2 {
+			stretch = text
+		}
+		if w := wrappingOf(stretch); w.width > 0 {
+			return w
+		}
+		text = text[len(stretch):]
+	}
+	return wrapping{}
+}
+
+func wrappingOf(sample []byte) wrapping {
 	if !mayBeWrapped(sample) {
 		return wrapping{}
 	}
@@ -172,7 +206,7 @@ func judgeWrapping(lines [][]byte, byCharacter bool) (wrapping, int) {
 			if bytes.ContainsAny(line, "。．") {
 				stops++
 			}
-			if at := bytes.IndexAny(line, "，。、；！？,"); at >= 0 {
+			if at := bytes.IndexAny(line, clauseMarks); at >= 0 {
 				marks[at]++
 			}
 			if endsInWord(line) && i+1 < len(lines) {
@@ -191,10 +225,11 @@ func judgeWrapping(lines [][]byte, byCharacter bool) (wrapping, int) {
 	}
 	marked := commonest(marks)
 	w.indent = commonest(indents)
+	w.indented = slices.ContainsFunc(lines, func(line []byte) bool { return indentOf(line) > w.indent+1 && w.isFull(w.columns(line)) })
 	if gaps*10 >= cut*9 {
 		w.gap = 1
 	}
-	atMargin := full*4 >= filled && wider*5 <= full && narrower*2 <= full
+	atMargin := full*4 >= filled && (wider*5 <= full || cut >= 20 && wider <= full) && narrower*2 <= full
 	cutAnywhere := cut >= 2 && cut*5 >= full*2 && stops > 0 && stops*10 >= full && len(marks) >= 2 && marks[marked]*3 <= full*2
 	if !atMargin || !cutAnywhere {
 		return wrapping{}, 0

@@ -15,6 +15,7 @@ import (
 type tag struct {
 	name, attributes []byte
 	opens, closes    bool
+	after            []byte // the text that follows, as far as it is at hand
 }
 
 const maxTag = 64 << 10
@@ -67,10 +68,19 @@ func parseTag(text []byte) (t tag, size int) {
 			if !isBlank(t.attributes) && bytes.IndexByte(t.attributes, '=') < 0 { // a<b and c>d
 				return t, 0
 			}
+			t.after = text[end+1:]
 			return t, end + 1
 		}
 	}
 	return t, 0
+}
+
+// isFollowedByText reports whether a short element has text right after its end tag.
+func (t tag) isFollowedByText() bool {
+	near := t.after[:min(len(t.after), 256)]
+	rest := near[max(0, bytes.IndexByte(near, '<')):]
+	end := len("</>") + len(t.name)
+	return !t.closes && len(rest) > end && rest[1] == '/' && rest[end-1] == '>' && bytes.Equal(rest[2:end-1], t.name) && rest[end] > ' ' && rest[end] != '<'
 }
 
 // eachAttribute yields names and values.

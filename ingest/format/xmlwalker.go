@@ -71,9 +71,9 @@ func (x *xmlWalker) tag(t tag, line int) (bool, error) {
 	}
 	var room [16]byte
 	lower := lowerName(&room, t.name)
-	role, isDoc := roleOf(lower), string(lower) == "doc"
+	isDoc := string(lower) == "doc"
 	e := element{name: x.in.out.intern(t.name), parent: len(x.path)}
-	e.inline = !isDoc && string(lower) != "s" && (role == inline || role != block && x.inLine() || string(lower) == "w" || string(lower) == "c")
+	e.inline = !isDoc && x.isInline(t, lower)
 	// These have no end tag, or lost it.
 	if n := len(x.open); n > 0 && (isDoc || string(lower) == "p") && x.open[n-1].name == e.name {
 		if err := x.closeTo(n - 1); err != nil {
@@ -103,10 +103,20 @@ func (x *xmlWalker) tag(t tag, line int) (bool, error) {
 	return true, nil
 }
 
-// inLine reports whether text has begun on the current line.
-func (x *xmlWalker) inLine() bool {
+// isInline reports whether an element lies within a line of text. Its name
+// cannot tell: <a> may be a link or an answer.
+func (x *xmlWalker) isInline(t tag, lower []byte) bool {
+	role := roleOf(lower)
+	switch {
+	case string(lower) == "w" || string(lower) == "c": // TEI's words and marks
+		return true
+	case role == block || string(lower) == "s":
+		return false
+	case role == inline && (len(x.run) > 0 || len(x.open) > 0 && strings.EqualFold(x.open[len(x.open)-1].name, "p")):
+		return true
+	}
 	run := bytes.TrimRight(x.run, " \t")
-	return len(run) > 0 && run[len(run)-1] != '\n'
+	return len(run) > 0 && run[len(run)-1] != '\n' || t.isFollowedByText()
 }
 
 func (x *xmlWalker) closeTo(depth int) error {

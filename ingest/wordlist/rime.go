@@ -1,7 +1,6 @@
 package wordlist
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 )
@@ -13,9 +12,17 @@ import (
 const rimeLiteral = "# no comment"
 
 func isRime(l *list) bool {
-	header, _, ended := bytes.Cut(l.sample, []byte("\n..."))
-	named := bytes.HasPrefix(header, []byte("name:")) || bytes.Contains(header, []byte("\nname:"))
-	return ended && named || l.hasExtension("dict.yaml")
+	named := false
+	for _, line := range l.firstLines() {
+		if line == "..." && named {
+			return true
+		}
+		named = named || strings.HasPrefix(line, "name: ")
+		if !strings.Contains(line, ":") && !strings.HasPrefix(line, "-") {
+			break
+		}
+	}
+	return l.hasExtension("dict.yaml")
 }
 
 func readRime(l *list) error {

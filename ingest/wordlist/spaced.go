@@ -113,6 +113,11 @@ func parseHanLP(line string) Entry {
 	}
 }
 
+func isHanLPEntry(line string) bool {
+	e := parseHanLP(line)
+	return len(e.Tags) > 0 && !strings.Contains(e.Word, " ")
+}
+
 // cutReading removes the pinyin that follows a word.
 func cutReading(line string) (word string, found bool) {
 	word, rest, _ := strings.Cut(strings.Replace(line, "\t", " ", 1), " ")

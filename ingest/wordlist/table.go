@@ -102,13 +102,17 @@ func namedTable(rows []delimited.Row, separator string, width int) *table {
 
 // areColumns tells a table from a list whose words hold the separator.
 func areColumns(rows []delimited.Row, separator string, declared bool) bool {
+	hasPairs := func(row delimited.Row) bool { return len(parseHanLP(strings.Join(row.Cells, " ")).Tags) > 1 }
+	if separator == "\t" && slices.ContainsFunc(rows, hasPairs) {
+		return false
+	}
 	split := count(rows, func(row delimited.Row) bool {
 		cells := row.Cells
 		switch {
 		case len(cells) < 2:
 			return false
-		case separator == "\t": // but HanLP has pairs of a tag and a count
-			return cells[0] != "" && len(parseHanLP(strings.Join(cells, " ")).Tags) < 2
+		case separator == "\t":
+			return cells[0] != ""
 		case separator == " ": // uniq -c, or a reading before its word
 			return len(cells) <= 3 && hasHan(cells[1]) && (isCount(cells[0]) || strings.Contains(cells[0], "'"))
 		}
@@ -143,6 +147,11 @@ func unnamedTable(rows []delimited.Row, separator string) *table {
 		case t.tags < 0 && 4*count(cells, func(cell string) bool { return len(cell) <= 5 && isTag(cell) }) >= 3*len(cells)-1:
 			t.tags = i
 		}
+	}
+	// A title is a lone cell that stands apart from rows that all have counts.
+	if len(rows) > 2 && t.freq >= 0 && strings.Join(rows[0].Cells[1:], "") == "" && len(columns[t.freq]) == len(rows)-1 &&
+		rows[1].Line-rows[0].Line > rows[2].Line-rows[1].Line {
+		t.firstLine = rows[1].Line
 	}
 	// A first row with words where counts belong is a header under other names.
 	for _, row := range rows[:min(len(rows), 5)] {
@@ -195,7 +204,7 @@ func readTable(l *list) error {
 		switch {
 		case rows.Line == t.header || !t.own && isComment(cells[0]):
 		case rows.Line < t.firstLine:
-			l.skip(rows.Line, "the line stands above the header")
+			l.skip(rows.Line, "the line stands above the table")
 		case word == "":
 			l.skip(rows.Line, "the row has no word")
 		case len(cells) == 1 && t.header == 0 && t.separator == "\t": // typed with spaces instead

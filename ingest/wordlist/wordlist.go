@@ -185,7 +185,8 @@ func (l *list) eachLine(do func(text string, line int)) error {
 func (l *list) firstLines() []string {
 	var lines []string
 	for line := range strings.Lines(string(l.sample)) {
-		if line = strings.Trim(line, " \n"); strings.TrimSpace(line) != "" && line[0] != '#' && len(lines) < 200 {
+		line = strings.Trim(line, " \n")
+		if strings.TrimSpace(line) != "" && len(lines) < 200 && (line[0] != '#' || isHanLPEntry(line)) {
 			lines = append(lines, line)
 		}
 	}

@@ -1,0 +1,245 @@
+package wordlist
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
+
+	"judou/internal/realdata"
+)
+
+// show writes entries as word/tags/count, leaving out what is absent at the end.
+func show(entries []Entry) string {
+	var shown []string
+	for _, e := range entries {
+		s := e.Word
+		if len(e.Tags) > 0 || e.Freq != 0 {
+			s += "/" + strings.Join(e.Tags, "+")
+		}
+		if e.Freq != 0 {
+			s += fmt.Sprint("/", e.Freq)
+		}
+		shown = append(shown, s)
+	}
+	return strings.Join(shown, " | ")
+}
+
+func read(t testing.TB, name, content string, opts Options) (entries []Entry, account Account, err error) {
+	account, err = Read(t.Context(), strings.NewReader(content), name, opts, func(e Entry) { entries = append(entries, e) })
+	return entries, account, err
+}
+
+const pair = "石桥//5 | 木船//1200"
+
+var lists = []struct{ name, content, format, want string }{
+	{"", "荷花\n池塘\n", "list", "荷花 | 池塘"},
+	{"", "灯笼\n剪纸 9\n年画 4 n\nWi Fi热点 3\n", "jieba", "灯笼 | 剪纸//9 | 年画/n/4 | Wi Fi热点//3"},
+	{"", "# 我的词表\n#话题#\n 卡拉 OK \nice cream\nNew York 3\n小李 nr\n剪纸\u30009\n不怕慢，只怕站\n", "jieba", "#话题# | 卡拉 OK | ice cream | New York//3 | 小李/nr | 剪纸//9 | 不怕慢，只怕站"},
+	{"", "不怕慢，只怕站\n", "list", "不怕慢，只怕站"},
+	{"", "不怕慢,只怕站\n", "list", "不怕慢,只怕站"},
+	{"", "词语\n句子\n", "list", "词语 | 句子"},
+	{"", "北京 NR\n看书 VV\n石桥 NN\n", "jieba", "北京/NR | 看书/VV | 石桥/NN"},
+	{"", "石桥 3?\n木船 7\n", "jieba", "石桥 | 木船//7"},
+	{"", "石桥  shi2 qiao2  \n木船 mu chuan 7\n好 hǎo\n", "jieba", "石桥 | 木船//7 | 好"},
+	{"", "'shi'qiao 石桥\n'mu'chuan 木船\n", "csv", "石桥 | 木船"},
+	{"", "      5 石桥\n   1200 木船\n", "csv", pair},
+	{"", "希望 v 386 n 96\n石桥 n 5\n木船\n", "hanlp", "希望/v+n/482 | 石桥/n/5 | 木船"},
+	{"", "希望\tv\t386\tn\t96\n石桥\tn\t5\n", "hanlp", "希望/v+n/482 | 石桥/n/5"},
+	{"", "石桥\tn\t5\n木船\tn\t3\n希望\tv\t386\tn\t96\n", "hanlp", "石桥/n/5 | 木船/n/3 | 希望/v+n/482"},
+	{"", "石桥 \t 5\n木船 \t 1200\n", "thuocl", pair},
+	{"", "灯笼\n荷花\n剪纸\t9\n", "jieba", "灯笼 | 荷花 | 剪纸//9"},
+	{"", "灯笼\n荷花\n剪纸\t\t9\tn\n石桥\tshi qiao\t5\n", "tsv", "灯笼 | 荷花 | 剪纸/n/9 | 石桥//5"},
+	{"", "---\nname: demo\n...\n# note\n石桥\tshi qiao\t5\n木船\n", "rime", "石桥//5 | 木船"},
+	{"", "name: demo\ncolumns:\n  - weight # first\n  - text\n...\n5\t石桥\n1200\t木船\n", "rime", pair},
+	{"", "# CC-CEDICT\n石橋 石桥 [shi2 qiao2] /stone bridge/\n木船 木船 [mu4 chuan2] /boat/\n", "cedict", "石桥 | 石橋 | 木船"},
+	{"", "石桥,5\n木船,1200\n", "csv", pair},
+	{"", "石桥，5\n木船，1200\n", "csv", pair},
+	{"", "1;石桥;5\n2;木船;1 200\n", "csv", pair},
+	{"", "石桥,n,5\n木船,nz,\"1,200\"\n", "csv", "石桥/n/5 | 木船/nz/1200"},
+	{"", "Rank,Freq,Word\n1,5.0,石桥\n,,\n2,1.2E+03,木船\n", "csv", pair},
+	{"", "sep=;\n我的词表;\n\n词语;词频\n石桥;5\n木船;1200\n", "csv", pair},
+	{"", "名称,数量\n石桥,5\n木船,1200\n", "csv", pair},
+	{"", "我的词表,\n,\n石桥,5\n木船,1200\n", "csv", pair},
+	{"", "word freq\n石桥 5\n木船 1200\n", "csv", pair},
+	{"", "word\tcount\tscore\tcohesion\n石桥\t5\t0.5\t2\n木船\t1200\t0.4\t3\n", "tsv", pair},
+	{"", "词语,释义\n石桥,石头造的桥\n木船,木头造的船\n", "csv", "石桥 | 木船"},
+	{"a.csv", "word\n石桥\n\"甲,乙\"\n", "csv", "石桥 | 甲,乙"},
+	{"", `{"word":"石桥","count":5,"score":1.5}` + "\n" + `{"word":"木船","tags":[],"freq":1200}`, "jsonl", pair},
+}
+
+func TestLists(t *testing.T) {
+	for _, c := range lists {
+		gbk, _ := simplifiedchinese.GB18030.NewEncoder().String(c.content)
+		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(c.content)
+		for _, content := range []string{
+			c.content, "\uFEFF" + c.content, strings.TrimSuffix(c.content, "\n"), gbk, utf16,
+			strings.ReplaceAll(c.content, "\n", "\r\n"), strings.ReplaceAll(c.content, "\n", "\r"), strings.ReplaceAll(c.content, "\n", "\n\n"),
+		} {
+			var opts Options
+			if content == gbk { // too short to recognise
+				opts = Options{Format: c.format, Encoding: "gbk"}
+			}
+			entries, account, err := read(t, c.name, content, opts)
+			if show(entries) != c.want || account.Format != c.format || account.Words != len(entries) || err != nil {
+				t.Errorf("%q:\n got %s: %s, %v\nwant %s: %s", content, account.Format, show(entries), err, c.format, c.want)
+				break
+			}
+		}
+	}
+}
+
+func TestAccount(t *testing.T) {
+	for content, want := range map[string]string{
+		"标题\nword,freq\n石桥,多\n,3\n":                             `[{a 1 the line stands above the table} {a 4 the row has no word}] [{a 3 "多" is no count`,
+		"name: a\nimport_tables: [cn/base, 'extra']\n...\n石桥\n": "cn/base.dict.yaml extra.dict.yaml",
+		"name: a\nuse_preset_vocabulary: true\n...\n石桥\n":       "essay.txt",
+		"石桥\n木船\xff\n池塘\n":                                      "{a 2 bytes that are not valid utf-8",
+	} {
+		_, account, err := read(t, "a", content, Options{})
+		if got := fmt.Sprint(account.Skipped, account.Notes); !strings.Contains(got, want) || err != nil {
+			t.Errorf("%q: got %s and %v, want %s", content, got, err, want)
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for content, want := range map[string]string{
+		"":                   "holds no word",
+		"\n \n# 只有 注释\n":     "holds no word",
+		"word\ttags\tfreq\n": "holds no word",
+		"---\nname: a\nimport_tables:\n  - base\n...\n": "base.dict.yaml",
+		"[{\"word\":\"石桥\"}]":                           "each line of JSON must be an object",
+		"\x00\x01\x02\x03":                              "not a text file",
+		"石桥\n" + strings.Repeat("长", maxLine):           "a:2: the line is longer",
+	} {
+		if _, _, err := read(t, "a", content, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %s", content, err, want)
+		}
+	}
+	if _, _, err := read(t, "a", "石桥", Options{Format: "scel"}); err == nil {
+		t.Error("an unknown format is taken")
+	}
+}
+
+func TestRealLists(t *testing.T) {
+	for name, want := range map[string]string{
+		"jieba.dict.txt":        "jieba utf-8 349046 0 0 AT&T/nz/3 | 龢/zg/732",
+		"THUOCL_IT.txt":         "thuocl utf-8 16000 0 0 字符串//395499 | 页面替换策略//10",
+		"THUOCL_chengyu.txt":    "thuocl utf-8 8519 0 0 坚定不移//54113 | 见机而作//21",
+		"THUOCL_diming.txt":     "thuocl utf-8 44804 0 2 中国//1932582 | 德溪乡//1",
+		"cedict.txt.gz":         "cedict utf-8 193073 0 0 % | 𰻞𰻞麵",
+		"luna_pinyin.dict.yaml": "rime utf-8 70732 0 1 〇 | 𰻞𰻞麪",
+		"sogou.utf16.txt":       "jieba utf-16le 2422 0 0 博库 | 八貂",
+	} {
+		var ends []Entry
+		a, err := ReadFile(t.Context(), realdata.Path(t, "lexicons/"+name), Options{}, func(e Entry) {
+			if ends = append(ends[:min(1, len(ends))], e); strings.ContainsAny(e.Word, " \t") {
+				t.Errorf("%s: the word %q", name, e.Word)
+			}
+		})
+		if got := fmt.Sprintln(a.Format, a.Encoding, a.Words, len(a.Skipped), len(a.Notes), show(ends)); got != want+"\n" || err != nil {
+			t.Errorf("%s: got %s and %v, want %s", name, got, err, want)
+		}
+	}
+}
+
+var awkwardWords = strings.Fields(`# #话题# " "a" , 1998 --- ... name: = -1 @a ' '= \ \n a\tb ; | { [ word n 词语 石桥 木船 甲,乙 ， 𠮷 1,200 3? 卡拉OK`)
+
+func randomEntries(rng *rand.Rand, words []string) []Entry {
+	var entries []Entry
+	for _, i := range rng.Perm(len(words))[:1+rng.IntN(len(words))>>rng.IntN(4)] {
+		tags := [][]string{nil, {"n"}, {"nr", "Vg"}}[rng.IntN(3)]
+		entries = append(entries, Entry{words[i], tags, int64(rng.IntN(2) * rng.IntN(5000))})
+	}
+	return entries
+}
+
+func TestReadsBackWhatItWrites(t *testing.T) {
+	for seed := range uint64(500) {
+		entries := randomEntries(rand.New(rand.NewPCG(seed, 1)), awkwardWords)
+		for _, format := range []string{"jieba", "rime", "hanlp"} {
+			want := slices.Clone(entries)
+			for i, e := range want {
+				switch {
+				case format == "rime":
+					want[i].Tags = nil
+				case format == "jieba":
+					want[i].Tags = e.Tags[:min(1, len(e.Tags))]
+				case e.Tags == nil && e.Freq > 0:
+					want[i].Tags = []string{"n"}
+				}
+			}
+			var file strings.Builder
+			skipped, err := Write(&file, format, "demo", slices.Values(entries))
+			got, _, readErr := read(t, "a", file.String(), Options{})
+			if show(got) != show(want) || skipped > 0 || err != nil || readErr != nil {
+				t.Fatalf("%s of seed %d: skipped %d, %v, %v\n got %s\nwant %s", format, seed, skipped, err, readErr, show(got), show(want))
+			}
+		}
+	}
+}
+
+func TestWriteLeavesOutWhatWouldBeMisread(t *testing.T) {
+	entries := []Entry{{Word: "Windows 10"}, {Word: "a\tb"}, {Word: "Wi Fi热点", Freq: 3}}
+	for format, want := range map[string]int{"jieba": 2, "rime": 1, "hanlp": 3} {
+		if skipped, err := Write(&strings.Builder{}, format, "demo", slices.Values(entries)); skipped != want || err != nil {
+			t.Errorf("%s: skipped %d, %v; want %d", format, skipped, err, want)
+		}
+	}
+}
+
+func TestReadsTheTablesThatShowWrites(t *testing.T) {
+	words := append([]string{"Windows 10", "# a", "a\tb", "a\nb", "a\x1bb"}, awkwardWords...)
+	escape := strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`, "\x1b", `\x1b`)
+	for seed := range uint64(300) {
+		entries := randomEntries(rand.New(rand.NewPCG(seed, 2)), words)
+		var tsv, comma, jsonl strings.Builder
+		tsv.WriteString("word\ttags\tfreq\n")
+		comma.WriteString("\uFEFFword,tags,freq\n")
+		var rows [][]string
+		for _, e := range entries {
+			guard, tags := "", strings.Join(e.Tags, ",")
+			if strings.ContainsAny(e.Word[:1], "=+-@'") {
+				guard = "'"
+			}
+			rows = append(rows, []string{guard + e.Word, tags, fmt.Sprint(e.Freq)})
+			fmt.Fprintf(&tsv, "%s\t%s\t%s\n", escape.Replace(e.Word), tags, strings.TrimPrefix(fmt.Sprint(e.Freq), "0"))
+			line, _ := json.Marshal(map[string]any{"word": e.Word, "tags": e.Tags, "freq": e.Freq})
+			fmt.Fprintf(&jsonl, "%s\n", line)
+		}
+		if err := csv.NewWriter(&comma).WriteAll(rows); err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range []string{tsv.String(), comma.String(), jsonl.String()} {
+			if got, _, err := read(t, "a", file, Options{}); show(got) != show(entries) || err != nil {
+				t.Fatalf("seed %d: %v\n got %q\nwant %q\nfrom %q", seed, err, show(got), show(entries), file)
+			}
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	formats := []string{"auto", "list", "jieba", "hanlp", "tsv", "csv", "rime", "cedict", "jsonl"}
+	for i, c := range lists {
+		f.Add(c.content, uint8(0))
+		f.Add(c.content, uint8(i))
+	}
+	f.Fuzz(func(t *testing.T, content string, format uint8) {
+		entries, account, err := read(t, "a", content, Options{Format: formats[int(format)%len(formats)]})
+		if err == nil && (len(entries) == 0 || account.Words != len(entries)) {
+			t.Errorf("%d entries, counted as %d", len(entries), account.Words)
+		}
+		for _, e := range entries {
+			if e.Word == "" || e.Freq < 0 || slices.Contains(e.Tags, "") {
+				t.Errorf("the entry %#v", e)
+			}
+		}
+	})
+}
