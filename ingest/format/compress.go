@@ -16,7 +16,7 @@ import (
 // annotation about thirtyfold.
 const (
 	maxLayers    = 8 // of compression and archives around a file
-	maxExpansion = 200
+	maxExpansion = 100
 )
 
 // freeExpansion is how much any file may expand to. Tests lower it.

@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"math"
 	"slices"
 )
 
@@ -38,10 +39,10 @@ func isCoNLLU(sample []byte) bool {
 	}) && sentences > 0
 }
 
-// readCoNLLU writes each sentence as a line.
+// readCoNLLU writes each sentence as a line. The ids tell where one starts.
 func readCoNLLU(in *input) error {
 	w := &in.out
-	return in.sentenceDocument(func(text []byte, line int) error {
+	return in.sentenceDocument(math.MaxInt, func(text []byte, line int) error {
 		if text[0] == '#' {
 			return nil
 		}
@@ -70,16 +71,20 @@ func readCoNLLU(in *input) error {
 	})
 }
 
-// sentenceDocument delivers a file that has a token on each line, and a blank
-// line after each sentence.
-func (in *input) sentenceDocument(token func(text []byte, line int) error) error {
+// sentenceDocument delivers a file that has a token on each line, and more
+// than gap blank lines after each sentence.
+func (in *input) sentenceDocument(gap int, token func(text []byte, line int) error) error {
 	w := &in.out
 	return in.document("", nil, func() error {
+		blanks := 0
 		err := in.eachLine(func(text []byte, line int) error {
-			if len(trimLeft(text)) == 0 {
+			if len(trimLeft(text)) == 0 || string(text) == "," || string(text) == ";" {
+				if blanks++; blanks <= gap {
+					return nil
+				}
 				return w.endOpenLine()
 			}
-			if len(w.Text)-w.lineStart > maxLine {
+			if blanks = 0; len(w.Text)-w.lineStart > maxLine {
 				return in.tooLong(line, "sentence")
 			}
 			return token(text, line)

@@ -109,7 +109,7 @@ func unescapeEntities(text []byte) []byte {
 
 // isHTML knows a page by its start, and a fragment by having more tags than lines.
 func isHTML(in *input) bool {
-	sample := bytes.TrimLeft(in.sample(), " \t\n")
+	sample := underTitle(in.sample(), "<!DOCTYPE html", "<!doctype html", "<html")
 	if !hasAnyPrefix(sample, "<") {
 		sample = head(sample, 8<<10)
 		tags := countTags(sample, 1000)

@@ -22,6 +22,9 @@ func isJSON(in *input) bool {
 	if !hasAnyPrefix(text, "{", "[") || !hasAnyPrefix(bytes.TrimLeft(text, "{[ \t\n"), `"`) {
 		return false
 	}
+	if key, _, _ := bytes.Cut(text[1:], []byte(":")); text[0] == '{' && jsontext.Value(key).IsValid() {
+		return true
+	}
 	decoder := newJSONDecoder(bytes.NewReader(in.unread))
 	for range 3 {
 		if _, err := decoder.ReadToken(); err != nil {
@@ -32,8 +35,8 @@ func isJSON(in *input) bool {
 }
 
 func isJSONLines(in *input) bool {
-	if !isJSON(in) {
-		return false
+	if !isJSON(in) { // under a title, it is better refused than taken for text
+		return mostLines(in.sample(), func(line []byte) bool { return hasAnyPrefix(line, `{"`) && line[len(line)-1] == '}' })
 	}
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(in.unread), newline)
 	extension := in.extension()

@@ -23,13 +23,16 @@ func parseLabel(line []byte) (l label, ok bool) {
 		end--
 	}
 	start := end
-	for start > 0 && line[start-1] > ' ' {
+	for start > 0 && line[start-1] > ' ' && line[start-1] != ',' && line[start-1] != ';' {
 		start--
 	}
 	if start == 0 {
 		return l, false
 	}
-	unit, _ := cutField(line[:start])
+	unit, _ := cutField(line[:start-1])
+	if line[start-1] > ' ' && len(unit) > 2 && unit[0] == '"' { // "," and """" in CSV
+		unit = unit[1:2]
+	}
 	return newLabel(unit, line[start:end])
 }
 
@@ -72,12 +75,13 @@ func surveyLabels(sample []byte) labelling {
 		if inline && !bytes.Contains(head(sample, 1<<10), []byte("/B")) && !bytes.Contains(head(sample, 1<<10), []byte("/O")) {
 			break
 		}
-		labels, characters, starts := 0, 0, 0
+		labels, characters, starts, typed := 0, 0, 0, 0
 		g.found = mostLines(sample, func(line []byte) bool {
 			all := true
 			g.eachLabel(line, func(l label, ok bool) {
 				if all = all && ok && len(l.unit) <= 30; all {
 					labels++
+					typed += bit(len(l.kind) > 0)
 					characters += bit(runeCount(l.unit) <= 1)
 					starts += bit(strings.IndexByte("BSO", l.place) >= 0)
 				}
@@ -93,7 +97,7 @@ func surveyLabels(sample []byte) labelling {
 			})
 		}
 		// Words can carry entity labels, but only characters make up words.
-		if g.found = g.entities || characters*2 > labels; g.found {
+		if g.found = g.entities && typed > 0 || characters*2 > labels; g.found {
 			return g
 		}
 	}
@@ -123,7 +127,10 @@ func entityTag(kind []byte) string {
 func readLabelled(in *input) error {
 	g := surveyLabels(in.sample())
 	s := spanWriter{writer: &in.out, entities: g.entities || !g.found && in.format == "bio"}
-	return in.sentenceDocument(func(text []byte, line int) error {
+	// Where a blank line follows every line, it takes two to end a sentence.
+	sample := bytes.TrimSpace(in.sample())
+	gap := bit(!g.inline && !hasAdjacentLines(sample) && bytes.Count(sample, newline) > 4)
+	return in.sentenceDocument(gap, func(text []byte, line int) error {
 		if text[0] == '-' && hasAnyPrefix(text, "-DOCSTART-") {
 			return nil
 		}
@@ -144,6 +151,18 @@ func readLabelled(in *input) error {
 		}
 		return nil
 	})
+}
+
+func hasAdjacentLines(sample []byte) bool {
+	previous := false
+	for line := range bytes.Lines(sample) {
+		filled := !isBlank(line)
+		if filled && previous {
+			return true
+		}
+		previous = filled
+	}
+	return false
 }
 
 // A spanWriter gathers labelled units into tokens or entities.

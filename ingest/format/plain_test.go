@@ -154,6 +154,7 @@ func TestUnwrap(t *testing.T) {
 		{"auto", wrapped, joined},
 		{"auto", strings.ReplaceAll(wrapped, "\n", "\n\n"), joined + "\n"},
 		{"auto", "# 标题\n" + wrapped + wrapped + verse, "# 标题\n" + joined + joined + verse},
+		{"auto", wrapped + wrapped + wrapped + "这一段的长短正好和页面的宽一样。\n" + joined, joined + joined + joined + "这一段的长短正好和页面的宽一样。\n" + joined},
 		{"auto", "<doc>\n" + wrapped + "</doc>", joined},
 		{"always", "图书\n馆在 New\nYork 的 19\n98 号。\n\n下一段\n  再一段\n", "图书馆在 New York 的 1998 号。\n\n下一段\n  再一段\n"},
 		{"auto", strings.Repeat(verse, 20), ""},

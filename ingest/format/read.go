@@ -9,7 +9,7 @@ import (
 	"judou/internal/textenc"
 )
 
-// maxProblems bounds each list of an Account.
+// maxProblems bounds Account.Problems.
 const maxProblems = 1000
 
 // A job is the state of one call to Read. Its buffers serve the next call too.

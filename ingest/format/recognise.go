@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -69,7 +70,9 @@ func (in *input) recognise() *textFormat {
 	}
 	i := slices.IndexFunc(textFormats, func(f textFormat) bool { return f.matches(in) })
 	byContent := &textFormats[i]
-	if byName != nil && byContent.name == "text" && !isBlank(in.unread) {
+	// Broken JSON and XML may be full of HTML, and must not pass for it.
+	unsure := byContent.name == "text" || byContent.name == "html" && !hasAnyPrefix(bytes.TrimSpace(in.sample()), "<")
+	if byName != nil && byName.name != "text" && unsure && !isBlank(in.unread) {
 		return byName
 	}
 	return byContent

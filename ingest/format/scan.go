@@ -123,6 +123,19 @@ func head(text []byte, size int) []byte {
 	return text[:size]
 }
 
+// underTitle returns a sample from the one of its first lines that has some
+// opening, or else from its first line that is not blank.
+func underTitle(sample []byte, openings ...string) []byte {
+	sample = bytes.TrimLeft(sample, " \t\n")
+	for rest, i := sample, 0; i < 3 && !hasAnyPrefix(sample, "<"); i++ {
+		_, rest, _ = bytes.Cut(rest, newline)
+		if rest = bytes.TrimLeft(rest, " \t\n"); hasAnyPrefix(rest, openings...) {
+			return rest
+		}
+	}
+	return sample
+}
+
 // mostLines reports whether nearly all of a sample's first lines pass a test.
 // A few may fail, such as a title.
 func mostLines(sample []byte, test func(line []byte) bool) bool {

@@ -50,6 +50,7 @@ func (w wrapping) isFull(columns int) bool {
 // fills reports whether a line ends at the margin, or where the next line's
 // first Latin word would have crossed it.
 func (w wrapping) fills(line, next []byte) bool {
+	nextIsWrapped := w.columns(next) <= w.width+w.slack()+2
 	next = trimLeft(next)
 	word := 0
 	for word < min(len(next), w.width/3) && next[word] > ' ' && next[word] < utf8.RuneSelf {
@@ -58,7 +59,7 @@ func (w wrapping) fills(line, next []byte) bool {
 	columns := w.columns(line)
 	if endsSentence(line) {
 		// Where no indent marks paragraphs, a sentence's end near the margin may be one's.
-		return w.isFull(columns) && (w.indented || columns >= w.width-1)
+		return w.isFull(columns) && nextIsWrapped && (w.indented || columns >= w.width-1)
 	}
 	return w.isFull(columns) || columns < w.width && columns+word >= w.width
 }

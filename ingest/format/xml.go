@@ -12,7 +12,7 @@ import (
 // inside an element that recurs. Otherwise all its text is one document.
 
 func isXML(in *input) bool {
-	sample := bytes.TrimLeft(in.sample(), " \t\n")
+	sample := underTitle(in.sample(), "<doc>", "<doc ", "<DOC>", "<DOC ")
 	first := firstElement(sample)
 	if len(first) == 0 {
 		return false

@@ -72,8 +72,8 @@ func splitTags(cell string) []string {
 	return tags
 }
 
-// isComment tells "# a remark" from the words # and #话题#.
+// isComment tells "# a remark" from the words # and #话题#. A Markdown fence is one too.
 func isComment(word string) bool {
 	rest := strings.TrimLeft(word, "#")
-	return len(rest) < len(word) && strings.Contains(rest, " ")
+	return len(rest) < len(word) && strings.Contains(rest, " ") || strings.HasPrefix(word, "```")
 }

@@ -24,7 +24,8 @@ var (
 		"词 词语 词汇 词条 单词 词组 词目 关键词 詞 詞語 詞彙 詞條 單詞 詞目 關鍵詞")
 	freqNames = strings.Fields("freq frequency count counts weight df tf wcount " +
 		"词频 频率 频次 频数 次数 出现次数 权重 詞頻 頻率 頻次 次數 權重")
-	tagNames = strings.Fields("tags tag pos nature flag 词性 詞性")
+	totalNames = strings.Fields("total sum 合计 总计 合計 總計")
+	tagNames   = strings.Fields("tags tag pos nature flag 词性 詞性")
 )
 
 func columnNamed(names, cells []string) int {
@@ -72,7 +73,7 @@ func (l *list) rows(separator string, n int) []delimited.Row {
 	for i := range rows {
 		rows[i].Cells = squeeze(rows[i].Cells, separator)
 	}
-	return rows
+	return slices.DeleteFunc(rows, func(row delimited.Row) bool { return isComment(row.Cells[0]) })
 }
 
 // squeeze lets a run of spaces separate cells as one space does.
@@ -194,6 +195,7 @@ func readTable(l *list) error {
 	rows := delimited.NewReader(l.text, t.separator, maxLine)
 	rows.Literal = t.own && t.separator == "\t" && !bytes.Contains(l.sample, []byte(`"word"`+"\t\""))
 	var cells []string
+	var sum int64
 	for rows.Next() {
 		cells = cells[:0]
 		for _, cell := range rows.Cells {
@@ -210,7 +212,13 @@ func readTable(l *list) error {
 		case len(cells) == 1 && t.header == 0 && t.separator == "\t": // typed with spaces instead
 			l.emit(parseJieba(word, false))
 		default:
-			l.emit(Entry{word, splitTags(t.unescape(cellAt(cells, t.tags))), l.freq(cellAt(cells, t.freq), rows.Line)})
+			freq := l.freq(cellAt(cells, t.freq), rows.Line)
+			if freq == sum && sum > 0 && l.Words > 1 && columnNamed(totalNames, []string{word}) == 0 {
+				l.skip(rows.Line, "the row is the total of those above")
+				continue
+			}
+			sum += freq
+			l.emit(Entry{word, splitTags(t.unescape(cellAt(cells, t.tags))), freq})
 		}
 	}
 	if errors.Is(rows.Err(), delimited.ErrTooLong) {

@@ -186,7 +186,7 @@ func (l *list) firstLines() []string {
 	var lines []string
 	for line := range strings.Lines(string(l.sample)) {
 		line = strings.Trim(line, " \n")
-		if strings.TrimSpace(line) != "" && len(lines) < 200 && (line[0] != '#' || isHanLPEntry(line)) {
+		if strings.TrimSpace(line) != "" && len(lines) < 200 && (line[0] != '#' && !isComment(line) || isHanLPEntry(line)) {
 			lines = append(lines, line)
 		}
 	}

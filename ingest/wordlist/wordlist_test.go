@@ -65,6 +65,7 @@ var lists = []struct{ name, content, format, want string }{
 	{"", "石桥,n,5\n木船,nz,\"1,200\"\n", "csv", "石桥/n/5 | 木船/nz/1200"},
 	{"", "Rank,Freq,Word\n1,5.0,石桥\n,,\n2,1.2E+03,木船\n", "csv", pair},
 	{"", "sep=;\n我的词表;\n\n词语;词频\n石桥;5\n木船;1200\n", "csv", pair},
+	{"", "```csv\n石桥,5\n木船,1200\n合计,1205\n```\n", "csv", pair},
 	{"", "名称,数量\n石桥,5\n木船,1200\n", "csv", pair},
 	{"", "我的词表,\n,\n石桥,5\n木船,1200\n", "csv", pair},
 	{"", "word freq\n石桥 5\n木船 1200\n", "csv", pair},

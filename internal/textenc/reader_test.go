@@ -40,6 +40,7 @@ func TestDecoding(t *testing.T) {
 		{"\uFEFF", "", "utf-8[]"},
 		{"\uFEFFa\r\nb\r\r\nc\rd\r\re\r", "", "a\nb\nc\nd\n\ne\nutf-8[]"},
 		{gbk, "", prose + "gb18030[]"},
+		{encode(t, strings.Repeat("小𠮷在河边钓鱼。", 785), "gb18030"), "", strings.Repeat("小𠮷在河边钓鱼。", 785) + "gb18030[]"},
 		{big5, "", prose + "big5[]"},
 		{ascii + gbk, "", ascii + prose + "gb18030[]"},
 		{ascii + prose, "", ascii + prose + "utf-8[]"},

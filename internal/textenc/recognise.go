@@ -6,12 +6,15 @@ import (
 	"unicode/utf8"
 
 	fastutf8 "github.com/segmentio/asm/utf8"
-	"github.com/wlynxg/chardet"
 	"github.com/wlynxg/chardet/consts"
+	"github.com/wlynxg/chardet/probe"
 )
 
-// minConfidence is the least at which the charset library's answer is taken.
-const minConfidence = 0.4
+// The charset library is unsure below this confidence, or this lead over its next answer.
+const (
+	minConfidence = 0.4
+	minLead       = 1.15
+)
 
 // recognise sets the charset, or else returns the length of the ASCII that can
 // be passed on before one is needed.
@@ -39,11 +42,8 @@ func (t *Reader) recognise() (ascii int, err error) {
 }
 
 func (t *Reader) askLibrary(ascii int) error {
-	detector := chardet.NewUniversalDetector(consts.ChineseLangFilter)
-	detector.Feed(multiByteCharacters(t.raw[ascii:]))
-	guess := detector.GetResult()
-	if guess.Confidence >= minConfidence && (guess.Encoding == consts.GB2312 || guess.Encoding == consts.Big5) {
-		t.charset = mustLookup(guess.Encoding)
+	if name := guess(multiByteCharacters(t.raw[ascii:])); name == consts.GB2312 || name == consts.Big5 {
+		t.charset = mustLookup(name)
 		return nil
 	}
 	if t.size == 0 && bytes.IndexByte(t.raw, 0) >= 0 {
@@ -53,17 +53,42 @@ func (t *Reader) askLibrary(ascii int) error {
 	return fmt.Errorf("%s:%d: not valid UTF-8, and its encoding is unclear; pass --encoding gb18030 if it is GBK, or --encoding big5", t.name, line)
 }
 
-// multiByteCharacters returns the first characters of raw that have the shape
+// guess returns the library's name for a sample's encoding, or "" if it is unsure.
+// It asks for all the candidates, since the first may be one of a tie.
+func guess(sample []byte) string {
+	candidates := probe.MBCGroupProbe(consts.CjkLangFilter).Probes()
+	name, best, second := "", 0.0, 0.0
+	for _, candidate := range candidates {
+		if candidate.Feed(sample) != consts.NotMeProbingState {
+			confidence := candidate.GetConfidence()
+			if second = max(second, min(best, confidence)); confidence > best {
+				name, best = candidate.CharSetName(), confidence
+			}
+		}
+	}
+	if best < minConfidence || best < minLead*second {
+		return ""
+	}
+	return name
+}
+
+// multiByteCharacters returns a spread of the characters of raw that have the shape
 // of GB18030 or Big5. The library rules an encoding out at one broken byte, and
 // takes Chinese with much markup for Latin-1, so it is shown neither.
 func multiByteCharacters(raw []byte) []byte {
-	sample := make([]byte, 0, 4<<10)
-	for i := 0; i+1 < len(raw) && len(sample) < cap(sample); i++ {
+	all := make([]byte, 0, len(raw))
+	for i := 0; i+1 < len(raw); i++ {
 		lead, trail := raw[i], raw[i+1]
 		if lead > 0x80 && lead < 0xFF && trail >= 0x40 && trail != 0x7F && trail < 0xFF {
-			sample = append(sample, lead, trail)
+			all = append(all, lead, trail)
 			i++
 		}
+	}
+	// Not just the first ones: a sorted list starts with the same few characters.
+	const run = 64
+	sample, stride := all[:0], run*(1+len(all)/(2<<10))
+	for i := 0; i < len(all); i += stride {
+		sample = append(sample, all[i:min(i+run, len(all))]...)
 	}
 	return sample
 }
