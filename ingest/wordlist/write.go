@@ -23,7 +23,7 @@ func Write(w io.Writer, format, name string, entries iter.Seq[Entry]) (skipped i
 	case "hanlp":
 		lineOf = hanLPLine
 	case "rime":
-		lineOf = rimeLine
+		lineOf = func(e Entry) (string, bool) { return rimeLine(e), true }
 		fmt.Fprintf(out, "# Rime dictionary\n---\nname: %q\nversion: \"1\"\nsort: by_weight\n...\n%s\n", name, rimeLiteral)
 	default:
 		return 0, fmt.Errorf("unknown dictionary format %q; use jieba, rime or hanlp", format)
@@ -70,9 +70,9 @@ func hanLPLine(e Entry) (string, bool) {
 }
 
 // rimeLine leaves the code empty, which has Rime spell the word from its characters.
-func rimeLine(e Entry) (string, bool) {
+func rimeLine(e Entry) string {
 	if e.Freq > 0 {
-		return e.Word + "\t\t" + strconv.FormatInt(e.Freq, 10), true
+		return e.Word + "\t\t" + strconv.FormatInt(e.Freq, 10)
 	}
-	return e.Word, true
+	return e.Word
 }

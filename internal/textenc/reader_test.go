@@ -73,6 +73,7 @@ func TestErrors(t *testing.T) {
 		{"a", "ebcdic", false, `unknown --encoding "ebcdic"`},
 		{"a\nun caf\xe9 \xe0 la cr\xe8me", "", false, "a.txt:2: not valid UTF-8, and its encoding is unclear; pass --encoding"},
 		{encode(t, strings.Repeat("これは日本語の文章です。", 9), "shift_jis"), "", false, "--encoding"},
+		{"\xa6", "", false, "--encoding"},
 		{prose + "\xff", "", true, "a.txt:2: not valid utf-8"},
 		{strings.Repeat(prose, 600) + strings.Repeat(gbk, 600), "", false, "a.txt:601: too many bytes"},
 		{"\x7fELF\x02\x01\x01\x00\x00\x00", "", false, "a.txt: not a text file"},

@@ -56,6 +56,9 @@ func (t *Reader) askLibrary(ascii int) error {
 // guess returns the library's name for a sample's encoding, or "" if it is unsure.
 // It asks for all the candidates, since the first may be one of a tie.
 func guess(sample []byte) string {
+	if len(sample) == 0 { // the library would panic
+		return ""
+	}
 	candidates := probe.MBCGroupProbe(consts.CjkLangFilter).Probes()
 	name, best, second := "", 0.0, 0.0
 	for _, candidate := range candidates {
