@@ -155,6 +155,7 @@ func TestUnwrap(t *testing.T) {
 		{"auto", strings.ReplaceAll(wrapped, "\n", "\n\n"), joined + "\n"},
 		{"auto", "# 标题\n" + wrapped + wrapped + verse, "# 标题\n" + joined + joined + verse},
 		{"auto", wrapped + wrapped + wrapped + "这一段的长短正好和页面的宽一样。\n" + joined, joined + joined + joined + "这一段的长短正好和页面的宽一样。\n" + joined},
+		{"auto", "为了保护河流，改善两岸居民的生活\n环境，制定本办法。\n沿河的单位和个人，都应当爱护河边\n的树木。\n", "为了保护河流，改善两岸居民的生活环境，制定本办法。\n沿河的单位和个人，都应当爱护河边的树木。\n"},
 		{"auto", "<doc>\n" + wrapped + "</doc>", joined},
 		{"always", "图书\n馆在 New\nYork 的 19\n98 号。\n\n下一段\n  再一段\n", "图书馆在 New York 的 1998 号。\n\n下一段\n  再一段\n"},
 		{"auto", strings.Repeat(verse, 20), ""},

@@ -204,9 +204,7 @@ func judgeWrapping(lines [][]byte, byCharacter bool) (wrapping, int) {
 			continue
 		case w.isFull(columns):
 			full++
-			if bytes.ContainsAny(line, "。．") {
-				stops++
-			}
+			stops += bit(bytes.ContainsAny(line, "。．"))
 			if at := bytes.IndexAny(line, clauseMarks); at >= 0 {
 				marks[at]++
 			}
@@ -216,6 +214,8 @@ func judgeWrapping(lines [][]byte, byCharacter bool) (wrapping, int) {
 					gaps, next = gaps+1, lines[i+2]
 				}
 				indents[indentOf(next)]++
+				// Where each paragraph is one sentence, as in a law, it stops in a short line.
+				stops += bit(lastRune(next) == '。' && w.columns(next) < w.width-w.slack())
 			}
 		case columns > w.width:
 			wider++
@@ -230,7 +230,8 @@ func judgeWrapping(lines [][]byte, byCharacter bool) (wrapping, int) {
 	if gaps*10 >= cut*9 {
 		w.gap = 1
 	}
-	atMargin := full*4 >= filled && (wider*5 <= full || cut >= 20 && wider <= full) && narrower*2 <= full
+	many := full*4 >= filled || full >= 6 && wider == 0
+	atMargin := many && (wider*5 <= full || cut >= 20 && wider <= full) && narrower*2 <= full
 	cutAnywhere := cut >= 2 && cut*5 >= full*2 && stops > 0 && stops*10 >= full && len(marks) >= 2 && marks[marked]*3 <= full*2
 	if !atMargin || !cutAnywhere {
 		return wrapping{}, 0
