@@ -1,0 +1,151 @@
+package comma
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"judou/comma/tree"
+)
+
+// A Method is a way to get from a sentence's trees to the classes of its commas.
+type Method string
+
+// The methods.
+const (
+	// Auto is TopTree for a lone tree with no score, which it takes to be
+	// right, and otherwise the best method that the model has.
+	Auto    Method = ""
+	Rules   Method = "rules" // the rules on the first tree; needs no model
+	TopTree Method = "top"   // the tree classifier on the first tree
+	Joint   Method = "joint" // the paper's: the tree and classes with the highest joint score
+	Blend   Method = "blend" // all the trees' votes, weighed against the words and phrases around the comma
+)
+
+// ParseMethod returns the method with this name.
+func ParseMethod(name string) (Method, error) {
+	if method := Method(strings.ToLower(name)); slices.Contains([]Method{Auto, Rules, TopTree, Joint, Blend}, method) {
+		return method, nil
+	}
+	return "", fmt.Errorf("%q is not a method for trees; use rules, top, joint or blend", name)
+}
+
+// A Prediction is the class that a method gives a comma.
+type Prediction struct {
+	Position
+	Class Class
+	// Probability is the method's own estimate. That of Blend allows for the
+	// parser's mistakes; the others take the chosen tree to be right.
+	Probability float64
+}
+
+// A Decision is what a method makes of a sentence.
+type Decision struct {
+	Tree   *tree.Node // the tree that it chose; nil if the parser failed
+	Commas []Prediction
+}
+
+// WithAlpha returns a copy of the model that uses this α in the joint score.
+func (m *Model) WithAlpha(alpha float64) (*Model, error) {
+	changed := *m
+	changed.alpha = alpha
+	return &changed, CheckAlpha(alpha)
+}
+
+// Check returns an error if the model cannot use the method. A nil model has Rules alone.
+func (m *Model) Check(method Method) error {
+	switch known, err := ParseMethod(string(method)); {
+	case err != nil || known != method:
+		return fmt.Errorf("%q is not a method", method)
+	case m == nil && method != Auto && method != Rules:
+		return fmt.Errorf("the method %s needs a model; make one with \"judou comma train\" and pass it as --model", method)
+	case method == Blend && !m.CanBlend():
+		return errors.New("the method blend needs a model trained on all features; train it again without --tree-only")
+	}
+	return nil
+}
+
+// bestMethod returns the method to use on a parser's output.
+func (m *Model) bestMethod() Method {
+	switch {
+	case m == nil:
+		return Rules
+	case m.CanBlend():
+		return Blend
+	}
+	return Joint
+}
+
+// Classify gives a class to each comma of the sentence that the trees are for.
+// Its only errors are those of [Model.Check].
+func (m *Model) Classify(parses tree.KBest, method Method) (Decision, error) {
+	if err := m.Check(method); err != nil {
+		return Decision{}, err
+	}
+	return m.candidates(parses).decide(method), nil
+}
+
+// candidates are a sentence's trees, with what has been worked out about them so far.
+type candidates struct {
+	model    *Model
+	parses   tree.KBest
+	outlines []*outline
+	classes  [][]Distribution // P(c | t, s) for each tree and comma
+}
+
+func (m *Model) candidates(parses tree.KBest) *candidates {
+	return &candidates{m, parses, make([]*outline, len(parses)), make([][]Distribution, len(parses))}
+}
+
+func (c *candidates) outline(t int) *outline {
+	if c.outlines[t] == nil {
+		c.outlines[t] = outlineOf(c.parses[t].Tree)
+	}
+	return c.outlines[t]
+}
+
+func (c *candidates) classesIn(t int) []Distribution {
+	if o := c.outline(t); c.classes[t] == nil {
+		var f featureList
+		for _, s := range o.sites {
+			f = f[:0]
+			o.addTreeFeatures(&f, s)
+			c.classes[t] = append(c.classes[t], Distribution(c.model.tree.Probabilities(f)))
+		}
+	}
+	return c.classes[t]
+}
+
+func (c *candidates) decide(method Method) Decision {
+	if len(c.parses) == 0 {
+		return Decision{}
+	}
+	if method == Auto {
+		if method = c.model.bestMethod(); c.model != nil && len(c.parses) == 1 && c.parses[0].LogProb == 0 {
+			method = TopTree
+		}
+	}
+	switch method {
+	case TopTree:
+		return c.decision(0, c.classesIn(0))
+	case Joint:
+		return c.joint(c.model.alpha)
+	case Blend:
+		return c.blend()
+	}
+	classes := make([]Distribution, len(c.outline(0).sites))
+	for i, s := range c.outline(0).sites {
+		classes[i][s.ruleClass()] = 1
+	}
+	return c.decision(0, classes)
+}
+
+func (c *candidates) decision(t int, classes []Distribution) Decision {
+	d := Decision{Tree: c.parses[t].Tree}
+	for i, position := range c.outline(t).positions() {
+		best := classes[i].Best()
+		d.Commas = append(d.Commas, Prediction{position, best, classes[i][best]})
+	}
+	return d
+}

@@ -1,0 +1,81 @@
+package comma
+
+import (
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// The text, bag and phrase features describe the stretches around a comma, and say
+// nothing of where the comma hangs in the tree. A classifier that learns them
+// from right trees is therefore still of use on a parser's wrong ones.
+
+// reach is how many stretches on each side of a comma are looked at.
+const reach = 6
+
+// maxBag is how many words of a stretch, from its start, go into a bag.
+const maxBag = 40
+
+// sides calls add for the stretch on each side of the comma.
+func (o *outline) sides(s site, add func(side string, x stretch)) {
+	add("left_", o.stretchAt(s.stretch))
+	add("right_", o.stretchAt(s.stretch+1))
+}
+
+// addText adds what the words show with no tags or tree.
+func (o *outline) addText(f *featureList, s site) {
+	earlier, left := o.stretchAt(s.stretch-1), o.stretchAt(s.stretch)
+	right, later := o.stretchAt(s.stretch+1), o.stretchAt(s.stretch+2)
+	f.add("text.mark", left.mark)
+	f.add("text.marks_around", earlier.mark+"+"+right.mark)
+	f.add("text.position", strconv.Itoa(min(s.stretch, 3))+"+"+strconv.Itoa(min(len(o.stretches)-s.stretch, 5)))
+	f.add("text.sentence_first", o.words[0])
+	f.add("text.sentence_last", lastItem(o.words))
+	f.add("text.earlier_first", itemAt(earlier.words, 0))
+	f.add("text.later_first", itemAt(later.words, 0))
+	f.flag("text.same_length", len(left.words) == len(right.words))
+	f.flag("text.same_first", itemAt(left.words, 0) == itemAt(right.words, 0))
+	f.flag("text.same_last", lastItem(left.words) == lastItem(right.words))
+	o.sides(s, func(side string, x stretch) {
+		first, last := []rune(itemAt(x.words, 0)), []rune(lastItem(x.words))
+		f.add("text."+side+"first", string(first))
+		f.add("text."+side+"second", itemAt(x.words, 1))
+		f.add("text."+side+"last", string(last))
+		f.add("text."+side+"first_char", string(first[:min(1, len(first))]))
+		f.add("text."+side+"last_char", string(last[max(0, len(last)-1):]))
+		f.add("text."+side+"size", sizeClass(len(x.words)))
+		f.add("text."+side+"shape", sizeClass(utf8.RuneCountInString(strings.Join(x.words, "")))+"+"+strconv.Itoa(min(len(first), 5)))
+	})
+	defer f.dropRepeats(len(*f))
+	for i := range reach {
+		f.add("text.mark_before", o.stretchAt(s.stretch-1-i).mark)
+		f.add("text.mark_after", o.stretchAt(s.stretch+2+i).mark)
+	}
+}
+
+// addBags adds every word and character of the stretches on each side.
+func (o *outline) addBags(f *featureList, s site) {
+	defer f.dropRepeats(len(*f))
+	o.sides(s, func(side string, x stretch) {
+		for _, word := range x.words[:min(len(x.words), maxBag)] {
+			f.add("bag."+side+"word", word)
+			for _, r := range firstFew([]rune(word)) {
+				f.add("bag."+side+"char", string(r))
+			}
+		}
+	})
+}
+
+// dropRepeats keeps one of each feature from position start on.
+func (f *featureList) dropRepeats(start int) {
+	tail := (*f)[start:]
+	slices.Sort(tail)
+	*f = (*f)[:start+len(slices.Compact(tail))]
+}
+
+func lastItem(items []string) string { return itemAt(items, len(items)-1) }
+
+// sizeClass is 0 for 0, 1 for 1, 2 for 2 to 3, 3 for 4 to 7, and so on.
+func sizeClass(n int) string { return strconv.Itoa(bits.Len(uint(n))) }

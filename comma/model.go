@@ -1,0 +1,105 @@
+package comma
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"golang.org/x/sync/errgroup"
+
+	"judou/comma/maxent"
+)
+
+// A Model classifies commas. It is safe for concurrent use.
+type Model struct {
+	tree *maxent.Model // P(c | t, s), the paper's classifier
+	// The two views of a comma that [Blend] adds; nil if they were not trained.
+	words, phrases *maxent.Network
+	alpha          float64
+	blend          blendWeights
+}
+
+// Alpha returns the α of the paper's joint score: [DefaultAlpha], unless the model was tuned.
+func (m *Model) Alpha() float64 { return m.alpha }
+
+// CanBlend reports whether the model was trained on [AllFeatures], as [Blend] needs.
+func (m *Model) CanBlend() bool { return m != nil && m.words != nil }
+
+// TrainOptions say how to train. Start from [DefaultTraining] or [PaperTraining].
+type TrainOptions struct {
+	TreeFeatures FeatureSet // for the tree classifier: PaperFeatures or TreeFeatures
+	Variance     float64    // of its Gaussian prior; 0 for none
+	Iterations   int        // the most it runs; 0 runs until it stops improving
+	TreeOnly     bool       // leave out what only Blend needs
+}
+
+// DefaultTraining returns the options that give the best model.
+func DefaultTraining() TrainOptions { return TrainOptions{TreeFeatures: TreeFeatures, Variance: 1} }
+
+// PaperTraining returns the paper's setting: its own features, no prior and 100 iterations.
+func PaperTraining() TrainOptions { return TrainOptions{TreeFeatures: PaperFeatures, Iterations: 100} }
+
+// Needs returns the features that training with these options uses.
+func (opts TrainOptions) Needs() FeatureSet {
+	if opts.TreeOnly {
+		return opts.TreeFeatures
+	}
+	return AllFeatures
+}
+
+// Train learns a model from commas with their features, as [Analyze] gives
+// them. The same instances in the same order give the same model. It can use
+// [Blend] if they have [AllFeatures].
+func Train(ctx context.Context, instances iter.Seq2[Instance, error], opts TrainOptions) (*Model, error) {
+	if opts.TreeFeatures != PaperFeatures && opts.TreeFeatures != TreeFeatures {
+		return nil, errors.New("the tree classifier needs PaperFeatures or TreeFeatures; start from DefaultTraining")
+	}
+	var trees, words, phrases maxent.Dataset
+	var kept []string
+	add := func(data *maxent.Dataset, instance Instance, wanted func(string) bool) {
+		kept = keep(kept[:0], instance.Features, wanted)
+		if len(kept) > 0 || data == &trees {
+			data.Add(int(instance.Class), kept)
+		}
+	}
+	for instance, err := range instances {
+		if err := errors.Join(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		add(&trees, instance, opts.TreeFeatures.Has)
+		if !opts.TreeOnly {
+			add(&words, instance, inWordView)
+			add(&phrases, instance, inPhraseView)
+		}
+	}
+	if trees.Len() == 0 {
+		return nil, errors.New("there are no commas to train on")
+	}
+
+	m := &Model{alpha: DefaultAlpha, blend: defaultBlend}
+	jobs, ctx := errgroup.WithContext(ctx)
+	jobs.Go(func() (err error) {
+		m.tree, err = maxent.Train(ctx, &trees, maxent.Options{Classes: NumClasses, Variance: opts.Variance, Iterations: opts.Iterations})
+		return err
+	})
+	if words.Len() > 0 && phrases.Len() > 0 {
+		jobs.Go(func() (err error) { m.words, err = maxent.TrainNetwork(ctx, &words, NumClasses); return err })
+		jobs.Go(func() (err error) { m.phrases, err = maxent.TrainNetwork(ctx, &phrases, NumClasses); return err })
+	}
+	if err := jobs.Wait(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func keep(kept, features []string, wanted func(string) bool) []string {
+	for _, feature := range features {
+		if wanted(feature) {
+			kept = append(kept, feature)
+		}
+	}
+	return kept
+}
+
+func inWordView(feature string) bool   { g := group(feature); return g == "text" || g == "bag" }
+func inPhraseView(feature string) bool { g := group(feature); return g == "text" || g == "phrase" }

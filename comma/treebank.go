@@ -1,0 +1,157 @@
+package comma
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"judou/comma/tree"
+)
+
+// A Treebank names files of right trees.
+type Treebank struct {
+	Input
+	// Labels, if not empty, is a file of classes that override the rules: a table
+	// with the columns sentence, token and class, or JSON Lines with those fields.
+	Labels string
+}
+
+// Labelled is a treebank's sentence with its labelled commas.
+type Labelled struct {
+	Place
+	Tree *tree.Node // nil if it has no words
+	Analysis
+}
+
+// Label reads the treebank and labels its commas.
+func (t Treebank) Label(ctx context.Context, set FeatureSet) iter.Seq2[Labelled, error] {
+	return func(yield func(Labelled, error) bool) {
+		corrections, err := t.readOverrides()
+		if err != nil {
+			yield(Labelled{}, err)
+			return
+		}
+		sentences := 0
+		for sentence, err := range mapInOrder(ctx, t.sentences(tree.Read), func(p Parsed) (Labelled, error) {
+			l := Labelled{p.Place, p.Parses.First(), Analyze(p.Parses.First(), set)}
+			return l, corrections.apply(l.Number, l.Commas)
+		}) {
+			if !yield(sentence, err) || err != nil {
+				return
+			}
+			sentences++
+		}
+		if err := corrections.checkWithin(sentences); err != nil {
+			yield(Labelled{}, err)
+		}
+	}
+}
+
+// Instances returns the commas of the sentences.
+func Instances(sentences iter.Seq2[Labelled, error]) iter.Seq2[Instance, error] {
+	return func(yield func(Instance, error) bool) {
+		for sentence, err := range sentences {
+			if err != nil {
+				yield(Instance{}, err)
+				return
+			}
+			for _, c := range sentence.Commas {
+				if !yield(c.Instance, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// An Example is a labelled sentence with a parser's trees for it.
+type Example struct {
+	Labelled
+	Parses tree.KBest
+}
+
+// Pair matches each sentence with the next list of a parser's output, and
+// checks that the two have the same text. If parsed names no file, the
+// examples have no parses.
+func Pair(sentences iter.Seq2[Labelled, error], parsed Input) iter.Seq2[Example, error] {
+	return func(yield func(Example, error) bool) {
+		next, stop := iter.Pull2(parsed.KBest())
+		defer stop()
+		for sentence, err := range sentences {
+			e := Example{Labelled: sentence}
+			if err == nil && len(parsed.Paths) > 0 {
+				list, listErr, ok := next()
+				switch e.Parses = list.Parses; {
+				case listErr != nil:
+					err = listErr
+				case !ok:
+					err = fmt.Errorf("%s: the parser's output ends with no list for %s:%d; it needs one for each gold tree", strings.Join(parsed.Paths, ", "), sentence.File, sentence.Line)
+				default:
+					err = e.checkText(list.Place)
+				}
+			}
+			if !yield(e, err) || err != nil {
+				return
+			}
+		}
+		if list, err, ok := next(); ok {
+			if err == nil {
+				err = fmt.Errorf("%s:%d: the parser's output goes on after the last gold tree; it needs one list for each", list.File, list.Line)
+			}
+			yield(Example{}, err)
+		}
+	}
+}
+
+func (e Example) checkText(list Place) error {
+	words, _ := e.Parses.First().Tagged()
+	// Parsers rewrite brackets and quotation marks.
+	alike := func(a, b rune) bool { return a == b || unicode.IsPunct(a) && unicode.IsPunct(b) }
+	if len(words) == 0 || slices.EqualFunc([]rune(unspaced(words)), []rune(unspaced(e.Words)), alike) {
+		return nil
+	}
+	return fmt.Errorf("%s:%d: this parse is of %.20q, but %s:%d has %.20q; the two need the same sentences in the same order",
+		list.File, list.Line, Text(words), e.File, e.Line, Text(e.Words))
+}
+
+func unspaced(words []string) string {
+	return strings.Join(strings.Fields(strings.Join(words, "")), "")
+}
+
+// match returns, for each gold comma, which of the decision's commas it is, or
+// −1. It goes by characters, since a parser may cut the words its own way.
+func (e Example) match(d Decision) []int {
+	words, _ := d.Tree.Tagged()
+	predicted, starts := map[int]int{}, wordStarts(words)
+	for i, p := range d.Commas {
+		predicted[starts[p.Token]] = i + 1
+	}
+	matches, starts := make([]int, len(e.Commas)), wordStarts(e.Words)
+	for i, c := range e.Commas {
+		matches[i] = predicted[starts[c.Token]] - 1
+	}
+	return matches
+}
+
+func wordStarts(words []string) []int {
+	starts := make([]int, len(words)+1)
+	for i := range words {
+		starts[i+1] = starts[i] + utf8.RuneCountInString(unspaced(words[i:i+1]))
+	}
+	return starts
+}
+
+func (e Example) guesses(d Decision) []Guess {
+	guesses := make([]Guess, len(e.Commas))
+	for i, at := range e.match(d) {
+		guesses[i] = Guess{Gold: e.Commas[i].Class, Class: Missed}
+		if at >= 0 {
+			guesses[i].Class = d.Commas[at].Class
+		}
+	}
+	return guesses
+}
