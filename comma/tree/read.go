@@ -113,8 +113,8 @@ func (l *pendingList) takes(e entry) bool {
 		return e.rank > last.rank && (e.tree == nil || spells(e.tree, l.text))
 	case e.separated || last.rank > 0 || l.oneEach:
 		return false
-	case e.tree == nil || l.text == "": // a failure within a list has a score like its neighbours
-		return len(e.scores) > 0 && len(last.scores) > 0 && (len(l.entries) > 1 || e.tree == nil && l.text == "")
+	case e.tree == nil || l.text == "": // a failure stands for a sentence, except well inside a scored list
+		return len(e.scores) > 0 && len(l.entries) > 1
 	}
 	l.oneEach = !spells(e.tree, l.text) && len(l.entries) == 1
 	repeat := len(l.entries) == 1 && len(e.scores) == 0 && e.tree.String() == last.tree.String()
