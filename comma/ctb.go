@@ -17,7 +17,7 @@ const maxFileID = 99_999
 // ParseFileIDs reads a list such as "1-40, 901-931, 1018".
 func ParseFileIDs(list string) (FileIDs, error) {
 	var ids FileIDs
-	list = strings.NewReplacer("，", ",", "–", "-", " -", "-", "- ", "-").Replace(list)
+	list = strings.NewReplacer("，", ",", "–", "-", " - ", "-", " -", "-", "- ", "-").Replace(list)
 	for part := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == ' ' }) {
 		from, to, isRange := strings.Cut(part, "-")
 		if !isRange {

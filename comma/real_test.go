@@ -54,7 +54,6 @@ func TestAccuracyOnTheDevelopmentSet(t *testing.T) {
 		t.Fatal(err)
 	}
 	gold, rules, blend := result.Settings[0], result.Settings[1], result.Settings[2]
-	t.Log(gold.Accuracy, rules.Accuracy, blend.Accuracy, blend.Gain, result.Census)
 	if gold.Accuracy.Value < 0.99 {
 		t.Errorf("accuracy on gold trees is %v, want 0.99", gold.Accuracy)
 	}
