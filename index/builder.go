@@ -1,0 +1,223 @@
+package index
+
+import (
+	"encoding/binary"
+	"slices"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"judou/internal/blob"
+	"judou/internal/char"
+	"judou/internal/passage"
+	"judou/internal/units"
+)
+
+// A Builder gathers passages into a segment. The zero value is ready, and a
+// Builder can be used again after [Builder.Finish].
+type Builder struct {
+	text       []uint16
+	parts      []Part
+	partStarts []uint32
+	spellings  []spelling
+	anchors    []anchor
+	tokens     []Mark
+	entities   []Mark
+	tags       []string
+	tagIndex   map[string]uint32
+
+	positionAt []uint32 // of each byte offset in the passage being added
+	inverter   inverter
+}
+
+// Len returns the number of units gathered.
+func (b *Builder) Len() int { return len(b.text) }
+
+// Empty reports whether no part has begun.
+func (b *Builder) Empty() bool { return len(b.parts) == 0 }
+
+// BeginPart starts part number seq of a document.
+func (b *Builder) BeginPart(doc Document, seq int) {
+	if len(b.text) == 0 {
+		b.text = append(b.text, '\n')
+	}
+	b.parts = append(b.parts, Part{Document: doc, Seq: seq})
+	b.partStarts = append(b.partStarts, uint32(len(b.text)))
+}
+
+// EndDocument marks the current part as its document's last.
+func (b *Builder) EndDocument(hash Hash) {
+	part := &b.parts[len(b.parts)-1]
+	part.Last, part.Hash = true, hash
+}
+
+// Add appends a passage to the current part.
+func (b *Builder) Add(p passage.Passage) {
+	if len(p.Text) == 0 {
+		return
+	}
+	start := uint32(len(b.text))
+	b.appendFolded(p.Text)
+	if b.text[len(b.text)-1] != '\n' || len(b.text) == int(start) {
+		b.text = append(b.text, '\n')
+	}
+
+	first := anchor{Pos: start, Line: 1, Column: 1}
+	if len(p.Anchors) > 0 && p.Anchors[0].Offset == 0 {
+		first.Line, first.Column = uint64(p.Anchors[0].Line), uint32(p.Anchors[0].Column)
+		p.Anchors = p.Anchors[1:]
+	}
+	b.anchors = append(b.anchors, first)
+	if len(p.Anchors)+len(p.Tokens)+len(p.Entities) == 0 {
+		return
+	}
+	b.mapOffsets(p.Text, start)
+	for _, a := range p.Anchors {
+		next := anchor{Pos: b.positionAt[a.Offset], Line: uint64(a.Line), Column: uint32(a.Column)}
+		if last := &b.anchors[len(b.anchors)-1]; last.Pos == next.Pos {
+			*last = next
+		} else if int(next.Pos) < len(b.text) {
+			b.anchors = append(b.anchors, next)
+		}
+	}
+	before := len(b.tokens)
+	b.tokens = b.appendMarks(b.tokens, p.Tokens)
+	b.entities = b.appendMarks(b.entities, p.Entities)
+	b.parts[len(b.parts)-1].Size.Tokens += int64(len(b.tokens) - before)
+}
+
+func (b *Builder) appendFolded(src []byte) {
+	for len(src) > 0 {
+		// Growing in steps keeps the spare room small for a very long line.
+		step := min(len(src), 1<<20)
+		for step < len(src) && !utf8.RuneStart(src[step]) {
+			step++
+		}
+		b.text = slices.Grow(b.text, step+1)
+		for rest := src[:step]; len(rest) > 0; {
+			read, written := decodePlain(b.text[len(b.text):cap(b.text)], rest)
+			b.text, rest = b.text[:len(b.text)+written], rest[read:]
+			if len(rest) > 0 {
+				r, size := utf8.DecodeRune(rest)
+				b.appendChar(r)
+				rest = rest[size:]
+			}
+		}
+		src = src[step:]
+	}
+}
+
+// decodePlain decodes the leading characters of src that take one or three
+// bytes and fold to themselves, which is nearly all of a Chinese text.
+func decodePlain(dst []uint16, src []byte) (read, written int) {
+	for read+4 <= len(src) && written < len(dst) {
+		x := binary.LittleEndian.Uint32(src[read:])
+		u := uint16(x&0x0F)<<12 | uint16(x>>2)&0xFC0 | uint16(x>>16)&0x3F
+		switch {
+		case x&0xF0 == 0xE0 && char.FoldsToItself(u):
+			read += 3
+		case x&0x80 == 0:
+			u = uint16(x & 0x7F)
+			read++
+		default:
+			return read, written
+		}
+		dst[written] = u
+		written++
+	}
+	return read, written
+}
+
+func (b *Builder) appendChar(r rune) {
+	folded := char.Fold(r)
+	if folded == char.Ignored {
+		b.spellings = append(b.spellings, spelling{uint32(len(b.text)), ^r})
+		return
+	}
+	if folded != r {
+		b.spellings = append(b.spellings, spelling{uint32(len(b.text)), r})
+	}
+	b.text = utf16.AppendRune(b.text, folded)
+}
+
+func (b *Builder) mapOffsets(src []byte, pos uint32) {
+	b.positionAt = slices.Grow(b.positionAt[:0], len(src)+1)[:len(src)+1]
+	for offset, r := range string(src) {
+		b.positionAt[offset] = pos
+		if folded := char.Fold(r); folded != char.Ignored {
+			pos += uint32(units.Width(folded))
+		}
+	}
+	b.positionAt[len(src)] = pos
+}
+
+func (b *Builder) appendMarks(marks []Mark, spans []passage.Span) []Mark {
+	if b.tagIndex == nil {
+		b.tagIndex = map[string]uint32{}
+	}
+	for _, span := range spans {
+		mark := Mark{Start: b.positionAt[span.Start], End: b.positionAt[span.End]}
+		if mark.Start == mark.End {
+			continue // only ignored characters
+		}
+		var known bool
+		if mark.Tag, known = b.tagIndex[span.Tag]; !known {
+			mark.Tag = uint32(len(b.tags))
+			b.tags = append(b.tags, string([]byte(span.Tag))) // the reader may reuse its memory
+			b.tagIndex[b.tags[mark.Tag]] = mark.Tag
+		}
+		marks = append(marks, mark)
+	}
+	return marks
+}
+
+// Finish returns the segment, and empties b.
+func (b *Builder) Finish() (*Segment, error) {
+	defer b.reset()
+	b.partStarts = append(b.partStarts, uint32(len(b.text)))
+	for i := range b.parts {
+		b.parts[i].Size.Add(Measure(b.text[b.partStarts[i]:b.partStarts[i+1]]))
+	}
+	var words WordCounter
+	for _, token := range b.tokens {
+		words.Add(b.text[token.Start:token.End], 1)
+	}
+	evidence := words.Tally()
+	inv := &b.inverter
+	inv.invert(b.text)
+
+	sections := [segmentSections][]byte{
+		sectionChars:      blob.Raw(inv.chars),
+		sectionCounts:     blob.Raw(inv.counts),
+		sectionBitmapEnds: blob.Raw(inv.ends),
+		sectionPartStarts: blob.Raw(b.partStarts),
+		sectionBitmaps:    blob.Raw(inv.bitmaps),
+		sectionText:       blob.Raw(b.text),
+		sectionSpellings:  blob.Raw(b.spellings),
+		sectionAnchors:    blob.Raw(b.anchors),
+		sectionTokens:     blob.Raw(b.tokens),
+		sectionEntities:   blob.Raw(b.entities),
+		sectionAsWord:     blob.Raw(evidence.AsWord),
+		sectionInWords:    blob.Raw(evidence.InWords),
+	}
+	var err error
+	if sections[sectionParts], err = blob.Encode(b.parts); err != nil {
+		return nil, err
+	}
+	if sections[sectionTags], err = blob.Encode(b.tags); err != nil {
+		return nil, err
+	}
+	packed, err := blob.Pack(blob.Segment, sections[:]...)
+	if err != nil {
+		return nil, err
+	}
+	segment, parts := OpenSegment(packed), b.parts
+	segment.parts = func() ([]Part, error) { return parts, nil }
+	return segment, nil
+}
+
+func (b *Builder) reset() {
+	*b = Builder{
+		text: b.text[:0], spellings: b.spellings[:0], anchors: b.anchors[:0], tokens: b.tokens[:0],
+		entities: b.entities[:0], positionAt: b.positionAt, inverter: b.inverter,
+	}
+}

@@ -1,0 +1,186 @@
+// Package index holds the immutable structures of a store: segments of text with
+// their position bitmaps and counts, lexicons, and the witnesses that tie the
+// two together. It takes bytes and gives answers; it opens no file.
+//
+// A segment is about a million characters, from any number of documents. Its
+// text is folded UTF-16. It starts with "\n" and is made of whole lines, so
+// every character has two neighbours and nothing ever crosses a segment. The
+// document "他说Ａ" is stored as
+//
+//	position   0    1    2    3    4
+//	text       \n   他   说   A    \n
+//	bitmaps    \n:{0,4}  A:{3}  他:{1}  说:{2}
+//	spellings  3 was written Ａ
+//
+// docs/store-format.md gives the bytes.
+package index
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"judou/internal/blob"
+)
+
+// The sections of a segment. Those that every search needs come first.
+const (
+	sectionChars      = iota // []rune, ascending
+	sectionCounts            // []uint32, the frequency of each
+	sectionBitmapEnds        // []uint32, 0 and then where each bitmap ends
+	sectionPartStarts        // []uint32, where each part starts, and then the end of the text
+	sectionBitmaps           // roaring bitmaps in the portable format
+	sectionText              // []uint16
+	sectionParts             // msgpack []Part
+	sectionSpellings         // []spelling
+	sectionAnchors           // []anchor
+	sectionTokens            // []Mark
+	sectionEntities          // []Mark
+	sectionTags              // msgpack []string
+	sectionAsWord            // Counts
+	sectionInWords           // Counts
+	segmentSections
+)
+
+// A Document names a text and says where it came from.
+type Document struct {
+	Name      string
+	SourceLen int // Name[:SourceLen] names the file
+	Format    string
+	Encoding  string
+	Meta      map[string]string
+}
+
+// Collection returns the name of the document's collection.
+func (d *Document) Collection() string {
+	collection, _, _ := strings.Cut(d.Name, "/")
+	return collection
+}
+
+// Source returns the name of the file that the document was read from.
+func (d *Document) Source() string { return d.Name[:d.SourceLen] }
+
+// A Hash identifies a text or a file by its content.
+type Hash [16]byte
+
+// A Part is the stretch of one document that lies in one segment.
+type Part struct {
+	Document Document
+	Seq      int  // 0 for a document's first part
+	Last     bool // whether the document ends here
+	Hash     Hash // of the whole document's text; set in its last part
+	Size     Size
+}
+
+// A Mark is a token or an entity: a stretch of text, and an index into the segment's tags.
+type Mark struct{ Start, End, Tag uint32 }
+
+// A spelling is a place where the written text differs from the folded text.
+// A negative Written is the complement of an ignored character that stood before Pos.
+type spelling struct {
+	Pos     uint32
+	Written rune
+}
+
+// An anchor gives the source line and column of a position. Every part starts with one.
+type anchor struct {
+	Pos, Column uint32
+	Line        uint64
+}
+
+// A Segment answers from its bytes in place. It is safe for concurrent use.
+// Slices that it returns are read-only, and live as long as those bytes.
+type Segment struct {
+	blob  *blob.Blob
+	parts func() ([]Part, error)
+	tags  func() ([]string, error)
+}
+
+// OpenSegment wraps a blob, and reads nothing yet.
+func OpenSegment(b *blob.Blob) *Segment {
+	return &Segment{blob: b, parts: decodeOnce[[]Part](b, sectionParts), tags: decodeOnce[[]string](b, sectionTags)}
+}
+
+func decodeOnce[T any](b *blob.Blob, section int) func() (T, error) {
+	return sync.OnceValues(func() (v T, err error) {
+		err = blob.Decode(b, section, &v)
+		return v, err
+	})
+}
+
+// Blob returns the segment's bytes.
+func (s *Segment) Blob() *blob.Blob { return s.blob }
+
+// Parts returns the segment's parts, in the order of the text.
+func (s *Segment) Parts() ([]Part, error) { return s.parts() }
+
+// PartStarts returns the position of each part, and then the length of the text.
+func (s *Segment) PartStarts() ([]uint32, error) {
+	return blob.All[uint32](s.blob, sectionPartStarts)
+}
+
+// Text returns the folded text from one position up to another.
+func (s *Segment) Text(from, to int) ([]uint16, error) {
+	return blob.Slice[uint16](s.blob, sectionText, from, to)
+}
+
+// Lines returns the whole lines from one position up to another, after the
+// "\n" that precedes them. Scans take this form, and so need no edge cases.
+func (s *Segment) Lines(from, to int) ([]uint16, error) { return s.Text(from-1, to) }
+
+// AllLines returns the whole text, in the form of [Segment.Lines].
+func (s *Segment) AllLines() ([]uint16, error) { return blob.All[uint16](s.blob, sectionText) }
+
+// Positions returns the positions of a folded character. The bitmap shares the
+// segment's bytes.
+func (s *Segment) Positions(r rune) (*roaring.Bitmap, error) {
+	positions := roaring.New()
+	chars, err := blob.All[rune](s.blob, sectionChars)
+	i, found := slices.BinarySearch(chars, r)
+	if err != nil || !found {
+		return positions, err
+	}
+	ends, err := blob.Slice[uint32](s.blob, sectionBitmapEnds, i, i+2)
+	if err != nil {
+		return nil, err
+	}
+	data, err := blob.Slice[byte](s.blob, sectionBitmaps, int(ends[0]), int(ends[1]))
+	if err != nil {
+		return nil, err
+	}
+	if _, err := positions.FromBuffer(data); err != nil {
+		return nil, blob.Damaged("the bitmap of %q in %v: %v", r, s.blob.ID(), err)
+	}
+	return positions, nil
+}
+
+// Freq returns the frequency of each character, breaks included. It reads no text.
+func (s *Segment) Freq() (Counts, error) {
+	chars, err := blob.All[rune](s.blob, sectionChars)
+	if err != nil {
+		return nil, err
+	}
+	counts, err := blob.Slice[uint32](s.blob, sectionCounts, 0, len(chars))
+	if err != nil {
+		return nil, err
+	}
+	freq := make(Counts, len(chars))
+	for i, r := range chars {
+		freq[i] = Count{Char: r, N: int64(counts[i])}
+	}
+	return freq, nil
+}
+
+// Tally returns the segment's statistics. It reads no text.
+func (s *Segment) Tally() (t Tally, err error) {
+	if t.Freq, err = s.Freq(); err != nil {
+		return t, err
+	}
+	if t.AsWord, err = blob.All[Count](s.blob, sectionAsWord); err != nil {
+		return t, err
+	}
+	t.InWords, err = blob.All[Count](s.blob, sectionInWords)
+	return t, err
+}

@@ -1,0 +1,181 @@
+package index
+
+import (
+	"sort"
+	"unicode/utf8"
+
+	"judou/internal/blob"
+	"judou/internal/char"
+	"judou/internal/passage"
+	"judou/internal/units"
+)
+
+// within returns the elements of a section, sorted by position, that lie from
+// one position up to another.
+func within[T any](s *Segment, section, from, to int, position func(T) uint32) ([]T, error) {
+	all, err := blob.All[T](s.blob, section)
+	search := func(pos int) int {
+		return sort.Search(len(all), func(i int) bool { return int(position(all[i])) >= pos })
+	}
+	return all[search(from):search(to)], err
+}
+
+func markStart(m Mark) uint32 { return m.Start }
+
+// Tokens returns the words that start from one position up to another.
+func (s *Segment) Tokens(from, to int) ([]Mark, error) {
+	return within(s, sectionTokens, from, to, markStart)
+}
+
+// Entities returns the compounds and named entities that start from one position up to another.
+func (s *Segment) Entities(from, to int) ([]Mark, error) {
+	return within(s, sectionEntities, from, to, markStart)
+}
+
+// Tags returns the tags that a [Mark] refers to.
+func (s *Segment) Tags() ([]string, error) { return s.tags() }
+
+// AppendWritten appends the text from one position up to another, as it was
+// written. An ignored character, such as a variation selector, stays with the
+// character before it, or else with the start of its line.
+func (s *Segment) AppendWritten(dst []byte, from, to int) ([]byte, error) {
+	if from == to {
+		return dst, nil
+	}
+	text, err := s.Text(from-1, to)
+	if err != nil {
+		return nil, err
+	}
+	spellings, err := within(s, sectionSpellings, from, to+1, func(sp spelling) uint32 { return sp.Pos })
+	if err != nil {
+		return nil, err
+	}
+	done := 1 // text[0] is only there to show whether a line starts
+	for _, sp := range spellings {
+		at := int(sp.Pos) - from + 1
+		dst, done = units.AppendUTF8(dst, text[done:at]), at
+		startsLine := text[at-1] == '\n'
+		switch {
+		case sp.Written >= 0 && at < len(text):
+			dst = utf8.AppendRune(dst, sp.Written)
+			done += units.Width(units.At(text, at))
+		case sp.Written < 0 && (startsLine && at < len(text) || !startsLine && at > 1):
+			dst = utf8.AppendRune(dst, ^sp.Written)
+		}
+	}
+	return units.AppendUTF8(dst, text[done:]), nil
+}
+
+// Passage returns a part as it was given to the [Builder].
+func (s *Segment) Passage(part int) (p passage.Passage, err error) {
+	bounds, err := blob.Slice[uint32](s.blob, sectionPartStarts, part, part+2)
+	if err != nil {
+		return p, err
+	}
+	from, to := int(bounds[0]), int(bounds[1])
+	if p.Text, err = s.AppendWritten(make([]byte, 0, 3*(to-from)), from, to); err != nil {
+		return p, err
+	}
+	var offsets []uint32
+	offsetOf := func(pos uint32) int {
+		if int(pos) == from {
+			return 0
+		}
+		if offsets == nil {
+			offsets = byteOffsets(p.Text, to-from)
+		}
+		return int(offsets[int(pos)-from])
+	}
+
+	anchors, err := within(s, sectionAnchors, from, to, func(a anchor) uint32 { return a.Pos })
+	if err != nil {
+		return p, err
+	}
+	for _, a := range anchors {
+		p.Anchors = append(p.Anchors, passage.Anchor{Offset: offsetOf(a.Pos), Line: int(a.Line), Column: int(a.Column)})
+	}
+	if p.Tokens, err = s.spans(sectionTokens, from, to, offsetOf); err != nil {
+		return p, err
+	}
+	p.Entities, err = s.spans(sectionEntities, from, to, offsetOf)
+	return p, err
+}
+
+func (s *Segment) spans(section, from, to int, offsetOf func(uint32) int) ([]passage.Span, error) {
+	marks, err := within(s, section, from, to, markStart)
+	if err != nil || len(marks) == 0 {
+		return nil, err
+	}
+	tags, err := s.Tags()
+	if err != nil {
+		return nil, err
+	}
+	spans := make([]passage.Span, len(marks))
+	for i, m := range marks {
+		spans[i] = passage.Span{Start: offsetOf(m.Start), End: offsetOf(m.End), Tag: tags[m.Tag]}
+	}
+	return spans, nil
+}
+
+// byteOffsets returns the offset in written of each of its n positions, and of its end.
+func byteOffsets(written []byte, n int) []uint32 {
+	offsets := make([]uint32, 0, n+1)
+	for offset, r := range string(written) {
+		if folded := char.Fold(r); folded != char.Ignored {
+			for range units.Width(folded) {
+				offsets = append(offsets, uint32(offset))
+			}
+		}
+	}
+	return append(offsets, uint32(len(written)))
+}
+
+// Copy adds a part of another segment.
+func (b *Builder) Copy(s *Segment, part int) error {
+	parts, err := s.Parts()
+	if err != nil {
+		return err
+	}
+	p, err := s.Passage(part)
+	if err != nil {
+		return err
+	}
+	b.BeginPart(parts[part].Document, parts[part].Seq)
+	b.Add(p)
+	if parts[part].Last {
+		b.EndDocument(parts[part].Hash)
+	}
+	return nil
+}
+
+// Verify checks every checksum, then builds the segment again from its text and
+// checks that the bitmaps and counts come out the same. It uses b as scratch.
+func (s *Segment) Verify(b *Builder) error {
+	if err := s.blob.Check(); err != nil {
+		return err
+	}
+	parts, err := s.Parts()
+	if err != nil {
+		return err
+	}
+	// Tags are numbered as they were first met, which depends on where passages ended.
+	tags, err := s.Tags()
+	if err != nil {
+		return err
+	}
+	b.reset()
+	b.tags, b.tagIndex = tags, map[string]uint32{}
+	for i, tag := range tags {
+		b.tagIndex[tag] = uint32(i)
+	}
+	for part := range parts {
+		if err := b.Copy(s, part); err != nil {
+			return err
+		}
+	}
+	rebuilt, err := b.Finish()
+	if err == nil && !rebuilt.blob.Equal(s.blob) {
+		err = blob.Damaged("the indexes of %v do not match its text", s.blob.ID())
+	}
+	return err
+}

@@ -1,0 +1,176 @@
+// Package blob packs arrays into one checksummed value, and reads them back in
+// place. All numbers are little-endian.
+//
+//	checksums  a uint32 for each 4,096 bytes of payload, padded to 8 bytes
+//	payload    uint32 number of sections, uint32 zero
+//	           uint32 offset and uint32 length of each section
+//	           the sections, each padded to 8 bytes
+//
+// A block is checked when it is first touched, so a query pays only for what it
+// reads. Its CRC-32C starts from the blob's ID and the block's number, which
+// also exposes intact bytes that stand in the wrong place.
+package blob
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"sync/atomic"
+)
+
+const blockSize = 4096
+
+// MaxSize is the largest payload, a little under bbolt's limit for a value.
+const MaxSize = 2000 << 20
+
+// ErrDamaged is wrapped by every error about bytes that are not as written.
+var ErrDamaged = errors.New("the store is damaged")
+
+// Damaged returns an error that wraps [ErrDamaged].
+func Damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
+}
+
+// A Kind says what a blob holds. It is the top byte of the blob's ID.
+type Kind byte
+
+// The kinds of blob.
+const (
+	Segment   Kind = 's'
+	Lexicon   Kind = 'l'
+	Witnesses Kind = 'w'
+	Totals    Kind = 't'
+	Ledger    Kind = 'f'
+)
+
+// An ID names a blob. All but its top byte is random, so none is ever reused.
+type ID uint64
+
+// Kind returns what the blob holds.
+func (id ID) Kind() Kind { return Kind(id >> 56) }
+
+func (id ID) String() string {
+	name := map[Kind]string{Segment: "segment", Lexicon: "lexicon", Witnesses: "lexicon index",
+		Totals: "character totals", Ledger: "file ledger"}[id.Kind()]
+	return fmt.Sprintf("%s %014x", name, uint64(id)<<8>>8)
+}
+
+// A Blob is immutable, and safe for concurrent use.
+type Blob struct {
+	id      ID
+	data    []byte
+	payload []byte
+	checked []atomic.Uint64 // a bit for each block
+}
+
+func pad(n int) int       { return (n + 7) &^ 7 }
+func blocksIn(n int) int  { return (n + blockSize - 1) / blockSize }
+func tableSize(n int) int { return pad(4 * blocksIn(n)) }
+
+// Pack copies sections into a new blob.
+func Pack(kind Kind, sections ...[]byte) (*Blob, error) {
+	size := 8 + 8*len(sections)
+	for _, s := range sections {
+		size += pad(len(s))
+	}
+	if size > MaxSize {
+		return nil, fmt.Errorf("one line or lexicon would take %d MiB in the store; the limit is %d MiB", size>>20, MaxSize>>20)
+	}
+	b := Open(ID(kind)<<56|ID(rand.Uint64()>>8), make([]byte, tableSize(size)+size), size)
+	binary.LittleEndian.PutUint32(b.payload, uint32(len(sections)))
+	at := 8 + 8*len(sections)
+	for i, s := range sections {
+		binary.LittleEndian.PutUint64(b.payload[8+8*i:], uint64(at)|uint64(len(s))<<32)
+		at += pad(copy(b.payload[at:], s))
+	}
+	for block := range blocksIn(size) {
+		binary.LittleEndian.PutUint32(b.data[4*block:], b.checksum(block))
+	}
+	return b, nil
+}
+
+// Open wraps stored bytes, whose payload has the given size, without reading
+// them. If they are missing or of the wrong length, every read fails.
+func Open(id ID, data []byte, size int) *Blob {
+	if size < 8 || len(data) != tableSize(size)+size {
+		return &Blob{id: id}
+	}
+	return &Blob{id: id, data: data, payload: data[tableSize(size):], checked: make([]atomic.Uint64, blocksIn(size)/64+1)}
+}
+
+// PayloadSize returns the size of the payload in stored bytes of this length.
+func PayloadSize(length int) int {
+	size := length - tableSize(length)
+	for size+tableSize(size) < length {
+		size += 8
+	}
+	return size
+}
+
+// ID returns the blob's name.
+func (b *Blob) ID() ID { return b.id }
+
+// Size returns the length of the payload.
+func (b *Blob) Size() int { return len(b.payload) }
+
+// Bytes returns what is to be stored, unchecked.
+func (b *Blob) Bytes() []byte { return b.data }
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func (b *Blob) checksum(block int) uint32 {
+	seed := uint32(b.id) ^ uint32(b.id>>32) + uint32(block)
+	return crc32.Update(seed, castagnoli, b.payload[block*blockSize:min(len(b.payload), (block+1)*blockSize)])
+}
+
+// read returns payload[from:to], checked.
+func (b *Blob) read(from, to int) ([]byte, error) {
+	if from < 0 || from > to || to > len(b.payload) {
+		return nil, Damaged("%v is missing or cut short", b.id)
+	}
+	for block := from / blockSize; block*blockSize < to; block++ {
+		word, bit := &b.checked[block/64], uint64(1)<<(block%64)
+		if word.Load()&bit != 0 {
+			continue
+		}
+		if b.checksum(block) != binary.LittleEndian.Uint32(b.data[4*block:]) {
+			return nil, Damaged("block %d of %v fails its checksum", block, b.id)
+		}
+		word.Or(bit)
+	}
+	return b.payload[from:to:to], nil
+}
+
+// Check verifies every byte.
+func (b *Blob) Check() error {
+	Prefetch(b.data)
+	if _, err := b.read(0, max(8, len(b.payload))); err != nil {
+		return err
+	}
+	if blocks := blocksIn(len(b.payload)); blocks%2 == 1 && binary.LittleEndian.Uint32(b.data[4*blocks:]) != 0 {
+		return Damaged("the padding of %v is not zero", b.id)
+	}
+	return nil
+}
+
+// Equal reports whether two checked blobs hold the same sections.
+func (b *Blob) Equal(other *Blob) bool {
+	return string(b.payload) == string(other.payload)
+}
+
+// section returns the bounds of a section. One past the last is empty, so a
+// later format can add sections and still read these blobs.
+func (b *Blob) section(i int) (from, to int, err error) {
+	head, err := b.read(0, 8)
+	if err != nil || i >= int(binary.LittleEndian.Uint32(head)) {
+		return 0, 0, err
+	}
+	entry, err := b.read(8+8*i, 16+8*i)
+	if err != nil {
+		return 0, 0, err
+	}
+	from = int(binary.LittleEndian.Uint32(entry))
+	return from, from + int(binary.LittleEndian.Uint32(entry[4:])), nil
+}

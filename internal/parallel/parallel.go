@@ -1,0 +1,69 @@
+// Package parallel spreads work over the cores. Its workers read mapped files,
+// so it turns a memory fault into an error.
+package parallel
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+)
+
+// ErrFault reports that mapped bytes could not be read.
+var ErrFault = errors.New("the store could not be read: its file is damaged, was cut short, or is on a failing disk")
+
+// Guard runs work, and returns [ErrFault] if it touches a page that is gone.
+func Guard(work func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if p := recover(); p != nil {
+			if _, isFault := p.(interface{ Addr() uintptr }); !isFault {
+				panic(p)
+			}
+			err = ErrFault
+		}
+	}()
+	return work()
+}
+
+// Workers returns how many workers [Each] uses for n jobs.
+func Workers(n int) int {
+	return max(1, min(n, runtime.GOMAXPROCS(0)))
+}
+
+// Each calls do for jobs 0 to n-1, starting them in order. The worker number is
+// below Workers(n), and lets a caller keep scratch space without a lock. After
+// a failure no job starts, and the error of the earliest failed job is returned.
+func Each(ctx context.Context, n int, do func(worker, job int) error) error {
+	var (
+		next     atomic.Int64
+		mu       sync.Mutex
+		firstErr error
+		firstJob = n
+	)
+	work := func(worker int) {
+		for job := int(next.Add(1)) - 1; job < n; job = int(next.Add(1)) - 1 {
+			err := ctx.Err()
+			if err == nil {
+				err = Guard(func() error { return do(worker, job) })
+			}
+			if err != nil {
+				next.Store(int64(n))
+				mu.Lock()
+				if job < firstJob {
+					firstErr, firstJob = err, job
+				}
+				mu.Unlock()
+			}
+		}
+	}
+	var wg sync.WaitGroup
+	for worker := 1; worker < Workers(n); worker++ {
+		wg.Go(func() { work(worker) })
+	}
+	work(0)
+	wg.Wait()
+	return firstErr
+}
