@@ -36,7 +36,7 @@ func ExportLIBSVM(w io.Writer, instances iter.Seq2[Instance, error], set Feature
 		for _, number := range slices.Compact(numbers) {
 			fmt.Fprintf(out, " %d:1", number)
 		}
-		out.WriteByte('\n')
+		fmt.Fprintln(out)
 	})
 }
 

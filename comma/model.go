@@ -29,7 +29,7 @@ func (m *Model) CanBlend() bool { return m != nil && m.words != nil }
 type TrainOptions struct {
 	TreeFeatures FeatureSet // for the tree classifier: PaperFeatures or TreeFeatures
 	Variance     float64    // of its Gaussian prior; 0 for none
-	Iterations   int        // the most it runs; 0 runs until it stops improving
+	Iterations   int        // that it runs; 0 runs until it has all but stopped improving
 	TreeOnly     bool       // leave out what only Blend needs
 }
 

@@ -47,7 +47,7 @@ func (m *Model) Tuned(ctx context.Context, examples iter.Seq2[Example, error]) (
 	tuned.alpha = float64(best) / alphaSteps
 	if m.CanBlend() {
 		start := defaultBlend
-		weights, err := maxent.Minimize(ctx, all.blendLoss, start[:], 0)
+		weights, err := maxent.Minimize(ctx, all.blendLoss, start[:], 100)
 		if err != nil {
 			return nil, err
 		}

@@ -53,22 +53,31 @@ func TestWithNoPriorProbabilitiesAreFrequencies(t *testing.T) {
 	}
 }
 
+func TestTrainingCanStartAtTheOptimum(t *testing.T) {
+	var data Dataset
+	data.Add(0, []string{"a"})
+	data.Add(1, []string{"a"})
+	if p := must(Train(t.Context(), &data, Options{Classes: 2})).Probabilities([]string{"a"}); p[0] != 0.5 {
+		t.Errorf("got %v, want a half each", p)
+	}
+}
+
 // At the optimum, a feature's count less its expected count is its weight over the variance.
 func TestTrainingReachesTheOptimum(t *testing.T) {
 	const variance = 2
 	examples, data := noisyExamples(2000)
-	m := must(Train(t.Context(), data, Options{Classes: 3, Variance: variance}))
+	m := must(Train(t.Context(), data, Options{Classes: 3, Variance: variance, Iterations: 300}))
 	for id, feature := range m.features {
-		surplus, count := 0.0, 0.0
+		surplus := 0.0
 		for _, e := range examples {
 			if slices.Contains(e.features, feature) {
 				surplus -= m.Probabilities(e.features)[0]
-				if count++; e.class == 0 {
+				if e.class == 0 {
 					surplus++
 				}
 			}
 		}
-		if want := float64(m.weights[(id+1)*3]) / variance; math.Abs(surplus-want) > 0.02*math.Sqrt(count)+0.02 {
+		if want := float64(m.weights[(id+1)*3]) / variance; math.Abs(surplus-want) > 0.005 {
 			t.Errorf("%s: the surplus is %.3f, want %.3f", feature, surplus, want)
 		}
 	}

@@ -46,7 +46,7 @@ func newObjective(examples lists, labels []int, features, classes int, variance 
 }
 
 // typicalCurvature stands for p(1−p), averaged over examples and classes.
-const typicalCurvature = 0.01
+const typicalCurvature = 0.003
 
 // evaluate returns the value at x, and writes the gradient.
 func (o *objective) evaluate(x, gradient []float64) float64 {

@@ -14,7 +14,7 @@ import (
 type Options struct {
 	Classes    int
 	Variance   float64 // of the Gaussian prior on each weight; 0 for no prior
-	Iterations int     // the most to run; 0 runs until the fit stops improving
+	Iterations int     // how many to run; 0 runs until the fit has all but stopped improving
 }
 
 // Train fits a model to the examples by L-BFGS.
@@ -47,7 +47,7 @@ func (opts Options) check(data *Dataset) error {
 
 // Minimize returns the point at which L-BFGS, from start, finds f least. f
 // returns its value at x and writes its gradient. If iterations is 0, it runs
-// until three in a row improve f by less than one part in 10,000.
+// until three in a row together improve f by less than one part in 1,000.
 func Minimize(ctx context.Context, f func(x, gradient []float64) float64, start []float64, iterations int) ([]float64, error) {
 	// The optimizer asks for the value and the gradient apart, at the same points.
 	var at []float64
@@ -63,16 +63,16 @@ func Minimize(ctx context.Context, f func(x, gradient []float64) float64, start 
 		Grad:   func(g, x []float64) { visit(x); copy(g, gradient) },
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}
-	settings := &optimize.Settings{
-		MajorIterations: iterations,
-		Converger:       &optimize.FunctionConverge{Absolute: 1e-6, Relative: 1e-4, Iterations: 3},
-	}
+	settings := &optimize.Settings{Converger: &optimize.FunctionConverge{Absolute: 1e-6, Relative: 1e-3, Iterations: 3}}
 	if iterations > 0 {
-		settings.MajorIterations++ // the starting point counts as one
+		settings.MajorIterations = iterations + 1 // the starting point counts as one
+		settings.Converger = &optimize.FunctionConverge{Absolute: 1e-9, Iterations: 3}
 	}
-	result, err := optimize.Minimize(problem, start, settings, &optimize.LBFGS{Store: 5})
-	// A line search fails once rounding hides any further gain; the best point so far stands.
-	if err != nil && !errors.Is(err, optimize.ErrLinesearcherFailure) && !errors.Is(err, optimize.ErrNoProgress) {
+	// NaN turns off the test on the gradient's size, which costs an eighth of the time.
+	result, err := optimize.Minimize(problem, start, settings, &optimize.LBFGS{Store: 5, GradStopThreshold: math.NaN()})
+	// These mean that no further gain can be seen, so the best point so far stands.
+	flat := errors.Is(err, optimize.ErrLinesearcherFailure) || errors.Is(err, optimize.ErrNoProgress) || errors.Is(err, optimize.ErrNonDescentDirection)
+	if err != nil && !flat {
 		return nil, err
 	}
 	return result.X, nil
