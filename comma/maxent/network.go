@@ -25,7 +25,7 @@ const (
 func (n *Network) Classes() int { return n.classes }
 
 // Probabilities returns the probability of each class. Features that training
-// did not see twice are ignored.
+// rarely or never saw are ignored.
 func (n *Network) Probabilities(features []string) []float64 {
 	var hidden [networkUnits]float32
 	n.each(features, func(id int) {

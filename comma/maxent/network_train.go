@@ -22,7 +22,8 @@ func TrainNetwork(ctx context.Context, data *Dataset, classes int) (*Network, er
 	if err := data.check(classes); err != nil {
 		return nil, err
 	}
-	features, examples := data.frequent(2)
+	// Given thousands of examples, features seen two or three times add nothing but half the size.
+	features, examples := data.frequent(min(2+data.Len()/4000, 4))
 	var trained [members]*member
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range trained {
