@@ -1,0 +1,105 @@
+// Package cli is judou's command line. Its commands parse flags, call one
+// operation of the library, and print the result.
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"judou/cmd/judou/console"
+	"judou/internal/request"
+)
+
+// Exit statuses.
+const (
+	statusFailed      = 1
+	statusWrongCall   = 2
+	StatusInterrupted = 130
+)
+
+func commands(c *console.Console) []*cobra.Command {
+	return []*cobra.Command{}
+}
+
+// Run runs one command line, and returns its exit status.
+func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) int {
+	c := &console.Console{In: in, Out: out, Err: errOut}
+	accepted := false
+	root := &cobra.Command{
+		Use:           "judou",
+		Short:         "judou indexes Chinese corpora once, and then answers questions about them at once.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			// A command lists its own output formats in the annotation "formats".
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), c.Check(strings.Fields(cmd.Annotations["formats"])))
+			accepted = err == nil
+			return err
+		},
+	}
+	c.AddFlags(root.PersistentFlags())
+	root.AddCommand(commands(c)...)
+	requireSubcommands(root)
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil for "use os.Args"
+	root.SetIn(in)
+	root.SetOut(out)
+	root.SetErr(errOut)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil || isClosedPipe(err):
+		return 0
+	case ctx.Err() != nil:
+		c.Note("judou: interrupted")
+		return StatusInterrupted
+	case !accepted:
+		c.Note("judou: %s; see `%s`", describe(err), strings.Replace(cmd.CommandPath(), "judou", "judou help", 1))
+		return statusWrongCall
+	}
+	c.Note("judou: %s", describe(err))
+	if errors.Is(err, request.ErrWrong) {
+		return statusWrongCall
+	}
+	return statusFailed
+}
+
+// requireSubcommands makes a mistyped subcommand a wrong call. cobra would print help and succeed.
+func requireSubcommands(cmd *cobra.Command) {
+	for _, sub := range cmd.Commands() {
+		requireSubcommands(sub)
+	}
+	if cmd.Runnable() {
+		return
+	}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	cmd.SuggestionsMinimumDistance = 2
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return nil
+		}
+		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+			return request.Wrong("unknown command %q (did you mean %s?)", args[0], near[0])
+		}
+		return request.Wrong("unknown command %q", args[0])
+	}
+}
+
+func isClosedPipe(err error) bool {
+	const windowsPipeClosing = syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) || errors.Is(err, windowsPipeClosing)
+}
+
+// describe returns an error as one line, without the name of a system call.
+func describe(err error) string {
+	text := err.Error()
+	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
+		text = strings.Replace(text, pathErr.Op+" "+pathErr.Path, pathErr.Path, 1)
+	}
+	return strings.ReplaceAll(strings.TrimSpace(text), "\n", "; ")
+}

@@ -1,0 +1,174 @@
+// Package console is what every command shares: the standard streams, the flags
+// that apply everywhere, and the way results and notes reach the user.
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"judou/cmd/judou/output"
+	"judou/internal/request"
+	"judou/internal/wholefile"
+	"judou/store"
+)
+
+// pageRows is how many rows a terminal gets when --limit is not given.
+const pageRows = 40
+
+// A Console serves one command.
+type Console struct {
+	In       io.Reader
+	Out, Err io.Writer
+
+	// The flags that apply everywhere.
+	DB, Format, Output string
+	limit              int
+	flags              *pflag.FlagSet
+
+	inputs []string
+}
+
+// AddFlags adds the flags that apply everywhere.
+func (c *Console) AddFlags(flags *pflag.FlagSet) {
+	c.flags = flags
+	flags.StringVar(&c.DB, "db", "", "the store's `FILE` (default $JUDOU_DB, then judou.db)")
+	flags.StringVar(&c.Format, "format", "", "table, tsv, csv or jsonl (default: a table on a terminal, else tsv)")
+	flags.StringVarP(&c.Output, "output", "o", "", "write to `FILE`; its extension picks the format")
+	flags.IntVar(&c.limit, "limit", 0, "print `N` rows; 0 is all (default: a page on a terminal, else all)")
+}
+
+// Check refuses wrong shared flags, before a command does any work. more lists
+// the formats that the command has besides the usual ones.
+func (c *Console) Check(more []string) error {
+	if c.Format = strings.ToLower(c.Format); c.Format != "" &&
+		!slices.Contains(output.Formats, output.Format(c.Format)) && !slices.Contains(more, c.Format) {
+		return request.Wrong("--format %s: use %s", c.Format, strings.Join(append([]string{"table", "tsv", "csv", "jsonl"}, more...), ", "))
+	}
+	if c.limit < 0 {
+		return request.Wrong("--limit %d: use 0 for all rows", c.limit)
+	}
+	return nil
+}
+
+// Store returns the store that the flags name.
+func (c *Console) Store() *store.Store {
+	return &store.Store{
+		Path:    cmp.Or(c.DB, os.Getenv("JUDOU_DB"), "judou.db"),
+		Waiting: func(reason string) { c.Note("waiting for %s", reason) },
+	}
+}
+
+// IsTerminal reports whether a stream is a terminal.
+func IsTerminal(stream any) bool {
+	file, ok := stream.(interface{ Fd() uintptr })
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// ToTerminal reports whether results go to a terminal.
+func (c *Console) ToTerminal() bool { return !c.toFile() && IsTerminal(c.Out) }
+
+func (c *Console) toFile() bool { return c.Output != "" && c.Output != "-" }
+
+// Note prints one line on standard error.
+func (c *Console) Note(format string, args ...any) {
+	fmt.Fprintln(c.Err, output.Visible(fmt.Sprintf(format, args...)))
+}
+
+// Limit returns how many rows to print; 0 is all.
+func (c *Console) Limit() int {
+	if !c.flags.Changed("limit") && c.ToTerminal() {
+		return pageRows
+	}
+	return c.limit
+}
+
+// ChosenFormat returns the format that --format or the extension of -o asks for, or "".
+func (c *Console) ChosenFormat() output.Format {
+	byExtension := map[string]output.Format{
+		".tsv": output.TSV, ".csv": output.CSV, ".jsonl": output.JSONL, ".ndjson": output.JSONL, ".json": output.JSONL,
+	}
+	return cmp.Or(output.Format(c.Format), byExtension[strings.ToLower(filepath.Ext(c.Output))])
+}
+
+// TableFormat returns the format in which rows are printed.
+func (c *Console) TableFormat() output.Format {
+	if c.ToTerminal() {
+		return cmp.Or(c.ChosenFormat(), output.Aligned)
+	}
+	return cmp.Or(c.ChosenFormat(), output.TSV)
+}
+
+// Reads names files or folders that the command reads, so that no output replaces them.
+func (c *Console) Reads(paths ...string) { c.inputs = append(c.inputs, paths...) }
+
+// Write sends what write produces to standard output or, whole or not at all, to the file of -o.
+func (c *Console) Write(write func(io.Writer) error) error {
+	if !c.toFile() {
+		return write(c.Out)
+	}
+	return c.WriteFile(c.Output, write)
+}
+
+// WriteFile writes a file whole or not at all, unless it is a store or an input.
+func (c *Console) WriteFile(path string, write func(io.Writer) error) error {
+	if err := c.CheckOutput(path); err != nil {
+		return err
+	}
+	return wholefile.Write(path, write)
+}
+
+// CheckOutput refuses a path that is a store, an input, or an existing file in an input folder.
+func (c *Console) CheckOutput(path string) error {
+	absolute, _ := filepath.Abs(path)
+	for _, file := range c.Store().Files() {
+		if other, _ := filepath.Abs(file); other == absolute {
+			return request.Wrong("%s is the store; write to another file", path)
+		}
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil //nolint:nilerr // there is no file to lose
+	}
+	if store.Is(path) {
+		return request.Wrong("%s is a store; write to another file", path)
+	}
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		absolute = resolved
+	}
+	for _, input := range c.inputs {
+		inputInfo, err := os.Stat(input)
+		if input == "-" {
+			inputInfo, err = os.Stdin.Stat()
+		}
+		for at := absolute; err == nil && at != filepath.Dir(at); at = filepath.Dir(at) {
+			if info, err := os.Stat(at); err == nil && os.SameFile(info, inputInfo) {
+				return request.Wrong("%s is an input; write to another file", path)
+			}
+		}
+	}
+	return nil
+}
+
+// Table prints the rows that fill adds, as the shared flags ask.
+func (c *Console) Table(columns []string, fill func(*output.Table) error) error {
+	return c.Write(func(w io.Writer) error {
+		t := output.NewTable(w, c.TableFormat(), c.Limit(), columns...)
+		if err := fill(t); err != nil {
+			return err
+		}
+		if err := t.Flush(); err != nil {
+			return err
+		}
+		if shown, total := t.Shown(); shown < total && c.ToTerminal() {
+			c.Note("%d of %d rows; --limit 0 prints them all", shown, total)
+		}
+		return nil
+	})
+}

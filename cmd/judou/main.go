@@ -1,0 +1,45 @@
+// Command judou indexes Chinese corpora, and answers questions about them.
+// Run `judou help` for its commands.
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	"judou/cmd/judou/cli"
+)
+
+func main() {
+	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe ends the command cleanly
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, func() {
+		// A command can be stuck on a pipe that nobody reads. The store survives any exit.
+		stop()
+		time.Sleep(1500 * time.Millisecond)
+		os.Exit(cli.StatusInterrupted)
+	})
+	os.Exit(cli.Run(ctx, os.Args[1:], newStdin(ctx), os.Stdout, os.Stderr))
+}
+
+// stdin is standard input with reads that end when the user interrupts.
+type stdin struct{ pipe func() io.Reader }
+
+func newStdin(ctx context.Context) stdin {
+	return stdin{sync.OnceValue(func() io.Reader {
+		r, w := io.Pipe()
+		context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+		go func() {
+			_, err := io.Copy(w, os.Stdin)
+			w.CloseWithError(err)
+		}()
+		return r
+	})}
+}
+
+func (s stdin) Read(p []byte) (int, error) { return s.pipe().Read(p) }
+func (stdin) Fd() uintptr                  { return os.Stdin.Fd() }

@@ -1,0 +1,130 @@
+package store
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"slices"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"judou/index"
+	"judou/internal/blob"
+)
+
+// FormatVersion is the version of the file format that this package writes.
+const FormatVersion = 1
+
+var (
+	rootBucket  = []byte("judou")
+	manifestKey = []byte("manifest")
+	// With a key of 8 bytes, a bucket's only value is aligned to 8 bytes.
+	valueKey = []byte("contents")
+)
+
+// A manifest names the blobs that make up one state of the store.
+type manifest struct {
+	Generation uint64
+	Totals     ref
+	Ledger     ref
+	Lexicons   []lexiconEntry // by name
+	Segments   []segmentEntry
+}
+
+// A ref names a blob. The zero ref names none.
+type ref struct {
+	ID   blob.ID
+	Size int
+}
+
+func refTo(b *blob.Blob) ref { return ref{b.ID(), b.Size()} }
+
+func (r ref) bucket() []byte { return binary.BigEndian.AppendUint64(nil, uint64(r.ID)) }
+
+type lexiconEntry struct {
+	Name string
+	Blob ref
+}
+
+type segmentEntry struct {
+	Blob      ref
+	Info      SegmentInfo
+	Witnesses []ref // one for each lexicon
+}
+
+// SegmentInfo is what the manifest knows of a segment.
+type SegmentInfo struct {
+	Len       int // of its text, in units
+	Documents int // that end in it
+	Size      index.Size
+}
+
+func describe(segment *index.Segment) (info SegmentInfo, err error) {
+	parts, err := segment.Parts()
+	if err != nil {
+		return info, err
+	}
+	starts, err := segment.PartStarts()
+	if err != nil {
+		return info, err
+	}
+	info.Len = int(starts[len(parts)])
+	for i := range parts {
+		info.Size.Add(parts[i].Size)
+		if parts[i].Last {
+			info.Documents++
+		}
+	}
+	return info, nil
+}
+
+// refs returns every blob in use.
+func (m *manifest) refs() []ref {
+	refs := []ref{m.Totals, m.Ledger}
+	for _, l := range m.Lexicons {
+		refs = append(refs, l.Blob)
+	}
+	for _, s := range m.Segments {
+		refs = append(append(refs, s.Blob), s.Witnesses...)
+	}
+	return slices.DeleteFunc(refs, func(r ref) bool { return r == ref{} })
+}
+
+func (m *manifest) uses() map[blob.ID]bool {
+	used := map[blob.ID]bool{}
+	for _, r := range m.refs() {
+		used[r.ID] = true
+	}
+	return used
+}
+
+func (m *manifest) clone() *manifest {
+	c := *m
+	c.Lexicons, c.Segments = slices.Clone(m.Lexicons), slices.Clone(m.Segments)
+	for i := range c.Segments {
+		c.Segments[i].Witnesses = slices.Clone(c.Segments[i].Witnesses)
+	}
+	return &c
+}
+
+// encode returns the format version, the manifest in msgpack, and a CRC-32 of both.
+func (m *manifest) encode() ([]byte, error) {
+	body, err := blob.Encode(m)
+	data := append(binary.LittleEndian.AppendUint32(nil, FormatVersion), body...)
+	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), err
+}
+
+func decodeManifest(data []byte) (*manifest, error) {
+	end := len(data) - 4
+	if end < 4 || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
+		return nil, blob.Damaged("its manifest fails its checksum")
+	}
+	if version := binary.LittleEndian.Uint32(data); version > FormatVersion {
+		return nil, fmt.Errorf("%w: it has format version %d, and this judou reads up to version %d; upgrade judou", ErrNewer, version, FormatVersion)
+	}
+	m := new(manifest)
+	if err := msgpack.Unmarshal(data[4:end], m); err != nil {
+		return nil, blob.Damaged("its manifest: %v", err)
+	}
+	return m, nil
+}

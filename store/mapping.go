@@ -1,0 +1,201 @@
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"judou/internal/blob"
+)
+
+// A mapping is the store's file, opened read-only. Blobs stay where they are
+// until they are deleted, so their bytes are good until the mapping is closed,
+// even after its lock is gone.
+type mapping struct {
+	db   *bolt.DB
+	file *os.File
+}
+
+type readMode int
+
+const (
+	readStrictly  readMode = iota
+	readCarefully          // also checks every bbolt page, as a writer must
+	readLeniently
+)
+
+// guardBolt turns what bbolt does on bad bytes, a panic or a fault, into an error.
+func guardBolt(use func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if recover() != nil {
+			err = blob.Damaged("its directory of pages cannot be read")
+		}
+	}()
+	return use()
+}
+
+// openBolt opens an existing file. Only a process outside the locking protocol
+// makes it wait: a reader in a read-only folder, or another program.
+func (s *Store) openBolt(ctx context.Context, path string, options bolt.Options) (db *bolt.DB, file *os.File, err error) {
+	options.Timeout, options.PageSize, options.NoStatistics = time.Nanosecond, pageSize, true
+	options.OpenFile = func(name string, flag int, perm os.FileMode) (_ *os.File, err error) {
+		file, err = os.OpenFile(name, flag&^os.O_CREATE, perm)
+		return file, err
+	}
+	err = poll(ctx, s.Waiting, func() string { return "another program to close " + s.Path }, func() (bool, error) {
+		err := guardBolt(func() (err error) {
+			db, err = bolt.Open(path, 0, &options)
+			return err
+		})
+		if errors.Is(err, bolterrors.ErrTimeout) {
+			return false, nil
+		}
+		return true, err
+	})
+	if errors.Is(err, ErrDamaged) && file != nil { // after a panic, bbolt has not let go
+		_ = unlockBolt(file)
+		_ = file.Close()
+	}
+	return db, file, err
+}
+
+func (s *Store) mapFile(ctx context.Context, path string) (*mapping, error) {
+	if err := checkSignature(path); err != nil {
+		if errors.Is(err, ErrNotAStore) {
+			err = fmt.Errorf("%s: %w", s.Path, err)
+		}
+		return nil, err
+	}
+	db, file, err := s.openBolt(ctx, path, bolt.Options{ReadOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	return &mapping{db, file}, nil
+}
+
+// load maps the file and reads its current state. The caller closes the mapping, even after an error.
+func (s *Store) load(ctx context.Context, path string, mode readMode) (*mapping, *Snapshot, error) {
+	m, err := s.mapFile(ctx, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	pages, err := readPages(m.file)
+	if err != nil {
+		return m, nil, err
+	}
+	var flaws []error
+	if err := pages.check(mode != readStrictly); err != nil {
+		if mode != readLeniently || errors.Is(err, errPageCycle) {
+			return m, nil, err
+		}
+		flaws = append(flaws, err)
+	}
+	if pages.spareMeta != nil {
+		flaws = append(flaws, pages.spareMeta)
+	}
+
+	current, err := m.manifest()
+	if mode == readLeniently && errors.Is(err, ErrDamaged) {
+		if current = m.guessManifest(); len(current.Segments) > 0 {
+			flaws = append(flaws, fmt.Errorf("%w; every segment in the file is read instead, perhaps with removed text", err))
+			err = nil
+		}
+	}
+	if err != nil {
+		if !errors.Is(err, ErrDamaged) {
+			err = fmt.Errorf("%s: %w", s.Path, err)
+		}
+		return m, nil, err
+	}
+	snapshot := newSnapshot(current, m.blobs(current.refs()))
+	snapshot.fileSize, snapshot.flaws = pages.fileSize, flaws
+	return m, snapshot, nil
+}
+
+func (m *mapping) view(read func(*bolt.Tx) error) error {
+	return guardBolt(func() error { return m.db.View(read) })
+}
+
+func (m *mapping) manifest() (current *manifest, err error) {
+	err = m.view(func(tx *bolt.Tx) (err error) {
+		if root := tx.Bucket(rootBucket); root != nil {
+			current, err = decodeManifest(root.Get(manifestKey))
+			return err
+		}
+		for _, id := range blobIDs(tx) {
+			if b := tx.Bucket(ref{ID: id}.bucket()); b != nil && b.Get(valueKey) != nil {
+				return blob.Damaged("its manifest is missing")
+			}
+		}
+		return ErrNotAStore
+	})
+	return current, err
+}
+
+// guessManifest names whatever segments the file holds.
+func (m *mapping) guessManifest() *manifest {
+	var ids []blob.ID
+	_ = m.view(func(tx *bolt.Tx) error { // on failure there is nothing to guess from
+		ids = blobIDs(tx)
+		return nil
+	})
+	guess := new(manifest)
+	for _, id := range ids {
+		if id.Kind() == blob.Segment {
+			guess.Segments = append(guess.Segments, segmentEntry{Blob: ref{id, blob.PayloadSize(len(m.value(id)))}})
+		}
+	}
+	return guess
+}
+
+func blobIDs(tx *bolt.Tx) (ids []blob.ID) {
+	cursor := tx.Cursor()
+	for key, _ := cursor.First(); key != nil; key, _ = cursor.Next() {
+		if len(key) == 8 {
+			ids = append(ids, blob.ID(binary.BigEndian.Uint64(key)))
+		}
+	}
+	return ids
+}
+
+// blobs finds blobs without reading them. One that cannot be found fails when
+// it is read, so damage stops only the queries that it concerns.
+func (m *mapping) blobs(refs []ref) map[blob.ID]*blob.Blob {
+	blobs := make(map[blob.ID]*blob.Blob, len(refs))
+	for _, r := range refs {
+		blobs[r.ID] = blob.Open(r.ID, m.value(r.ID), r.Size)
+	}
+	return blobs
+}
+
+func (m *mapping) value(id blob.ID) (value []byte) {
+	_ = m.view(func(tx *bolt.Tx) error { // a failure leaves the value missing
+		if bucket := tx.Bucket(ref{ID: id}.bucket()); bucket != nil {
+			data := bucket.Get(valueKey)
+			if bucket.Root() == 0 { // it lives in its parent's page, which the next commit may reuse
+				data = slices.Clone(data[:min(len(data), pageSize)])
+			}
+			value = data
+		}
+		return nil
+	})
+	return value
+}
+
+// unlock lets writers in.
+func (m *mapping) unlock() error { return unlockBolt(m.file) }
+
+func (m *mapping) close() {
+	if m != nil {
+		_ = m.db.Close() // nothing was written
+	}
+}

@@ -1,0 +1,179 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"judou/index"
+	"judou/internal/blob"
+	"judou/internal/parallel"
+)
+
+// A Tx is one all-or-nothing change. Its methods are safe for concurrent use,
+// except that [Tx.Snapshot] must not overlap the others.
+type Tx struct {
+	mu      sync.Mutex
+	writer  *writer
+	working *manifest
+	tally   index.Tally
+	changed bool
+}
+
+// Update calls change and, if that succeeds, commits what it did. It waits for
+// any other writer, and tells later ones its purpose. The store must exist.
+func (s *Store) Update(ctx context.Context, purpose string, change func(*Tx) error) error {
+	return s.update(ctx, purpose, false, change)
+}
+
+// CreateOrUpdate is like [Store.Update], but a store that does not exist is
+// made, and appears only on success.
+func (s *Store) CreateOrUpdate(ctx context.Context, purpose string, change func(*Tx) error) error {
+	return s.update(ctx, purpose, true, change)
+}
+
+func (s *Store) update(ctx context.Context, purpose string, create bool, change func(*Tx) error) error {
+	w, err := s.newWriter(ctx, purpose, create)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer w.close()
+	return s.explain(parallel.Guard(func() (err error) {
+		tx := &Tx{writer: w, working: w.base.manifest.clone()}
+		if tx.tally, err = w.base.Tally(); err != nil {
+			return err
+		}
+		if err := change(tx); err != nil || !tx.changed && !w.isDraft {
+			return err
+		}
+		totals, err := tx.tally.Pack()
+		if err != nil {
+			return err
+		}
+		tx.working.Totals = refTo(totals)
+		if err := w.stage(totals); err != nil {
+			return err
+		}
+		return w.commit(tx.working)
+	}))
+}
+
+// Base returns the state that the change started from.
+func (tx *Tx) Base() *Snapshot { return tx.writer.base }
+
+// Snapshot returns the state with the changes so far, except for its Tally.
+func (tx *Tx) Snapshot() (*Snapshot, error) {
+	working := tx.working.clone()
+	blobs, err := tx.writer.open(working.refs())
+	if err != nil {
+		return nil, err
+	}
+	return newSnapshot(working, blobs), nil
+}
+
+// edit changes the manifest, and then stages the blob, if any, that it now names.
+func (tx *Tx) edit(b *blob.Blob, change func(*manifest) error) error {
+	tx.mu.Lock()
+	err := change(tx.working)
+	tx.changed = true
+	tx.mu.Unlock()
+	if err != nil || b == nil {
+		return err
+	}
+	return tx.writer.stage(b)
+}
+
+// AddSegment adds a segment, with no witnesses yet.
+func (tx *Tx) AddSegment(segment *index.Segment) error {
+	info, err := describe(segment)
+	if err != nil {
+		return err
+	}
+	tally, err := segment.Tally()
+	if err != nil {
+		return err
+	}
+	return tx.edit(segment.Blob(), func(m *manifest) error {
+		m.Segments = append(m.Segments, segmentEntry{refTo(segment.Blob()), info, make([]ref, len(m.Lexicons))})
+		tx.tally = tx.tally.Plus(tally, 1)
+		return nil
+	})
+}
+
+func (m *manifest) findSegment(segment *index.Segment) int {
+	return slices.IndexFunc(m.Segments, func(e segmentEntry) bool { return e.Blob.ID == segment.Blob().ID() })
+}
+
+// RemoveSegment removes a segment of the current state, with its witnesses.
+func (tx *Tx) RemoveSegment(segment *index.Segment) error {
+	tally, err := segment.Tally()
+	if err != nil {
+		return err
+	}
+	return tx.edit(nil, func(m *manifest) error {
+		i := m.findSegment(segment)
+		m.Segments = slices.Delete(m.Segments, i, i+1)
+		tx.tally = tx.tally.Plus(tally, -1)
+		return nil
+	})
+}
+
+// PutLexicon adds or replaces a lexicon, with no witnesses yet.
+func (tx *Tx) PutLexicon(name string, lexicon *index.Lexicon) error {
+	return tx.edit(lexicon.Blob(), func(m *manifest) error {
+		i, missing := m.findLexicon(name)
+		if missing == nil {
+			m.deleteLexicon(i)
+		}
+		m.Lexicons = slices.Insert(m.Lexicons, i, lexiconEntry{name, refTo(lexicon.Blob())})
+		for s := range m.Segments {
+			m.Segments[s].Witnesses = slices.Insert(m.Segments[s].Witnesses, i, ref{})
+		}
+		return nil
+	})
+}
+
+// RemoveLexicon removes a lexicon and its witnesses.
+func (tx *Tx) RemoveLexicon(name string) error {
+	return tx.edit(nil, func(m *manifest) error {
+		i, err := m.findLexicon(name)
+		if err == nil {
+			m.deleteLexicon(i)
+		}
+		return err
+	})
+}
+
+func (m *manifest) deleteLexicon(i int) {
+	m.Lexicons = slices.Delete(m.Lexicons, i, i+1)
+	for s := range m.Segments {
+		m.Segments[s].Witnesses = slices.Delete(m.Segments[s].Witnesses, i, i+1)
+	}
+}
+
+// PutWitnesses sets the table of one lexicon in one segment.
+func (tx *Tx) PutWitnesses(lexicon string, segment *index.Segment, table *blob.Blob) error {
+	return tx.edit(table, func(m *manifest) error {
+		i, err := m.findLexicon(lexicon)
+		if err == nil {
+			m.Segments[m.findSegment(segment)].Witnesses[i] = refTo(table)
+		}
+		return err
+	})
+}
+
+// SetLedger stores the writer's record of its source files.
+func (tx *Tx) SetLedger(v any) error {
+	data, err := blob.Encode(v)
+	if err != nil {
+		return err
+	}
+	ledger, err := blob.Pack(blob.Ledger, data)
+	if err != nil {
+		return err
+	}
+	return tx.edit(ledger, func(m *manifest) error {
+		m.Ledger = refTo(ledger)
+		return nil
+	})
+}

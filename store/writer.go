@@ -1,0 +1,334 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	bolt "go.etcd.io/bbolt"
+
+	"judou/internal/blob"
+)
+
+// draftSuffix names the file in which a new or compacted store is built.
+const draftSuffix = "-new"
+
+// batchBytes is how much is written in one bbolt transaction. Readers wait for
+// one at most, and a smaller change touches the file only when it commits.
+var batchBytes = 24 << 20
+
+// A writer holds the store's writer lock, and moves blobs to disk in the
+// background. It writes to the store itself, or to a draft that will replace it.
+type writer struct {
+	ctx      context.Context
+	store    *Store
+	path     string
+	locks    *locks
+	base     *Snapshot
+	mappings []*mapping
+	isDraft  bool
+
+	mu           sync.Mutex
+	readable     map[blob.ID]*blob.Blob // mapped, or still pending
+	pending      []*blob.Blob
+	pendingBytes int
+	flushing     chan error // the batch in flight, if any
+	failed       error
+	wrote, done  bool
+	draft        *draft
+}
+
+func (s *Store) newWriter(ctx context.Context, purpose string, create bool) (_ *writer, err error) {
+	path, exists, err := s.resolve()
+	if err != nil {
+		return nil, err
+	}
+	if !exists && !create {
+		return nil, s.missing()
+	}
+	w := &writer{ctx: ctx, store: s, path: path, readable: map[blob.ID]*blob.Blob{}}
+	if w.locks, err = joinLocks(ctx, path, s.Waiting); err != nil {
+		if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
+			err = fmt.Errorf("%s: cannot write in the store's folder: %w", s.Path, pathErr.Err)
+		}
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			w.close()
+		}
+	}()
+	if err := w.locks.becomeWriter(ctx, purpose); err != nil {
+		return nil, err
+	}
+	_ = os.Remove(path + draftSuffix) // left by a crash, if it is there at all
+
+	if _, exists, err = s.resolve(); err != nil { // the writer before may have made it
+		return nil, err
+	}
+	if !exists {
+		w.base, w.isDraft = newSnapshot(new(manifest), nil), true
+		return w, nil
+	}
+	m, base, err := s.load(ctx, path, readCarefully)
+	w.mappings = append(w.mappings, m)
+	if err != nil {
+		return nil, err
+	}
+	w.base = base
+	maps.Copy(w.readable, base.blobs)
+	for id, b := range base.blobs {
+		if b.Size() == 0 { // writing on would delete what may be left of it
+			return nil, blob.Damaged("%v is missing", id)
+		}
+	}
+	return w, m.unlock()
+}
+
+// stage queues a blob. It blocks while a full batch waits for the one before.
+func (w *writer) stage(b *blob.Blob) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.readable[b.ID()] = b
+	w.pending = append(w.pending, b)
+	if w.pendingBytes += b.Size(); w.pendingBytes < batchBytes || w.settle() != nil {
+		return w.failed
+	}
+	batch, result := w.pending, make(chan error, 1)
+	for _, b := range batch {
+		delete(w.readable, b.ID())
+	}
+	w.pending, w.pendingBytes, w.flushing = nil, 0, result
+	go func() { result <- w.write(batch, nil) }()
+	return nil
+}
+
+// settle waits for the batch in flight.
+func (w *writer) settle() error {
+	if w.flushing != nil {
+		w.failed, w.flushing = <-w.flushing, nil
+	}
+	return w.failed
+}
+
+// open returns blobs for reading, wherever they are by now.
+func (w *writer) open(refs []ref) (map[blob.ID]*blob.Blob, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if err := w.settle(); err != nil {
+		return nil, err
+	}
+	if onDisk := slices.DeleteFunc(refs, func(r ref) bool { return w.readable[r.ID] != nil }); len(onDisk) > 0 {
+		m, err := w.store.mapFile(w.ctx, w.target())
+		if err != nil {
+			return nil, err
+		}
+		w.mappings = append(w.mappings, m)
+		maps.Copy(w.readable, m.blobs(onDisk))
+		if err := m.unlock(); err != nil {
+			return nil, err
+		}
+	}
+	return maps.Clone(w.readable), nil
+}
+
+func (w *writer) target() string {
+	if w.isDraft {
+		return w.path + draftSuffix
+	}
+	return w.path
+}
+
+// commit makes next the state of the store.
+func (w *writer) commit(next *manifest) error {
+	if err := w.settle(); err != nil {
+		return err
+	}
+	if err := w.ctx.Err(); err != nil {
+		return err
+	}
+	next.Generation++
+	used := next.uses()
+	if err := w.write(slices.DeleteFunc(w.pending, func(b *blob.Blob) bool { return !used[b.ID()] }), next); err != nil {
+		return err
+	}
+	if w.isDraft {
+		if err := w.publishDraft(next.Generation); err != nil {
+			return err
+		}
+	}
+	w.done = true
+	return nil
+}
+
+// write stores a batch of blobs and, if it is given, the next manifest with them.
+func (w *writer) write(batch []*blob.Blob, next *manifest) error {
+	room := 0
+	for _, b := range batch {
+		room += len(b.Bytes()) + pageSize
+	}
+	err := w.withBolt(w.ctx, room, func(db *bolt.DB) error {
+		if !w.wrote && !w.isDraft {
+			if err := w.collect(db, w.base.manifest, false); err != nil {
+				return err
+			}
+		}
+		w.wrote = true
+		if err := db.Update(func(tx *bolt.Tx) error { return put(tx, batch, next) }); err != nil || next == nil {
+			return err
+		}
+		// The change is made, whatever happens now. A second commit puts it in both
+		// of bbolt's meta pages, so that damage to one cannot undo it silently.
+		_ = w.collect(db, next, true)
+		return nil
+	})
+	if err != nil && !errors.Is(err, ErrDamaged) && w.ctx.Err() == nil {
+		err = fmt.Errorf("%s: could not write, so the store is as it was: %w", w.store.Path, err)
+	}
+	return err
+}
+
+func put(tx *bolt.Tx, batch []*blob.Blob, next *manifest) error {
+	// A bucket for each blob, or bbolt would rewrite its neighbours with it.
+	for _, b := range batch {
+		bucket, err := tx.CreateBucket(refTo(b).bucket())
+		if err != nil {
+			return err
+		}
+		if err := bucket.Put(valueKey, b.Bytes()); err != nil {
+			return err
+		}
+	}
+	if next == nil {
+		return nil
+	}
+	encoded, err := next.encode()
+	if err != nil {
+		return err
+	}
+	root, err := tx.CreateBucketIfNotExists(rootBucket)
+	if err != nil {
+		return err
+	}
+	return root.Put(manifestKey, encoded)
+}
+
+// collect deletes the blobs that the current manifest does not name, unless a
+// reader of an earlier one is still at work: then a later writer does it.
+func (w *writer) collect(db *bolt.DB, current *manifest, commitAnyway bool) error {
+	tx, err := db.Begin(true)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // fails after a commit, as it should
+	var garbage []blob.ID
+	if w.isDraft || !w.locks.readersBefore(current.Generation) {
+		used := current.uses()
+		garbage = slices.DeleteFunc(blobIDs(tx), func(id blob.ID) bool { return used[id] })
+	}
+	for _, id := range garbage {
+		if err := tx.DeleteBucket(ref{ID: id}.bucket()); err != nil {
+			return err
+		}
+	}
+	if len(garbage) == 0 && !commitAnyway {
+		return nil
+	}
+	return tx.Commit()
+}
+
+// withBolt opens the target for writing, for as short a time as it can. room is
+// how far the file may grow: mapping it at once saves bbolt copying the batch.
+func (w *writer) withBolt(ctx context.Context, room int, use func(*bolt.DB) error) (err error) {
+	if w.isDraft && w.draft == nil {
+		if w.draft, err = newDraft(w.target(), w.path); err != nil {
+			return err
+		}
+	}
+	open := func() error {
+		info, err := os.Stat(w.target())
+		if err != nil {
+			return err
+		}
+		db, file, err := w.store.openBolt(ctx, w.target(), bolt.Options{
+			InitialMmapSize: int(info.Size()) + room + room/16, NoSync: w.isDraft, NoGrowSync: w.isDraft,
+		})
+		if err != nil {
+			return err
+		}
+		db.AllocSize = 0 // grow by what is needed, not by 16 MB more
+		if err = guardBolt(func() error { return use(db) }); err != nil {
+			trimUnused(file)
+		}
+		if errors.Is(err, ErrDamaged) { // after a panic, Close could wait for ever
+			return errors.Join(err, unlockBolt(file), file.Close())
+		}
+		return errors.Join(err, db.Close())
+	}
+	if w.isDraft {
+		defer w.draft.syncSoon()
+		return open()
+	}
+	return w.locks.throughGate(ctx, exclusive, open)
+}
+
+// trimUnused gives back what a failed commit wrote, which matters on a full disk.
+func trimUnused(file *os.File) {
+	if p, err := readPages(file); err == nil && p.fileSize > int64(p.used)*pageSize {
+		_ = file.Truncate(int64(p.used) * pageSize) // the pages are reused in any case
+	}
+}
+
+func (w *writer) publishDraft(generation uint64) error {
+	if err := w.draft.finish(); err != nil {
+		return fmt.Errorf("%s: could not write: %w", w.store.Path, err)
+	}
+	w.closeMappings()
+	err := w.locks.throughGate(w.ctx, exclusive, func() error {
+		err := poll(w.ctx, w.store.Waiting, func() string { return "readers to finish" }, func() (bool, error) {
+			return !openFilesAreFixed || !w.locks.readersBefore(generation), nil
+		})
+		if err != nil {
+			return err
+		}
+		return os.Rename(w.target(), w.path)
+	})
+	if err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(w.path))
+}
+
+func (w *writer) closeMappings() {
+	for _, m := range w.mappings {
+		m.close()
+	}
+	w.mappings = nil
+}
+
+// close undoes whatever was not committed. What it fails to undo, the next writer does.
+func (w *writer) close() {
+	_ = w.settle()
+	w.closeMappings()
+	switch {
+	case w.done:
+	case w.draft != nil:
+		w.draft.abandon()
+	case w.wrote:
+		_ = w.withBolt(w.ctx, 0, func(db *bolt.DB) error {
+			// A commit can reach the disk and still report a failure, so the file decides.
+			current, err := (&mapping{db: db}).manifest()
+			if err != nil {
+				return err
+			}
+			return w.collect(db, current, false)
+		})
+	}
+	w.locks.leave()
+}
