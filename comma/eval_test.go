@@ -84,7 +84,7 @@ func TestOverrides(t *testing.T) {
 		"0\t7\tADJ\n":                                                                     "fixes: found no header",
 		header + "0\t7\tADV\n":                                                            `fixes:2: "ADV" is not a class`,
 		header + "0\t7\n":                                                                 `fixes:2: "" is not a class`,
-		header + "x\t7\tADJ\n":                                                            `fixes:2: sentence is "x"`,
+		header + "#REF!\t7\tADJ\n":                                                        `fixes:2: sentence is "#REF!"`,
 		header + "0\t6\tADJ\n":                                                            "fixes:2: token 6 of sentence 0 is not a comma",
 		header + "5\t7\tADJ\n":                                                            "fixes:2: there is no sentence 5",
 		header + "0\t7\tADJ\n0\t7\tOTHER\n":                                               "fixes:3: this comma is OTHER here but ADJ on line 2",

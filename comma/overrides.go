@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,7 +44,7 @@ func (o *overrides) read(text io.Reader) error {
 	lines := bufio.NewScanner(text)
 	for number := 1; lines.Scan(); number++ {
 		line := lines.Text()
-		if start := strings.Trim(line, " \t,;\"\u00a0\u3000\uFEFF"); start == "" || start[0] == '#' {
+		if start := strings.Trim(line, " \t,;\"\u00a0\u3000\uFEFF"); start == "" || strings.HasPrefix(start, "# ") {
 			continue
 		} else if start[0] == '{' {
 			split = splitJSON
@@ -120,12 +121,11 @@ func splitJSON(line string) (overrideRow, error) {
 func (o *overrides) add(row overrideRow, line int) error {
 	var numbers [2]int
 	for i := range numbers {
-		// A spreadsheet may have turned 12 into 12.0.
-		n, err := strconv.Atoi(strings.TrimSuffix(row[i], ".0"))
-		if err != nil || n < 0 {
+		n, err := strconv.ParseFloat(row[i], 64) // a spreadsheet may have turned 12 into 12.0
+		if err != nil || n < 0 || n > math.MaxInt32 || n != math.Trunc(n) {
 			return fmt.Errorf("%s is %.20q; it must be a whole number, from 0", overrideColumns[i], row[i])
 		}
-		numbers[i] = n
+		numbers[i] = int(n)
 	}
 	class, err := ParseClass(row[2])
 	if err != nil {

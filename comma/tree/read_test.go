@@ -73,6 +73,7 @@ func TestMalformedInputNamesItsLine(t *testing.T) {
 		"\n他来了，我走了。\n":                                "in:2: found text but no bracketed tree",
 		"-1.5\t" + good:                               "in:1: the tree has a score",
 		"# Parse 1 with score x\n" + good:             "in:1: expected a header",
+		good + "# Parse 2 with score -2\n" + good:     "in:2: \"# Parse 2\" does not follow",
 		good + "# Parse 1 with score -2\n":            "in:2: no tree follows",
 		strings.Repeat("(", 10_000_000):               "in:1: brackets are nested more than 1000 deep",
 		"(NP" + strings.Repeat(" (NN 山)", MaxWords+1): "in:1: the tree has more than 10000 words",

@@ -47,6 +47,7 @@ type scanner struct {
 	words    int    // in the tree being read
 	start    int    // the line on which that tree began
 	entries  int
+	rank     int     // of the last K-best header
 	markup   bool    // the input has had a tag such as <S ID=1>
 	skipped  int     // the first line of plain text that was passed over
 	siblings []*Node // a stack of the children of the open brackets
@@ -137,6 +138,10 @@ func (s *scanner) passOver(e *entry) error {
 		if err != nil || rank < 1 || !ok {
 			return s.errorAt(s.line, "expected a header like \"# Parse 1 with score -12.5\"")
 		}
+		if rank > 1 && rank != s.rank+1 {
+			return s.errorAt(s.line, "\"# Parse %d\" does not follow \"# Parse %d\"; a header is lost", rank, rank-1)
+		}
+		s.rank = rank
 		e.rank, e.scores = rank, []float64{score}
 	case text[0] == '#':
 	case text[0] == '<':
