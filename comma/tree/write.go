@@ -19,13 +19,17 @@ func (n *Node) appendText(text []byte) []byte {
 		text = append(append(text, '-'), function...)
 	}
 	if n.IsLeaf() {
-		word := strings.ReplaceAll(strings.ReplaceAll(n.Word, "(", "-LRB-"), ")", "-RRB-")
-		text = append(append(text, ' '), word...)
+		text = append(append(text, ' '), Escape(n.Word)...)
 	}
 	for _, child := range n.Children {
 		text = child.appendText(append(text, ' '))
 	}
 	return append(text, ')')
+}
+
+// Escape returns a word as trees and parsers spell it, with -LRB- and -RRB- for its brackets.
+func Escape(word string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(word, "(", "-LRB-"), ")", "-RRB-")
 }
 
 // WriteTo writes the list as the Berkeley parser does: a score, a tab and a

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"judou/cmd/judou/commacmd"
 	"judou/cmd/judou/console"
 	"judou/internal/request"
 )
@@ -24,7 +25,9 @@ const (
 )
 
 func commands(c *console.Console) []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{
+		commacmd.New(c),
+	}
 }
 
 // Run runs one command line, and returns its exit status.
