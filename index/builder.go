@@ -32,8 +32,8 @@ type Builder struct {
 // Len returns the number of units gathered.
 func (b *Builder) Len() int { return len(b.text) }
 
-// Empty reports whether no part has begun.
-func (b *Builder) Empty() bool { return len(b.parts) == 0 }
+// Parts returns the number of parts begun.
+func (b *Builder) Parts() int { return len(b.parts) }
 
 // BeginPart starts part number seq of a document.
 func (b *Builder) BeginPart(doc Document, seq int) {

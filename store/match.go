@@ -13,7 +13,8 @@ import (
 var ErrNoMatch = errors.New("no document matches")
 
 // Match returns the documents that any of the patterns selects, ordered by
-// name. Every pattern must select some. A pattern is one of:
+// name; with none, it returns them all. Every pattern must select some.
+// A pattern is one of:
 //
 //   - a collection, or the name of a folder, file, member or record in one;
 //   - a glob over such names, where ** crosses folders. One without a "/" is
@@ -24,6 +25,11 @@ func (s *Snapshot) Match(patterns []string) ([]*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Match(documents, patterns)
+}
+
+// Match is [Snapshot.Match] on any list of documents.
+func Match(documents []Document, patterns []string) ([]*Document, error) {
 	chosen := make([]bool, len(documents))
 	for _, pattern := range patterns {
 		// A name that holds [ or * is first taken as it stands.
@@ -33,7 +39,7 @@ func (s *Snapshot) Match(patterns []string) ([]*Document, error) {
 	}
 	var matched []*Document
 	for i := range documents {
-		if chosen[i] {
+		if chosen[i] || len(patterns) == 0 {
 			matched = append(matched, &documents[i])
 		}
 	}

@@ -14,14 +14,11 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"judou/internal/blob"
+	"judou/internal/tuning"
 )
 
 // draftSuffix names the file in which a new or compacted store is built.
 const draftSuffix = "-new"
-
-// batchBytes is how much is written in one bbolt transaction. Readers wait for
-// one at most, and a smaller change touches the file only when it commits.
-var batchBytes = 24 << 20
 
 // A writer holds the store's writer lock, and moves blobs to disk in the
 // background. It writes to the store itself, or to a draft that will replace it.
@@ -97,7 +94,7 @@ func (w *writer) stage(b *blob.Blob) error {
 	defer w.mu.Unlock()
 	w.readable[b.ID()] = b
 	w.pending = append(w.pending, b)
-	if w.pendingBytes += b.Size(); w.pendingBytes < batchBytes || w.settle() != nil {
+	if w.pendingBytes += b.Size(); w.pendingBytes < tuning.BatchBytes || w.settle() != nil {
 		return w.failed
 	}
 	batch, result := w.pending, make(chan error, 1)

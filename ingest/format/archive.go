@@ -168,7 +168,11 @@ func (a *archive) withZipMember(member *zip.File, read func(io.Reader) error) er
 // randomAccess returns the whole layer, for zip, whose directory is at its end.
 // A large one that is no file is copied to a temporary file.
 func (l *layer) randomAccess() (content io.ReaderAt, size int64, release func(), err error) {
-	if f, ok := l.source.(*os.File); ok {
+	type file interface {
+		io.ReaderAt
+		Stat() (os.FileInfo, error)
+	}
+	if f, ok := l.source.(file); ok {
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
 			l.bytes[0] = info.Size()
 			return f, info.Size(), func() {}, nil

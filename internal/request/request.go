@@ -18,3 +18,6 @@ func (e wrongError) Unwrap() error        { return e.error }
 func Wrong(format string, args ...any) error {
 	return wrongError{fmt.Errorf(format, args...)}
 }
+
+// IsWrong reports whether err comes from [Wrong].
+func IsWrong(err error) bool { return errors.Is(err, ErrWrong) }

@@ -26,6 +26,8 @@ const (
 
 func commands(c *console.Console) []*cobra.Command {
 	return []*cobra.Command{
+		ingestCommand(c), removeCommand(c), docsCommand(c), statsCommand(c), verifyCommand(c), compactCommand(c), exportCommand(c),
+		lexiconCommand(c), iwsCommand(c), splitCommand(c), recallCommand(c), reportCommand(c),
 		commacmd.New(c),
 	}
 }
@@ -66,7 +68,7 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 		return statusWrongCall
 	}
 	c.Note("judou: %s", describe(err))
-	if errors.Is(err, request.ErrWrong) {
+	if request.IsWrong(err) {
 		return statusWrongCall
 	}
 	return statusFailed

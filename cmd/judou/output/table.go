@@ -135,6 +135,14 @@ func (t *Table) Float(x float64) *Table {
 	return t
 }
 
+// Rounded adds a number with this many decimals.
+func (t *Table) Rounded(x float64, decimals int) *Table {
+	t.AlignRight(t.column)
+	t.next()
+	t.buf = strconv.AppendFloat(t.buf, x, 'f', decimals, 64)
+	return t
+}
+
 // List adds several strings: an array in JSON, and otherwise joined by commas.
 func (t *Table) List(items []string) *Table {
 	if t.format != JSONL {

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"judou/cmd/judou/console"
+	"judou/cmd/judou/output"
+	"judou/ingest"
+	"judou/ingest/format"
+)
+
+// readerFlags adds the flags that say how to read a corpus file.
+func readerFlags(flags *pflag.FlagSet, o *format.Options) {
+	flags.StringVar(&o.Format, "input-format", "", "read files as this `FORMAT`: "+strings.Join(format.Names(), ", "))
+	flags.StringVar(&o.Encoding, "encoding", "", "read files in this `ENCODING`, such as utf-8, gb18030 or big5")
+	flags.StringVar(&o.Field, "field", "", "the `FIELD` of a record that holds its text; a.b for a nested one")
+	flags.StringArrayVar(&o.DropLines, "drop-lines", nil, "leave out the lines that match this `REGEX`; repeatable")
+	flags.StringVar(&o.Unwrap, "unwrap", "auto", "`WHEN` to join hard-wrapped lines: auto, always or never")
+	flags.BoolVar(&o.Strict, "strict", false, "refuse a file with broken bytes, instead of replacing them")
+}
+
+// ingestFlags adds every reader option, and returns a function that applies those that were given.
+func ingestFlags(flags *pflag.FlagSet) func(*ingest.Options) {
+	var given ingest.Options
+	readerFlags(flags, &given.Reader)
+	flags.StringVar(&given.Reader.ID, "id", "", "name each record by this `FIELD`")
+	flags.StringSliceVar(&given.Reader.Meta, "meta", nil, "keep these `FIELDS` of each record as metadata")
+	flags.StringVar(&given.MetaFromPath, "meta-from-path", "", "take metadata from the named groups of this `REGEX` on each path")
+	flags.BoolVar(&given.Dedupe, "dedupe", false, "skip documents whose text is already in the store")
+	return func(o *ingest.Options) {
+		for name, apply := range map[string]func(){
+			"input-format":   func() { o.Reader.Format = given.Reader.Format },
+			"encoding":       func() { o.Reader.Encoding = given.Reader.Encoding },
+			"field":          func() { o.Reader.Field = given.Reader.Field },
+			"id":             func() { o.Reader.ID = given.Reader.ID },
+			"meta":           func() { o.Reader.Meta = given.Reader.Meta },
+			"unwrap":         func() { o.Reader.Unwrap = given.Reader.Unwrap },
+			"strict":         func() { o.Reader.Strict = given.Reader.Strict },
+			"meta-from-path": func() { o.MetaFromPath = given.MetaFromPath },
+			"dedupe":         func() { o.Dedupe = given.Dedupe },
+			"drop-lines": func() { // an empty pattern forgets the others, rather than drop every line
+				o.Reader.DropLines = slices.DeleteFunc(slices.Clone(given.Reader.DropLines), func(s string) bool { return s == "" })
+			},
+		} {
+			if flags.Changed(name) {
+				apply()
+			}
+		}
+	}
+}
+
+func ingestCommand(c *console.Console) *cobra.Command {
+	req := ingest.Request{Stdin: c.In}
+	cmd := &cobra.Command{
+		Use:   "ingest PATH...",
+		Short: "Add new files to the store, replace changed ones and skip the rest",
+		Long: `Add new files to the store, replace changed ones and skip the rest.
+
+A PATH is a file, a folder, or - for standard input. Formats and encodings are
+recognised by content. Reader options are remembered for the next ingest of the
+same PATH; give one an empty value, or =false, to forget it.`,
+		Example: "  judou ingest corpus/news\n  judou ingest reviews.csv --field review --meta label",
+		Args:    needs("a file or folder"),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			c.Reads(paths...)
+			req.Paths = paths
+			return c.Table([]string{"added", "replaced", "unchanged", "removed", "skipped", "chars"}, func(t *output.Table) error {
+				bar := c.Progress("ingesting")
+				req.Progress = bar.Update
+				s, err := ingest.Files(cmd.Context(), c.Store(), req)
+				if bar.Close(); err != nil {
+					return err
+				}
+				noteSummary(c, s)
+				return t.Int(s.Added).Int(s.Replaced).Int(s.Unchanged).Int(s.Removed).Int(s.Skipped).Int(s.Chars).End()
+			})
+		},
+	}
+	req.Options = ingestFlags(cmd.Flags())
+	cmd.Flags().StringVar(&req.Collection, "collection", "", "the collection's `NAME` (default: that of the folder or file)")
+	cmd.Flags().BoolVar(&req.Prune, "prune", false, "remove the collection's documents whose files are gone")
+	return cmd
+}
+
+func noteSummary(c *console.Console, s ingest.Summary) {
+	for _, move := range s.Moves {
+		c.Note("collection %s has moved from %s to %s", move.Collection, move.From, move.To)
+	}
+	noteProblems(c, "", s.Problems)
+	noteProblems(c, "skipped ", s.Account.Skipped)
+	var kinds []string
+	for _, k := range slices.SortedFunc(maps.Keys(s.Kinds), func(a, b ingest.Kind) int {
+		return cmp.Or(cmp.Compare(s.Kinds[b], s.Kinds[a]), cmp.Compare(a.Format, b.Format), cmp.Compare(a.Encoding, b.Encoding))
+	}) {
+		kinds = append(kinds, fmt.Sprintf("%s as %s (%s)", console.Plural(s.Kinds[k], "document"), k.Format, k.Encoding))
+	}
+	if len(kinds) > 0 {
+		c.Note("read %s", strings.Join(kinds, ", "))
+	}
+	if s.Unwrapped > 0 {
+		c.Note("joined the hard-wrapped lines of %s; --unwrap never keeps them", console.Plural(s.Unwrapped, "document"))
+	}
+	if s.DroppedLines > 0 {
+		c.Note("dropped %s", console.Plural(s.DroppedLines, "line"))
+	}
+	example := fmt.Sprintf("%s repeats %s", s.DuplicateExample[0], s.DuplicateExample[1])
+	if s.DuplicatesSkipped > 0 {
+		c.Note("skipped %s (%s)", console.Plural(s.DuplicatesSkipped, "duplicate"), example)
+	} else if s.Duplicates > 0 {
+		c.Note("found %s (%s); --dedupe skips duplicates", console.Plural(s.Duplicates, "duplicate"), example)
+	}
+	for _, b := range s.Boilerplate {
+		what, pattern := "a line that opens with", `^\s*`+regexp.QuoteMeta(b.Text)
+		if b.WholeLine {
+			what, pattern = "the line", pattern+`\s*$`
+		}
+		c.Note("%.0f%% of the files sampled in %s have %s “%s”; --drop-lines '%s' removes such lines",
+			100*b.Share, b.Collection, what, b.Text, strings.ReplaceAll(pattern, "'", `\x27`))
+	}
+}
+
+func noteProblems(c *console.Console, prefix string, problems []format.Problem) {
+	const most = 50
+	for _, p := range problems[:min(len(problems), most)] {
+		if p.Line > 0 {
+			p.File = fmt.Sprintf("%s:%d", p.File, p.Line)
+		}
+		c.Note("%s%s: %s", prefix, p.File, p.Message)
+	}
+	if len(problems) > most {
+		c.Note("%s%d more like these", cmp.Or(prefix, "and "), len(problems)-most)
+	}
+}
+
+func removeCommand(c *console.Console) *cobra.Command {
+	return &cobra.Command{
+		Use:     "remove PATTERN...",
+		Short:   "Remove documents or collections",
+		Long:    "Remove documents or collections. A PATTERN is what --in takes.\n\nThe removed text stays in the file's free space until `judou compact`.",
+		Example: "  judou remove news\n  judou remove 'news/2019*'",
+		Args:    needs("a collection or a pattern"),
+		RunE: func(cmd *cobra.Command, patterns []string) error {
+			return c.Table([]string{"removed"}, func(t *output.Table) error {
+				removed, err := ingest.Remove(cmd.Context(), c.Store(), patterns)
+				if err != nil {
+					return err
+				}
+				return t.Int(int64(removed)).End()
+			})
+		},
+	}
+}

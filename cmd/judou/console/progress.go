@@ -1,0 +1,53 @@
+package console
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+)
+
+// A Progress is a bar on standard error. It shows nothing unless that is a terminal.
+type Progress struct {
+	console *Console
+	label   string
+	visible bool
+	mu      sync.Mutex
+	bar     *progressbar.ProgressBar
+}
+
+// Progress returns a bar that counts bytes. It appears on the first update.
+func (c *Console) Progress(label string) *Progress {
+	return &Progress{console: c, label: label, visible: IsTerminal(c.Err)}
+}
+
+// Update is safe for concurrent use.
+func (p *Progress) Update(done, total int64) {
+	if !p.visible || total <= 0 {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.console.Err), progressbar.OptionSetDescription(p.label),
+			progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionSetWidth(24),
+			progressbar.OptionThrottle(80*time.Millisecond), progressbar.OptionClearOnFinish())
+	}
+	_ = p.bar.Set64(min(done, total-1)) // it stays until Close; a bar that fails to draw is no failure
+}
+
+// Close takes the bar off the screen.
+func (p *Progress) Close() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}
+
+// Plural returns a number with its noun: "1 line", "2 lines".
+func Plural[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

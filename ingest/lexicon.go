@@ -1,0 +1,80 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"judou/index"
+	"judou/ingest/format"
+	"judou/ingest/wordlist"
+	"judou/internal/request"
+	"judou/store"
+)
+
+// A ListAccount says how one word list was read.
+type ListAccount struct {
+	Path string
+	wordlist.Account
+}
+
+// ReadLexicon reads word lists into one lexicon. The path "-" is stdin.
+func ReadLexicon(ctx context.Context, paths []string, stdin io.Reader, options wordlist.Options) (*index.Lexicon, []ListAccount, error) {
+	var builder index.LexiconBuilder
+	accounts := make([]ListAccount, len(paths))
+	for i, path := range paths {
+		refused := 0
+		add := func(e wordlist.Entry) {
+			if !builder.Add(e.Word, e.Freq, e.Tags...) {
+				refused++
+			}
+		}
+		a := &accounts[i]
+		var err error
+		if a.Path = path; path == "-" {
+			a.Account, err = wordlist.Read(ctx, stdin, stdinName, options, add)
+		} else {
+			a.Account, err = wordlist.ReadFile(ctx, path, options, add)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		if a.Words -= refused; refused > 0 {
+			message := fmt.Sprintf("left out %d entries that are invisible, or longer than %d characters", refused, index.MaxWordLength)
+			a.Notes = append(a.Notes, format.Problem{File: path, Message: message})
+		}
+	}
+	lexicon, err := builder.Finish()
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), err)
+	}
+	return lexicon, accounts, nil
+}
+
+// PutLexicon stores the lexicon that build returns, in place of any of that
+// name, and indexes it: about one quick scan of the text. build gets the store's state.
+func PutLexicon(ctx context.Context, s *store.Store, name string, build func(*store.Snapshot) (*index.Lexicon, error)) error {
+	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r == '/' || r == '\\' || unicode.IsControl(r) }) {
+		return request.Wrong("%q cannot name a lexicon: the name comes first, and has no slash", name)
+	}
+	if name == "builtin" || name == "corpus" {
+		return request.Wrong("%q cannot name a lexicon: --evidence gives it another meaning", name)
+	}
+	return s.Update(ctx, "lexicon "+name, func(tx *store.Tx) error {
+		lexicon, err := build(tx.Base())
+		if err != nil {
+			return err
+		}
+		if err := tx.PutLexicon(name, lexicon); err != nil {
+			return err
+		}
+		return refreshWitnesses(ctx, tx)
+	})
+}
+
+// RemoveLexicon removes a lexicon and its index.
+func RemoveLexicon(ctx context.Context, s *store.Store, name string) error {
+	return s.Update(ctx, "lexicon remove "+name, func(tx *store.Tx) error { return tx.RemoveLexicon(name) })
+}

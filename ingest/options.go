@@ -1,0 +1,77 @@
+package ingest
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"judou/ingest/format"
+	"judou/internal/request"
+)
+
+// Options say how files become documents. A collection remembers them for each
+// of its roots, and its files are read again when they change.
+type Options struct {
+	// Reader holds the options of the format readers.
+	Reader format.Options
+	// MetaFromPath is a regular expression. Each named group that it matches in
+	// a document's name becomes metadata.
+	MetaFromPath string
+	// Dedupe skips a document whose text is already in the store.
+	Dedupe bool
+}
+
+func (o Options) validate() error {
+	if err := o.Reader.Validate(); err != nil {
+		return request.Wrong("%w", err)
+	}
+	_, err := o.pathPattern()
+	return err
+}
+
+func (o Options) pathPattern() (*regexp.Regexp, error) {
+	if o.MetaFromPath == "" {
+		return nil, nil
+	}
+	pattern, err := regexp.Compile(o.MetaFromPath)
+	if err != nil {
+		return nil, request.Wrong("--meta-from-path: %w", err)
+	}
+	if strings.Join(pattern.SubexpNames(), "") == "" {
+		return nil, request.Wrong(`--meta-from-path needs a named group, such as (?P<year>\d{4})`)
+	}
+	return pattern, nil
+}
+
+// addPathMeta returns meta with the named groups that the pattern finds. It is
+// tried on the path under the root first, so that ^ can mean either start.
+func addPathMeta(meta map[string]string, pattern *regexp.Regexp, name string) map[string]string {
+	if pattern == nil {
+		return meta
+	}
+	_, underRoot, _ := strings.Cut(name, "/")
+	groups := pattern.FindStringSubmatch(underRoot)
+	if groups == nil {
+		groups = pattern.FindStringSubmatch(name)
+	}
+	merged := map[string]string{}
+	maps.Copy(merged, meta)
+	for i, value := range groups {
+		if key := pattern.SubexpNames()[i]; key != "" && value != "" {
+			merged[key] = value
+		}
+	}
+	return merged
+}
+
+// fingerprint differs for options that could read a file differently.
+func (o Options) fingerprint() uint64 {
+	r := o.Reader
+	choice := func(s string) string { return strings.TrimPrefix(strings.ToLower(s), "auto") }
+	return xxh3.HashString(fmt.Sprintf("%q %q %q %q %q %q %q %t %q %t", choice(r.Format), choice(r.Encoding), r.Field, r.ID,
+		slices.Sorted(slices.Values(r.Meta)), r.DropLines, choice(r.Unwrap), r.Strict, o.MetaFromPath, o.Dedupe))
+}

@@ -1,0 +1,27 @@
+// Package judou is an embedded corpus index for Chinese. Text is ingested once
+// into one file, and questions about it are then answered in milliseconds.
+//
+// This package is the front door. [DB.View] gives a snapshot, which the packages
+// under judou/query take; package judou/ingest has the other ways to write.
+package judou
+
+import (
+	"context"
+
+	"judou/ingest"
+	"judou/store"
+)
+
+// A DB is a store. It holds nothing open between calls, so it needs no Close,
+// and it is safe for concurrent use, also beside other processes.
+type DB struct{ *store.Store }
+
+// Open returns the store at path. It touches no file: the first [DB.Ingest]
+// makes the store, and other calls fail until then.
+func Open(path string) *DB { return &DB{&store.Store{Path: path}} }
+
+// Ingest brings files and folders up to date in the store, with the default
+// options or those remembered. [ingest.Files] takes more.
+func (db *DB) Ingest(ctx context.Context, paths ...string) (ingest.Summary, error) {
+	return ingest.Files(ctx, db.Store, ingest.Request{Paths: paths})
+}

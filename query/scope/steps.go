@@ -1,0 +1,75 @@
+package scope
+
+import (
+	"slices"
+
+	"judou/index"
+	"judou/store"
+)
+
+// A Step is the lines that take a growing corpus to its next size.
+type Step struct {
+	Stretches []Stretch
+	Chars     int64 // of this step and all before it
+}
+
+// Steps goes through the scope's lines in document order. Step i ends with the
+// first line that brings the characters so far to sizes[i], or with the last
+// line. The sizes must not fall.
+func (s *Scope) Steps(sizes []int64) ([]Step, error) {
+	documents, err := s.Documents()
+	if err != nil {
+		return nil, err
+	}
+	w := stepper{sizes: sizes, steps: make([]Step, len(sizes))}
+	for _, d := range documents {
+		for _, place := range d.Places {
+			if err := w.add(s, place); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for ; w.current < len(sizes); w.current++ {
+		w.steps[w.current].Chars = w.chars
+	}
+	for i := range w.steps {
+		w.steps[i].Stretches = join(w.steps[i].Stretches)
+	}
+	return w.steps, nil
+}
+
+type stepper struct {
+	sizes   []int64
+	steps   []Step
+	current int
+	chars   int64
+}
+
+func (w *stepper) take(st Stretch, chars int64) {
+	w.steps[w.current].Stretches = extend(w.steps[w.current].Stretches, st)
+	for w.chars += chars; w.current < len(w.sizes) && w.chars >= w.sizes[w.current]; w.current++ {
+		w.steps[w.current].Chars = w.chars
+	}
+}
+
+func (w *stepper) add(s *Scope, place store.Place) error {
+	if w.current == len(w.sizes) {
+		return nil
+	}
+	segment := s.Snapshot.Segments()[place.Segment]
+	parts, err := segment.Parts()
+	if err != nil {
+		return err
+	}
+	if chars := parts[place.Part].Size.Chars; w.chars+chars < w.sizes[w.current] {
+		w.take(Stretch{place.Segment, place.Start, place.End}, chars)
+		return nil
+	}
+	text, err := segment.Text(place.Start, place.End)
+	for at := place.Start; len(text) > 0 && err == nil && w.current < len(w.sizes); {
+		n := slices.Index(text, '\n') + 1
+		w.take(Stretch{place.Segment, at, at + n}, index.Measure(text[:n]).Chars)
+		text, at = text[n:], at+n
+	}
+	return err
+}

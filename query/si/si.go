@@ -1,0 +1,201 @@
+// Package si says where a set of segmentation indicators cuts a text.
+//
+// Each character has a level: the least top N at which it is an SI. That is 0
+// for a break, a chosen class or an added character, the rank for an IIW, and
+// Never for the rest. The gap between two characters has the lesser of their
+// levels, so one table describes the cuts of every N at once.
+package si
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"judou/index"
+	"judou/internal/char"
+	"judou/internal/request"
+	"judou/query/iws"
+	"judou/query/scope"
+)
+
+// Never is the level of a character that is no SI, and of a gap that is not cut.
+const Never = math.MaxUint32 - 2
+
+// A Set describes segmentation indicators. The zero value is the default:
+// breaks, punctuation, digits and Latin letters.
+type Set struct {
+	// Classes are any of "punct", "digit" and "latin", or "none". Nil means all three.
+	Classes []string
+	// Top adds the first Top intensive independent words, as ranked by Ranking.
+	Top     int
+	Ranking iws.Options
+	// With adds each of its characters, and Strings adds whole strings.
+	With    string
+	Strings []string
+	// Without takes its characters out, whatever put them in. Breaks stay.
+	Without string
+}
+
+// A Cutter is a [Set] resolved against a corpus. It is safe for concurrent use.
+type Cutter struct {
+	// IIWs are the top characters, best first: fewer than Top if the corpus has no more.
+	IIWs []rune
+	// Evidence names the word evidence behind them, or is "" if none was needed.
+	Evidence string
+	// Strings are the folded SIs of several characters.
+	Strings []string
+
+	basic   [1 << 16]uint32
+	astral  map[rune]uint32
+	classes [char.Latin + 1]uint32
+	sieve   *index.Sieve // for Strings
+	kinds   lazyKinds
+}
+
+// New resolves a set against the text of a scope.
+func New(ctx context.Context, s *scope.Scope, set Set) (*Cutter, error) {
+	if set.Top < 0 {
+		return nil, request.Wrong("--top %d: N cannot be negative", set.Top)
+	}
+	if err := set.Ranking.Validate(); err != nil {
+		return nil, err
+	}
+	c := &Cutter{astral: map[rune]uint32{}}
+	if err := c.setClasses(set.Classes); err != nil {
+		return nil, err
+	}
+	if set.Top > 0 || set.Ranking.Evidence != "" {
+		ranking, err := iws.IIWs(ctx, s, set.Ranking)
+		if err != nil {
+			return nil, err
+		}
+		c.Evidence = ranking.Evidence
+		for i, row := range ranking.Rows[:min(set.Top, len(ranking.Rows))] {
+			c.IIWs = append(c.IIWs, row.Char)
+			c.setLevel(row.Char, uint32(i+1))
+		}
+	}
+	if err := c.addStrings(set.Strings); err != nil {
+		return nil, err
+	}
+	for _, r := range char.FoldString(set.With) {
+		c.setLevel(r, 0)
+	}
+	for _, r := range char.FoldString(set.Without) {
+		if char.ClassOf(r) != char.Break {
+			c.setLevel(r, Never)
+		}
+	}
+	return c, nil
+}
+
+func (c *Cutter) setClasses(names []string) error {
+	if names == nil {
+		names = []string{"punct", "digit", "latin"}
+	}
+	c.classes = [...]uint32{char.Other: Never, char.Break: 0, char.Punct: Never, char.Digit: Never, char.Latin: Never}
+	for _, name := range names {
+		switch strings.ToLower(strings.TrimSpace(name)) {
+		case "punct":
+			c.classes[char.Punct] = 0
+		case "digit":
+			c.classes[char.Digit] = 0
+		case "latin":
+			c.classes[char.Latin] = 0
+		case "none", "break", "":
+		default:
+			return request.Wrong("--si %s: the classes are punct, digit and latin, or none", name)
+		}
+	}
+	for u := range c.basic {
+		c.basic[u] = c.classes[char.ClassOf(rune(u))]
+	}
+	return nil
+}
+
+func (c *Cutter) addStrings(added []string) error {
+	var words index.LexiconBuilder
+	for _, written := range added {
+		folded := char.FoldString(written)
+		switch runes := []rune(folded); {
+		case len(runes) == 1:
+			c.setLevel(runes[0], 0)
+		case slices.ContainsFunc(runes, func(r rune) bool { return char.ClassOf(r) == char.Break }) || !words.Add(folded, 0):
+			return request.Wrong("--with-string %q: give 1 to %d characters, with no white space", written, index.MaxWordLength)
+		default:
+			c.Strings = append(c.Strings, folded)
+		}
+	}
+	if len(c.Strings) == 0 {
+		return nil
+	}
+	lexicon, err := words.Finish()
+	if err == nil {
+		c.sieve = lexicon.Sieve(index.AllWords(lexicon))
+	}
+	return err
+}
+
+func (c *Cutter) setLevel(r rune, level uint32) {
+	if r <= 0xFFFF {
+		c.basic[r] = level
+	} else {
+		c.astral[r] = level
+	}
+}
+
+// Level returns the least top N at which a folded character is an SI, or Never.
+func (c *Cutter) Level(r rune) uint32 {
+	if r <= 0xFFFF {
+		return c.basic[uint16(r)]
+	}
+	return c.astralLevel(r)
+}
+
+func (c *Cutter) astralLevel(r rune) uint32 {
+	if level, set := c.astral[r]; set {
+		return level
+	}
+	return c.classes[char.ClassOf(r)]
+}
+
+// BasicLevels returns a copy of the levels of the basic plane, for tight loops.
+func (c *Cutter) BasicLevels() *[1 << 16]uint32 {
+	levels := c.basic
+	return &levels
+}
+
+// Gap returns the least top N at which two neighbours are cut apart, or Never.
+// It knows nothing of Strings, whose matches overrule it.
+func (c *Cutter) Gap(left, right rune) uint32 {
+	a, b := c.Level(left), c.Level(right)
+	if a|b == 0 {
+		if run := char.RunOf(left); run != char.NoRun && run == char.RunOf(right) {
+			return Never
+		}
+	}
+	return min(a, b)
+}
+
+// A Match is lines[Start:End], where one of the Strings is an SI.
+type Match struct{ Start, End int }
+
+// Matches appends the leftmost-longest matches of the Strings in lines, which
+// has the form of [index.Segment.Lines].
+func (c *Cutter) Matches(matches []Match, lines []uint16) []Match {
+	if c.sieve == nil {
+		return matches
+	}
+	var last Match
+	c.sieve.Scan(lines, func(_, start, end int) {
+		switch {
+		case start == last.Start:
+			last.End, matches[len(matches)-1].End = end, end
+		case start >= last.End:
+			last = Match{start, end}
+			matches = append(matches, last)
+		}
+	})
+	return matches
+}
