@@ -1,0 +1,84 @@
+package index
+
+import (
+	"slices"
+	"sort"
+
+	"judou/internal/blob"
+)
+
+// A Locator tells where positions stood in their source files. It reads no
+// text, and each answer takes a few binary searches, however long the line.
+type Locator struct {
+	anchors                   []anchor
+	lineEnds, astral, ignored []uint32
+}
+
+// Locator returns a locator for the segment. It costs a step for each line.
+func (s *Segment) Locator() (*Locator, error) {
+	l := new(Locator)
+	var err error
+	if l.anchors, err = blob.All[anchor](s.blob, sectionAnchors); err != nil {
+		return nil, err
+	}
+	if l.astral, err = s.Astral(); err != nil {
+		return nil, err
+	}
+	lineEnds, err := s.Positions('\n')
+	if err != nil {
+		return nil, err
+	}
+	l.lineEnds = lineEnds.ToArray()
+	spellings, err := blob.All[spelling](s.blob, sectionSpellings)
+	for _, sp := range spellings {
+		if sp.Written < 0 {
+			l.ignored = append(l.ignored, sp.Pos)
+		}
+	}
+	return l, err
+}
+
+// Astral returns the positions of the characters that take two units, ascending.
+func (s *Segment) Astral() (positions []uint32, err error) {
+	chars, err := blob.All[rune](s.blob, sectionChars)
+	first, _ := slices.BinarySearch(chars, 0x10000)
+	for _, r := range chars[first:] {
+		bitmap, err := s.Positions(r)
+		if err != nil {
+			return nil, err
+		}
+		positions = append(positions, bitmap.ToArray()...)
+	}
+	slices.Sort(positions)
+	return positions, err
+}
+
+// below returns how many of the ascending positions are less than pos.
+func below(positions []uint32, pos int) int {
+	n, _ := slices.BinarySearch(positions, uint32(pos))
+	return n
+}
+
+// Line returns where the line that holds pos starts, and the position of its "\n".
+func (l *Locator) Line(pos int) (start, end int) {
+	n := below(l.lineEnds, pos)
+	return int(l.lineEnds[n-1]) + 1, int(l.lineEnds[n])
+}
+
+// Locate returns the line and the column, in characters as written, of the
+// character at pos. Both count from 1.
+func (l *Locator) Locate(pos int) (line, column int) {
+	a := l.anchors[sort.Search(len(l.anchors), func(i int) bool { return int(l.anchors[i].Pos) > pos })-1]
+	from, lines := int(a.Pos), below(l.lineEnds, pos)
+	line, column = int(a.Line)+lines-below(l.lineEnds, from), int(a.Column)
+	lineStart := int(l.lineEnds[lines-1]) + 1
+	if lineStart > from {
+		from, column = lineStart, 1
+	}
+	// An ignored character goes with the one before it, unless it starts a line.
+	ignored := below(l.ignored, pos+1) - below(l.ignored, from+1)
+	if from == lineStart {
+		ignored = below(l.ignored, pos+1) - below(l.ignored, from)
+	}
+	return line, column + pos - from - (below(l.astral, pos) - below(l.astral, from)) + ignored
+}

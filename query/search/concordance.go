@@ -1,0 +1,168 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"judou/comma/sentence"
+	"judou/index"
+	"judou/internal/request"
+	"judou/internal/units"
+	"judou/store"
+)
+
+// Widths of context, in characters on each side.
+const (
+	DefaultWidth = 15
+	MaxWidth     = 10_000
+)
+
+// A Hit is the text from Start up to End, on one line of a snapshot's segment.
+type Hit struct{ Segment, Start, End int }
+
+// A Context says how much text to show around a hit. It never leaves the hit's line.
+type Context struct {
+	// Width is the number of characters on each side. 0 is DefaultWidth, and -1 is none.
+	Width int
+	// Sentence shows the whole sentences that the hit touches, whatever the Width.
+	Sentence bool
+}
+
+// A Line is one row of a concordance. Its text is as written, and outlives the snapshot.
+type Line struct {
+	Document           string
+	Line, Column       int // of the match in the source, from 1
+	Left, Match, Right string
+}
+
+// A Concordancer turns hits into lines, in any order. The first hit in a segment
+// costs a step for each of its lines, and a later one only its own text. It is
+// not safe for concurrent use.
+type Concordancer struct {
+	snapshot *store.Snapshot
+	context  Context
+	segments []*concordedSegment
+	buf      []byte
+}
+
+type concordedSegment struct {
+	*index.Segment
+	*index.Locator
+	parts      []index.Part
+	partStarts []uint32
+	sentences  map[int][]span // by the start of their line
+}
+
+type span struct{ start, end uint32 }
+
+// NewConcordancer returns a concordancer for the hits of a snapshot.
+func NewConcordancer(snapshot *store.Snapshot, context Context) (*Concordancer, error) {
+	if context.Width < -1 || context.Width > MaxWidth {
+		return nil, request.Wrong("--width %d: use 0 to %d characters", context.Width, MaxWidth)
+	}
+	context.Width = max(0, cmp.Or(context.Width, DefaultWidth))
+	return &Concordancer{snapshot: snapshot, context: context, segments: make([]*concordedSegment, len(snapshot.Segments()))}, nil
+}
+
+func (c *Concordancer) segment(i int) (*concordedSegment, error) {
+	if c.segments[i] != nil {
+		return c.segments[i], nil
+	}
+	s := &concordedSegment{Segment: c.snapshot.Segments()[i], sentences: map[int][]span{}}
+	var errs [3]error
+	s.Locator, errs[0] = s.Segment.Locator()
+	s.parts, errs[1] = s.Parts()
+	s.partStarts, errs[2] = s.PartStarts()
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, err
+	}
+	c.segments[i] = s
+	return s, nil
+}
+
+// Line returns the concordance line of a hit.
+func (c *Concordancer) Line(hit Hit) (Line, error) {
+	s, err := c.segment(hit.Segment)
+	if err != nil {
+		return Line{}, err
+	}
+	var from, to int
+	if c.context.Sentence {
+		from, to, err = s.sentencesAround(hit)
+	} else {
+		from, to, err = s.charsAround(hit, c.context.Width)
+	}
+	if err != nil {
+		return Line{}, err
+	}
+	bounds := [...]int{from, hit.Start, hit.End, to}
+	var ends [3]int
+	c.buf = c.buf[:0]
+	for i := range ends {
+		if c.buf, err = s.AppendWritten(c.buf, bounds[i], bounds[i+1]); err != nil {
+			return Line{}, err
+		}
+		ends[i] = len(c.buf)
+	}
+	next, _ := slices.BinarySearch(s.partStarts, uint32(hit.Start+1))
+	text := string(c.buf)
+	line := Line{Document: s.parts[next-1].Document.Name, Left: text[:ends[0]], Match: text[ends[0]:ends[1]], Right: text[ends[1]:]}
+	line.Line, line.Column = s.Locate(hit.Start)
+	return line, nil
+}
+
+func (s *concordedSegment) charsAround(hit Hit, width int) (from, to int, err error) {
+	first, last := s.Locator.Line(hit.Start)
+	first, last = max(first, hit.Start-2*width), min(last, hit.End+2*width)
+	text, err := s.Text(first, last)
+	if err != nil {
+		return 0, 0, err
+	}
+	from, to = Widen(text, hit.Start-first, hit.End-first, width, width)
+	return first + from, first + to, nil
+}
+
+// Widen adds up to left and right characters to text[start:end], within its line.
+// text must hold twice as many units on each side, or end with the line.
+func Widen(text []uint16, start, end, left, right int) (from, to int) {
+	for ; left > 0 && start > 0 && text[start-1] != '\n'; left-- {
+		if start--; units.IsTrail(text[start]) {
+			start--
+		}
+	}
+	for ; right > 0 && end < len(text) && text[end] != '\n'; right-- {
+		if end++; units.IsSurrogate(text[end-1]) {
+			end++
+		}
+	}
+	return start, end
+}
+
+func (s *concordedSegment) sentencesAround(hit Hit) (from, to int, err error) {
+	first, last := s.Locator.Line(hit.Start)
+	spans, known := s.sentences[first]
+	if !known {
+		text, err := s.Text(first, last)
+		if err != nil {
+			return 0, 0, err
+		}
+		line, pos, done := units.String(text), first, 0
+		advance := func(offset int) uint32 {
+			for _, r := range line[done:offset] {
+				pos += units.Width(r)
+			}
+			done = offset
+			return uint32(pos)
+		}
+		for one := range sentence.All(line) {
+			spans = append(spans, span{advance(one.Start), advance(one.End)})
+		}
+		s.sentences[first] = spans
+	}
+	from, to = hit.Start, hit.End
+	for i := sort.Search(len(spans), func(i int) bool { return int(spans[i].end) > hit.Start }); i < len(spans) && int(spans[i].start) < hit.End; i++ {
+		from, to = min(from, int(spans[i].start)), max(to, int(spans[i].end))
+	}
+	return from, to, nil
+}
