@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func init() { suites["engine"] = engine }
+
+const (
+	luceneName = "Lucene build"
+	duckName   = "DuckDB rescan"
+	heapBudget = 512_000_000
+)
+
+func engine(b *bench) {
+	db, lucene, duck := b.store(), b.luceneBuild(), b.duckRescan()
+	_, textBytes := filesIn(b.corpus())
+
+	scratch := b.path("scratch.db")
+	defer remove(scratch)
+	ingest := median(3, func(int) result { return b.ingest(scratch, b.collections()...) })
+	b.faster("`ingest`, durable", ingest.took, luceneName, lucene, 5)
+	b.bytesWithin("Its heap", ingest.memory, "budget", heapBudget, 1)
+	b.faster("`lexicon derive`, with its index", median(3, func(int) result { return b.deriveLexicon(scratch) }).took, luceneName, lucene, 5)
+	b.bytesWithin("Store with one lexicon", size(db), "UTF-8 text", textBytes, 1.6)
+	b.faster("`iws`", b.warm(21, db, "iws").took, duckName, duck.took, 500)
+
+	ranked := column(b.judou(db, "iws", "--iiw", "--limit", "1000").output, "char")
+	pick := func(items []string) string { return items[b.random.IntN(len(items))] }
+	recall := func(flags func() []string) result {
+		return median(21, func(int) result { return b.judou(db, append([]string{"recall", "--top", "100"}, flags()...)...) })
+	}
+	oneN := recall(func() []string {
+		return []string{"--with", pick(ranked) + pick(ranked) + pick(ranked), "--without", pick(ranked[:100])}
+	})
+	b.faster("`recall`, a new set of characters", oneN.took, duckName, duck.took, 200)
+	b.within("`recall --top 0-2000`", b.warm(21, db, "recall", "--top", "0-2000").took, "one N", oneN.took, 2)
+	for _, mark := range []string{"、", "，"} {
+		b.faster("`recall --without "+mark+"`", b.warm(7, db, "recall", "--top", "100", "--without", mark).took, duckName, duck.took, 20)
+	}
+	words := column(b.judou(db, "split", "--min-len", "2", "--limit", "500").output, "text")
+	b.faster("`recall --with-string`, a common piece", recall(func() []string { return []string{"--with-string", pick(words)} }).took, duckName, duck.took, 20)
+	for _, dir := range b.collections() {
+		name := filepath.Base(dir)
+		b.faster("`recall --in "+name+"`", b.warm(7, db, "recall", "--top", "100", "--in", name).took, duckName, duck.took, 20)
+	}
+
+	first := b.warm(5, db, "split", "--top", "100", "--limit", "1000")
+	agree("the commonest pieces", plainRows(first.output) == duck.output, true)
+	b.faster("`split --top 100 --limit 1000`", first.took, duckName, duck.took, 6)
+	b.splitToFile(db)
+}
+
+// plainRows returns judou's TSV as DuckDB prints it: with no header, and no escapes.
+func plainRows(tsv string) string {
+	_, rows, _ := strings.Cut(tsv, "\n")
+	return strings.ReplaceAll(rows, `\\`, `\`)
+}
+
+func (b *bench) splitToFile(db string) {
+	ourFile, theirFile := b.path("ours.tsv"), b.path("theirs.tsv")
+	defer remove(ourFile, theirFile)
+	query := fmt.Sprintf(`COPY (%s) TO '%s' (DELIMITER E'\t', HEADER false, QUOTE '', ESCAPE '')`, b.duckSplit(), theirFile)
+	ours := median(3, func(int) result {
+		remove(ourFile)
+		return b.judou(db, "split", "--top", "100", "-o", ourFile)
+	})
+	theirs := median(3, func(int) result {
+		remove(theirFile)
+		return b.duckdb(query)
+	})
+	pieces := string(must(os.ReadFile(theirFile)))
+	agree("every piece and count", plainRows(string(must(os.ReadFile(ourFile)))) == pieces, true)
+	b.faster("`split --top 100`, every piece to a file", ours.took, "DuckDB", theirs.took, 3)
+
+	inLexicon, recalled := map[string]bool{}, 0
+	for _, word := range column(b.judou(db, "lexicon", "show", "pku").output, "word") {
+		inLexicon[word] = true
+	}
+	for row := range strings.Lines(pieces) {
+		if piece, _, _ := strings.Cut(row, "\t"); inLexicon[piece] {
+			recalled++
+		}
+	}
+	agree("recall at the top 100", column(b.judou(db, "recall", "--top", "100").output, "recalled")[0], fmt.Sprint(recalled))
+}
