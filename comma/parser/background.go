@@ -1,0 +1,53 @@
+package parser
+
+import (
+	"context"
+	"iter"
+
+	"judou/comma/parser/internal/lexicon"
+	"judou/comma/parser/internal/wire"
+)
+
+// An Entry is a dictionary's word. Its count and tag may be absent, and the tags
+// need not be the treebank's.
+type Entry struct {
+	Word  string
+	Count int
+	Tag   string
+}
+
+// A Background is what a parser knows of words before it sees a treebank. It is
+// made once and serves any number of training runs.
+type Background struct {
+	dictionary        *lexicon.Dictionary
+	words, characters *lexicon.Vectors
+}
+
+// NewBackground learns from a dictionary and from lines of raw text; either may
+// be nil. Of a word's entries it keeps the first. It needs about 15 bytes for
+// each character of text, and up to 300 MB besides.
+func NewBackground(ctx context.Context, dictionary []Entry, text iter.Seq[string]) (*Background, error) {
+	entries := make([]lexicon.Entry, len(dictionary))
+	for i, e := range dictionary {
+		entries[i] = lexicon.Entry(e)
+	}
+	if text == nil {
+		text = func(func(string) bool) {}
+	}
+	d := lexicon.NewDictionary(entries)
+	words, characters, err := lexicon.LearnVectors(ctx, d, text)
+	if err != nil {
+		return nil, err
+	}
+	return &Background{d, words, characters}, nil
+}
+
+func (b *Background) write(w *wire.Writer) {
+	b.dictionary.Write(w)
+	b.words.Write(w)
+	b.characters.Write(w)
+}
+
+func readBackground(r *wire.Reader) *Background {
+	return &Background{lexicon.ReadDictionary(r), lexicon.ReadVectors(r), lexicon.ReadVectors(r)}
+}

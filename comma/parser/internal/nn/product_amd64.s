@@ -1,0 +1,100 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// A tile of c stays in registers while k rows of b stream past. Strides become
+// bytes; R12 and R13 are three rows of a and of c.
+#define ARGUMENTS \
+	MOVQ k+0(FP), CX; \
+	MOVQ a+8(FP), SI; \
+	MOVQ aRow+16(FP), R8; \
+	MOVQ aCol+24(FP), R9; \
+	MOVQ b+32(FP), BX; \
+	MOVQ bRow+40(FP), R10; \
+	MOVQ c+48(FP), DI; \
+	MOVQ cRow+56(FP), R11; \
+	SHLQ $2, R8; \
+	SHLQ $2, R11; \
+	LEAQ (R8)(R8*2), R12; \
+	LEAQ (R11)(R11*2), R13
+
+#define NEXT \
+	LEAQ (SI)(R9*4), SI; \
+	LEAQ (BX)(R10*4), BX; \
+	DECQ CX; \
+	JNZ  loop
+
+#define LOAD4(at, p, q, r, s) LEAQ at, AX; VMOVUPS (AX), p; VMOVUPS 64(AX), q; VMOVUPS 128(AX), r; VMOVUPS 192(AX), s
+#define SAVE4(at, p, q, r, s) LEAQ at, AX; VMOVUPS p, (AX); VMOVUPS q, 64(AX); VMOVUPS r, 128(AX); VMOVUPS s, 192(AX)
+#define STEP4(at, p, q, r, s) VBROADCASTSS at, Z4; VFMADD231PS Z0, Z4, p; VFMADD231PS Z1, Z4, q; VFMADD231PS Z2, Z4, r; VFMADD231PS Z3, Z4, s
+
+#define LOAD2(at, p, q) LEAQ at, AX; VMOVUPS (AX), p; VMOVUPS 32(AX), q
+#define SAVE2(at, p, q) LEAQ at, AX; VMOVUPS p, (AX); VMOVUPS q, 32(AX)
+#define STEP2(at, p, q) VBROADCASTSS at, Y2; VFMADD231PS Y0, Y2, p; VFMADD231PS Y1, Y2, q
+
+TEXT ·tile4x64(SB), NOSPLIT, $0-64
+	ARGUMENTS
+	LOAD4((DI), Z16, Z17, Z18, Z19)
+	LOAD4((DI)(R11*1), Z20, Z21, Z22, Z23)
+	LOAD4((DI)(R11*2), Z24, Z25, Z26, Z27)
+	LOAD4((DI)(R13*1), Z28, Z29, Z30, Z31)
+
+loop:
+	LOAD4((BX), Z0, Z1, Z2, Z3)
+	STEP4((SI), Z16, Z17, Z18, Z19)
+	STEP4((SI)(R8*1), Z20, Z21, Z22, Z23)
+	STEP4((SI)(R8*2), Z24, Z25, Z26, Z27)
+	STEP4((SI)(R12*1), Z28, Z29, Z30, Z31)
+	NEXT
+	SAVE4((DI), Z16, Z17, Z18, Z19)
+	SAVE4((DI)(R11*1), Z20, Z21, Z22, Z23)
+	SAVE4((DI)(R11*2), Z24, Z25, Z26, Z27)
+	SAVE4((DI)(R13*1), Z28, Z29, Z30, Z31)
+	VZEROUPPER
+	RET
+
+TEXT ·tile4x16(SB), NOSPLIT, $0-64
+	ARGUMENTS
+	LOAD2((DI), Y4, Y5)
+	LOAD2((DI)(R11*1), Y6, Y7)
+	LOAD2((DI)(R11*2), Y8, Y9)
+	LOAD2((DI)(R13*1), Y10, Y11)
+
+loop:
+	LOAD2((BX), Y0, Y1)
+	STEP2((SI), Y4, Y5)
+	STEP2((SI)(R8*1), Y6, Y7)
+	STEP2((SI)(R8*2), Y8, Y9)
+	STEP2((SI)(R12*1), Y10, Y11)
+	NEXT
+	SAVE2((DI), Y4, Y5)
+	SAVE2((DI)(R11*1), Y6, Y7)
+	SAVE2((DI)(R11*2), Y8, Y9)
+	SAVE2((DI)(R13*1), Y10, Y11)
+	VZEROUPPER
+	RET
+
+TEXT ·tile1x64(SB), NOSPLIT, $0-64
+	ARGUMENTS
+	LOAD2((DI), Y4, Y5)
+	LOAD2(64(DI), Y6, Y7)
+	LOAD2(128(DI), Y8, Y9)
+	LOAD2(192(DI), Y10, Y11)
+
+loop:
+	VBROADCASTSS (SI), Y2
+	VFMADD231PS  (BX), Y2, Y4
+	VFMADD231PS  32(BX), Y2, Y5
+	VFMADD231PS  64(BX), Y2, Y6
+	VFMADD231PS  96(BX), Y2, Y7
+	VFMADD231PS  128(BX), Y2, Y8
+	VFMADD231PS  160(BX), Y2, Y9
+	VFMADD231PS  192(BX), Y2, Y10
+	VFMADD231PS  224(BX), Y2, Y11
+	NEXT
+	SAVE2((DI), Y4, Y5)
+	SAVE2(64(DI), Y6, Y7)
+	SAVE2(128(DI), Y8, Y9)
+	SAVE2(192(DI), Y10, Y11)
+	VZEROUPPER
+	RET

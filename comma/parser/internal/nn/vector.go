@@ -1,0 +1,87 @@
+package nn
+
+// Each function here works on len(dst) values, which must be a multiple of 8.
+
+// Add adds w·a to dst.
+func Add(dst, a []float32, w float32) {
+	if fast {
+		fastAdd(dst, a[:len(dst)], w)
+	} else {
+		plainAdd(dst, a, w)
+	}
+}
+
+// AddMul adds w·a·b to dst, value by value.
+func AddMul(dst, a, b []float32, w float32) {
+	if fast {
+		fastAddMul(dst, a[:len(dst)], b[:len(dst)], w)
+	} else {
+		plainAddMul(dst, a, b, w)
+	}
+}
+
+// MaxSum raises dst to a+b wherever that is larger.
+func MaxSum(dst, a, b []float32) {
+	if fast {
+		fastMaxSum(dst, a[:len(dst)], b[:len(dst)])
+	} else {
+		plainMaxSum(dst, a, b)
+	}
+}
+
+// Gate zeroes dst wherever a is not positive. Gate(x, x) is the rectifier.
+func Gate(dst, a []float32) {
+	if fast {
+		fastGate(dst, a[:len(dst)])
+	} else {
+		plainGate(dst, a)
+	}
+}
+
+// Clamp brings dst within lo and hi.
+func Clamp(dst []float32, lo, hi float32) {
+	if fast {
+		fastClamp(dst, lo, hi)
+	} else {
+		plainClamp(dst, lo, hi)
+	}
+}
+
+// Exp sets dst to e to the power a, with a brought within ±80.
+func Exp(dst, a []float32) {
+	if fast {
+		fastExp(dst, a[:len(dst)])
+	} else {
+		plainExp(dst, a)
+	}
+}
+
+func sigmoid(dst, a []float32) {
+	if fast {
+		fastSigmoid(dst, a[:len(dst)])
+	} else {
+		plainSigmoid(dst, a)
+	}
+}
+
+func adam(w, g, mean, square []float32, s *adamStep) {
+	if fast {
+		fastAdam(w, g[:len(w)], mean[:len(w)], square[:len(w)], s)
+	} else {
+		plainAdam(w, g, mean, square, s)
+	}
+}
+
+// product adds a·b to c, where a's value (i, k) is a[i*aRow+k*aCol].
+func product(c Matrix, a []float32, aRow, aCol int, b Matrix) {
+	if c.Rows == 0 || b.Rows == 0 {
+		return
+	}
+	if !fast || c.Cols%Block != 0 {
+		plainProduct(c, a, aRow, aCol, b)
+		return
+	}
+	// The assembly checks no bounds.
+	_, _, _ = c.Row(c.Rows-1), b.Row(b.Rows - 1)[c.Cols-1], a[(c.Rows-1)*aRow+(b.Rows-1)*aCol]
+	fastProduct(c, a, aRow, aCol, b)
+}
