@@ -1,0 +1,86 @@
+package nn
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func random(rng *rand.Rand, rows, cols int) Matrix {
+	m := NewMatrix(rows, cols)
+	for i := range m.Data {
+		m.Data[i] = float32(rng.NormFloat64())
+	}
+	return m
+}
+
+func agree(t *testing.T, name string, start []float32, got, want func(dst []float32)) {
+	t.Helper()
+	a, b := slices.Clone(start), slices.Clone(start)
+	got(a)
+	want(b)
+	for i := range a {
+		if !(math.Abs(float64(a[i]-b[i])) <= 1e-4*(1+math.Abs(float64(b[i])))) {
+			t.Fatalf("%s: value %d is %g, not %g", name, i, a[i], b[i])
+		}
+	}
+}
+
+func TestFastLoopsMatchPlainOnes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		rows, inner, cols := 1+rng.IntN(10), 1+rng.IntN(20), Block*(1+rng.IntN(10))
+		x, y, c := random(rng, rows, inner), random(rng, inner, cols), random(rng, rows, cols).Data
+		view, xt := func(d []float32) Matrix { return Matrix{d, rows, cols, cols} }, NewMatrix(inner, rows)
+		x.Transpose(xt)
+		plain := func(d []float32) { plainProduct(view(d), x.Data, inner, 1, y) }
+		agree(t, "product", c, func(d []float32) { AddProduct(view(d), x, y) }, plain)
+		agree(t, "transposed", c, func(d []float32) { AddTransposedProduct(view(d), xt, y) }, plain)
+
+		a, b := random(rng, rows, cols).Data, random(rng, rows, cols).Data
+		agree(t, "add", c, func(d []float32) { Add(d, a, 3) }, func(d []float32) { plainAdd(d, a, 3) })
+		agree(t, "addMul", c, func(d []float32) { AddMul(d, a, b, 3) }, func(d []float32) { plainAddMul(d, a, b, 3) })
+		agree(t, "maxSum", c, func(d []float32) { MaxSum(d, a, b) }, func(d []float32) { plainMaxSum(d, a, b) })
+		agree(t, "gate", c, func(d []float32) { Gate(d, a) }, func(d []float32) { plainGate(d, a) })
+		agree(t, "clamp", c, func(d []float32) { Clamp(d, -1, 0.5) }, func(d []float32) { plainClamp(d, -1, 0.5) })
+		step := func(f func(w, g, mean, square []float32, s *adamStep)) func([]float32) {
+			return func(d []float32) {
+				mean, square := slices.Clone(b), make([]float32, len(d))
+				f(d, slices.Clone(a), mean, square, &adamStep{0.1, 0.02, 0.9, 0.5, 0.1})
+				f(d, slices.Clone(b), mean, square, &adamStep{0.1, 0.02, 0.9, 0.5, 0.1})
+			}
+		}
+		agree(t, "adam", c, step(adam), step(plainAdam))
+		Add(a, b, 40)
+		agree(t, "exp", c, func(d []float32) { Exp(d, a) }, func(d []float32) { plainExp(d, a) })
+		agree(t, "sigmoid", c, func(d []float32) { sigmoid(d, a) }, func(d []float32) { plainSigmoid(d, a) })
+	}
+}
+
+func TestBiLSTMGradient(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	l, x, dy := NewBiLSTM(16, 16), random(rng, 5, 16), random(rng, 5, 32)
+	NewOptimizer(l.Params(), rng)
+	var a Arena
+	loss := func() (sum float64) {
+		for i, v := range l.Forward(&a, x).Output.Data {
+			sum += float64(v * dy.Data[i])
+		}
+		return sum
+	}
+	dx := l.Backward(&a, l.Forward(&a, x), Matrix{slices.Clone(dy.Data), 5, 32, 32})
+	for _, p := range append(l.Params(), &Param{Matrix: x, Grad: dx}) {
+		for range 20 {
+			i := rng.IntN(len(p.Data))
+			p.Data[i] += 0.01
+			up := loss()
+			p.Data[i] -= 0.02
+			slope := (up - loss()) / 0.02
+			p.Data[i] += 0.01
+			if math.Abs(slope-float64(p.Grad.Data[i])) > 3e-3 {
+				t.Fatalf("gradient %g, slope %g", p.Grad.Data[i], slope)
+			}
+		}
+	}
+}
