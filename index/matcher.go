@@ -86,12 +86,12 @@ type Sieve struct {
 }
 
 const (
-	sieveBits          = 17
+	sieveBits          = 18
 	pairBit, tripleBit = 1, 2
-	sieveBlock         = 2048
+	sieveBlock         = 64
 )
 
-func coarseHash(x uint64) uint32 { return uint32(x) * 0x9E3779B1 >> (32 - sieveBits) }
+func coarseHash(x uint32) uint32 { return x * 0x9E3779B1 >> (32 - sieveBits) }
 func fineHash(x uint64) uint64   { return x * goldenRatio >> (64 - sieveBits) }
 
 // Sieve returns a sieve for the wanted words. It costs a step for each of them,
@@ -104,11 +104,11 @@ func (l *Lexicon) Sieve(wanted WordSet) *Sieve {
 			s.single[word[0]] = 0xFF
 		case 2:
 			x := uint64(word[0]) | uint64(word[1])<<16
-			s.coarse[coarseHash(x)] = 0xFF
+			s.coarse[coarseHash(uint32(x))] = 0xFF
 			s.fine[fineHash(x)] |= pairBit
 		default:
 			x := triple(word)
-			s.coarse[coarseHash(x)] |= 1 << (word[2] & 7)
+			s.coarse[coarseHash(uint32(x))] |= 1 << (word[2] & 7)
 			s.fine[fineHash(x)] |= tripleBit
 		}
 	}
@@ -122,46 +122,57 @@ func triple(text []uint16) uint64 {
 // Scan calls visit for every occurrence lines[start:end] of a wanted word, by
 // rising start and then by rising end. lines has the form of [Segment.Lines].
 func (s *Sieve) Scan(lines []uint16, visit func(word, start, end int)) {
-	var candidates [sieveBlock]uint16
-	last := len(lines) - 2 // the last place for a word, and the only one with no third unit
-	for base := 1; base < last; base += sieveBlock {
-		block := lines[base:min(len(lines), base+sieveBlock+2)]
-		n := s.siftFine(block, candidates[:s.siftCoarse(block, &candidates)])
-		for _, offset := range candidates[:n] {
-			s.walk(lines, base+int(offset), visit)
+	var padded [sieveBlock + 3]uint16
+	for base := 1; base < len(lines); base += sieveBlock {
+		block, valid := &padded, ^uint64(0)
+		if rest := lines[base:]; len(rest) >= len(padded) {
+			block = (*[sieveBlock + 3]uint16)(rest)
+		} else {
+			copy(padded[:], rest)
+			valid >>= sieveBlock - min(sieveBlock, len(rest)-1)
+		}
+		singles, longer := s.siftFine(block, s.siftCoarse(block)&valid)
+		for passed := singles | longer; passed != 0; passed &= passed - 1 {
+			start := base + bits.TrailingZeros64(passed)
+			if singles&passed&-passed != 0 {
+				visit(int(s.matcher.single[lines[start]]-1), start, start+1)
+			}
+			if longer&passed&-passed != 0 {
+				s.walk(lines, start, visit)
+			}
 		}
 	}
-	if last > 0 {
-		s.walk(lines, last, visit)
-	}
 }
 
-func (s *Sieve) siftCoarse(block []uint16, candidates *[sieveBlock]uint16) (n int) {
-	pair := uint32(block[0]) | uint32(block[1])<<16
-	for i, third := range block[2:] {
-		candidates[n&(sieveBlock-1)] = uint16(i)
-		n += int(uint32(s.coarse[coarseHash(uint64(pair))]|s.single[uint16(pair)]) >> (third & 7) & 1)
-		pair = pair>>16 | uint32(third)<<16
+// siftCoarse returns a bit for each position that passes. A list of positions
+// would be slower: each store's address would wait for the load before it.
+func (s *Sieve) siftCoarse(block *[sieveBlock + 3]uint16) (passed uint64) {
+	for i := 0; i < sieveBlock; i += 4 {
+		u := (*[6]uint16)(block[i:])
+		four := s.coarseBit(u[0], uint32(u[0])|uint32(u[1])<<16, u[2]) | s.coarseBit(u[1], uint32(u[1])|uint32(u[2])<<16, u[3])<<1 |
+			s.coarseBit(u[2], uint32(u[2])|uint32(u[3])<<16, u[4])<<2 | s.coarseBit(u[3], uint32(u[3])|uint32(u[4])<<16, u[5])<<3
+		passed = passed>>4 | uint64(four)<<60
 	}
-	return n
+	return passed
 }
 
-func (s *Sieve) siftFine(block, candidates []uint16) (n int) {
-	for _, offset := range candidates {
-		x := triple(block[offset:])
-		passed := s.fine[fineHash(x&0xFFFFFFFF)]&pairBit | s.fine[fineHash(x)]&tripleBit | s.single[uint16(x)]
-		candidates[n] = offset
-		n += int((uint32(passed) + 0xFF) >> 8)
+func (s *Sieve) coarseBit(first uint16, pair uint32, third uint16) uint32 {
+	return uint32(s.coarse[coarseHash(pair)]|s.single[first]) >> (third & 7) & 1
+}
+
+func (s *Sieve) siftFine(block *[sieveBlock + 3]uint16, candidates uint64) (singles, longer uint64) {
+	for ; candidates != 0; candidates &= candidates - 1 {
+		i := bits.TrailingZeros64(candidates) & (sieveBlock - 1)
+		x := triple(block[i:])
+		found := s.fine[fineHash(x&0xFFFFFFFF)]&pairBit | s.fine[fineHash(x)]&tripleBit
+		singles |= uint64(s.single[uint16(x)]&1) << i
+		longer |= uint64((found|found>>1)&1) << i
 	}
-	return n
+	return singles, longer
 }
 
 func (s *Sieve) walk(lines []uint16, start int, visit func(word, start, end int)) {
-	m, first := s.matcher, lines[start]
-	if s.single[first] != 0 {
-		visit(int(m.single[first]-1), start, start+1)
-	}
-	node := firstUnitNode | uint32(first)
+	m, node := s.matcher, firstUnitNode|uint32(lines[start])
 	for at := start + 1; ; at++ { // the final "\n" is in no word, and ends the walk
 		node = m.slot(node, lines[at])
 		e := &m.edges[node]

@@ -13,8 +13,8 @@ const (
 	// quorum is how many segments must settle a word before others skip it. With
 	// several, a removal seldom takes the last, which would make those others stale.
 	quorum = 3
-	// heldDrafts bounds the tables that wait in memory to be thinned.
-	heldDrafts = 192
+	// heldBytes bounds the tables that wait in memory to be thinned by later waves.
+	heldBytes = 96 << 20
 )
 
 // refreshWitnesses builds the tables that are missing, and those that skip a
@@ -97,9 +97,9 @@ func (w *witnessing) build(ctx context.Context, segments []int) error {
 		w.finder = index.NewWitnessFinder(w.lexicon.Lexicon)
 	}
 	var drafts []*index.WitnessDraft
-	cores := runtime.GOMAXPROCS(0)
+	cores, held := runtime.GOMAXPROCS(0), 0
 	for done := 0; done < len(segments); {
-		wave := segments[done:min(len(segments), done+cores*min(8, 1+done/(2*cores)))]
+		wave := segments[done:min(len(segments), done+max(cores, min(8, done/2)))]
 		sieve := w.lexicon.Sieve(w.words(func(settlers int32) bool { return settlers < quorum }))
 		found := make([]*index.WitnessDraft, len(wave))
 		err := parallel.Each(ctx, len(wave), func(_, i int) (err error) {
@@ -115,23 +115,32 @@ func (w *witnessing) build(ctx context.Context, segments []int) error {
 		drafts, done = append(drafts, found...), done+len(wave)
 
 		skippable := w.words(func(settlers int32) bool { return settlers >= quorum })
-		flush := done == len(segments) || len(drafts) >= heldDrafts
-		err = parallel.Each(ctx, len(drafts), func(_, i int) error {
-			if drafts[i].Skip(skippable); !flush {
-				return nil
-			}
-			table, err := drafts[i].Pack()
-			if err != nil {
-				return err
-			}
-			return w.tx.PutWitnesses(w.lexicon.Name, w.segments[segments[done-len(drafts)+i]], table)
+		err = parallel.Each(ctx, len(found), func(_, i int) error {
+			found[i].Skip(skippable)
+			return nil
 		})
+		for _, draft := range found {
+			held += draft.Bytes()
+		}
+		if err == nil && (done == len(segments) || held >= heldBytes) {
+			err = w.put(ctx, segments[done-len(drafts):done], drafts, skippable)
+			drafts, held = nil, 0
+		}
 		if err != nil {
 			return err
 		}
-		if flush {
-			drafts = nil
-		}
 	}
 	return nil
+}
+
+func (w *witnessing) put(ctx context.Context, segments []int, drafts []*index.WitnessDraft, skippable index.WordSet) error {
+	return parallel.Each(ctx, len(drafts), func(_, i int) error {
+		drafts[i].Skip(skippable)
+		table, err := drafts[i].Pack()
+		if err != nil {
+			return err
+		}
+		drafts[i] = nil
+		return w.tx.PutWitnesses(w.lexicon.Name, w.segments[segments[i]], table)
+	})
 }
