@@ -24,6 +24,7 @@ type Builder struct {
 	entities   []Mark
 	tags       []string
 	tagIndex   map[string]uint32
+	commas     commaBuilder
 
 	positionAt []uint32 // of each byte offset in the passage being added
 	inverter   inverter
@@ -82,6 +83,7 @@ func (b *Builder) Add(p passage.Passage) {
 	before := len(b.tokens)
 	b.tokens = b.appendMarks(b.tokens, p.Tokens)
 	b.entities = b.appendMarks(b.entities, p.Entities)
+	b.commas.addExtracted(p.Commas, b.positionAt)
 	b.parts[len(b.parts)-1].Size.Tokens += int64(len(b.tokens) - before)
 }
 
@@ -206,7 +208,11 @@ func (b *Builder) Finish() (*Segment, error) {
 	if sections[sectionTags], err = blob.Encode(b.tags); err != nil {
 		return nil, err
 	}
-	packed, err := blob.Pack(blob.Segment, sections[:]...)
+	commas, err := b.commas.finish()
+	if err != nil {
+		return nil, err
+	}
+	packed, err := blob.Pack(blob.Segment, append(sections[:], commas...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -41,7 +41,7 @@ const (
 	sectionTags              // msgpack []string
 	sectionAsWord            // Counts
 	sectionInWords           // Counts
-	segmentSections
+	segmentSections          // a comma table follows, if the segment holds commas of a treebank
 )
 
 // A Document names a text and says where it came from.

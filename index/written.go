@@ -66,7 +66,7 @@ func (s *Segment) AppendWritten(dst []byte, from, to int) ([]byte, error) {
 	return units.AppendUTF8(dst, text[done:]), nil
 }
 
-// Passage returns a part as it was given to the [Builder].
+// Passage returns a part as it was given to the [Builder], but for its commas.
 func (s *Segment) Passage(part int) (p passage.Passage, err error) {
 	bounds, err := blob.Slice[uint32](s.blob, sectionPartStarts, part, part+2)
 	if err != nil {
@@ -141,6 +141,9 @@ func (b *Builder) Copy(s *Segment, part int) error {
 		return err
 	}
 	b.BeginPart(parts[part].Document, parts[part].Seq)
+	if err := b.commas.copyPart(s, part, len(b.text)); err != nil {
+		return err
+	}
 	b.Add(p)
 	if parts[part].Last {
 		b.EndDocument(parts[part].Hash)

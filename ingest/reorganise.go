@@ -13,10 +13,11 @@ import (
 
 // A remainder is what stays of a segment.
 type remainder struct {
-	segment *index.Segment
-	parts   []int
-	weight  int
-	intact  bool
+	segment     *index.Segment
+	predictions *index.Predictions
+	parts       []int
+	weight      int
+	intact      bool
 }
 
 // reorganise rewrites the segments that lose a part, merges small ones, and
@@ -31,6 +32,7 @@ func reorganise(ctx context.Context, tx *store.Tx, drop func(*index.Segment, *in
 		if remainders[i], err = remainderOf(segment, drop); err != nil {
 			return err
 		}
+		remainders[i].predictions = snapshot.Predictions(i)
 	}
 	groups := groupForRewrite(remainders)
 	builders := make([]index.Builder, parallel.Workers(len(groups)))
@@ -97,5 +99,12 @@ func rewrite(tx *store.Tx, b *index.Builder, group []remainder) error {
 	if b.Parts() == 0 {
 		return nil
 	}
-	return addSegment(tx, b)
+	segment, err := b.Finish()
+	if err != nil {
+		return err
+	}
+	if err := tx.AddSegment(segment); err != nil {
+		return err
+	}
+	return carryPredictions(tx, segment, group)
 }

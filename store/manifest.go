@@ -29,6 +29,7 @@ type manifest struct {
 	Ledger     ref
 	Lexicons   []lexiconEntry // by name
 	Segments   []segmentEntry
+	CommaModel string // that made the predictions
 }
 
 // A ref names a blob. The zero ref names none.
@@ -47,9 +48,10 @@ type lexiconEntry struct {
 }
 
 type segmentEntry struct {
-	Blob      ref
-	Info      SegmentInfo
-	Witnesses []ref // one for each lexicon
+	Blob        ref
+	Info        SegmentInfo
+	Witnesses   []ref // one for each lexicon
+	Predictions ref
 }
 
 // SegmentInfo is what the manifest knows of a segment.
@@ -85,7 +87,7 @@ func (m *manifest) refs() []ref {
 		refs = append(refs, l.Blob)
 	}
 	for _, s := range m.Segments {
-		refs = append(append(refs, s.Blob), s.Witnesses...)
+		refs = append(append(refs, s.Blob, s.Predictions), s.Witnesses...)
 	}
 	return slices.DeleteFunc(refs, func(r ref) bool { return r == ref{} })
 }

@@ -94,7 +94,7 @@ func (tx *Tx) AddSegment(segment *index.Segment) error {
 		return err
 	}
 	return tx.edit(segment.Blob(), func(m *manifest) error {
-		m.Segments = append(m.Segments, segmentEntry{refTo(segment.Blob()), info, make([]ref, len(m.Lexicons))})
+		m.Segments = append(m.Segments, segmentEntry{Blob: refTo(segment.Blob()), Info: info, Witnesses: make([]ref, len(m.Lexicons))})
 		tx.tally = tx.tally.Plus(tally, 1)
 		return nil
 	})

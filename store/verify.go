@@ -30,6 +30,9 @@ func (s *Snapshot) verify(ctx context.Context) error {
 	if err := s.verifySegments(ctx); err != nil {
 		return err
 	}
+	if err := s.verifyPredictions(ctx); err != nil {
+		return err
+	}
 	for _, name := range s.LexiconNames() {
 		lexicon, err := s.Lexicon(name)
 		if err != nil {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"judou/internal/passage"
 )
 
 // A textFormat is one way to turn decoded text into documents. A new format is
@@ -22,6 +24,7 @@ type textFormat struct {
 var textFormats = []textFormat{
 	{"jsonl", []string{"ndjson"}, isJSONLines, readJSON},
 	{"json", nil, isJSON, readJSON},
+	{passage.TreebankFormat, []string{"mrg"}, bySample(isTreebank), readTreebank},
 	{"html", []string{"htm", "xhtml", "shtml"}, isHTML, readHTML},
 	{"xml", []string{"sgml", "sgm"}, isXML, readXML},
 	{"conllu", []string{"conll-u"}, bySample(isCoNLLU), readCoNLLU},

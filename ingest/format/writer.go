@@ -132,6 +132,9 @@ func (w *writer) endLine() error {
 	for n := len(w.Anchors); n > 0 && w.Anchors[n-1].Offset >= w.lineStart; n-- {
 		w.Anchors = w.Anchors[:n-1]
 	}
+	for n := len(w.Commas); n > 0 && w.Commas[n-1].Offset >= w.lineStart; n-- {
+		w.Commas = w.Commas[:n-1]
+	}
 	w.nextLine, w.placed.Offset = 0, min(w.placed.Offset, w.lineStart)
 	return nil
 }

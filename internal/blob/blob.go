@@ -38,11 +38,12 @@ type Kind byte
 
 // The kinds of blob.
 const (
-	Segment   Kind = 's'
-	Lexicon   Kind = 'l'
-	Witnesses Kind = 'w'
-	Totals    Kind = 't'
-	Ledger    Kind = 'f'
+	Segment     Kind = 's'
+	Lexicon     Kind = 'l'
+	Witnesses   Kind = 'w'
+	Totals      Kind = 't'
+	Ledger      Kind = 'f'
+	Predictions Kind = 'p'
 )
 
 // An ID names a blob. All but its top byte is random, so none is ever reused.
@@ -53,7 +54,7 @@ func (id ID) Kind() Kind { return Kind(id >> 56) }
 
 func (id ID) String() string {
 	name := map[Kind]string{Segment: "segment", Lexicon: "lexicon", Witnesses: "lexicon index",
-		Totals: "character totals", Ledger: "file ledger"}[id.Kind()]
+		Totals: "character totals", Ledger: "file ledger", Predictions: "comma predictions"}[id.Kind()]
 	return fmt.Sprintf("%s %014x", name, uint64(id)<<8>>8)
 }
 
@@ -158,6 +159,12 @@ func (b *Blob) Check() error {
 // Equal reports whether two checked blobs hold the same sections.
 func (b *Blob) Equal(other *Blob) bool {
 	return string(b.payload) == string(other.payload)
+}
+
+// SectionSize returns the length of a section in bytes, without reading it.
+func (b *Blob) SectionSize(i int) (int, error) {
+	from, to, err := b.section(i)
+	return to - from, err
 }
 
 // section returns the bounds of a section. One past the last is empty, so a

@@ -14,6 +14,19 @@ type Passage struct {
 	// Anchors tie Text to its source file, in order of Offset. Without one at
 	// offset 0, the passage starts at line 1, column 1.
 	Anchors []Anchor
+	// Commas are the labelled commas of a treebank, in order.
+	Commas []Comma
+}
+
+// TreebankFormat is the format of documents that were read from trees.
+const TreebankFormat = "treebank"
+
+// A Comma is the token at Text[Offset], with what its tree says about it.
+type Comma struct {
+	Offset        int
+	Token, Column int // in its sentence, as package comma counts them
+	Class         uint8
+	Features      []string // each as name=value
 }
 
 // A Span is the non-empty stretch Text[Start:End] of one line. Tag may be empty.

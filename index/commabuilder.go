@@ -1,0 +1,213 @@
+package index
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"judou/internal/blob"
+	"judou/internal/char"
+	"judou/internal/passage"
+)
+
+// A commaBuilder gathers commas into a table. The table depends only on the
+// commas and their order, so one that is built again has the same bytes.
+type commaBuilder struct {
+	positions []uint32
+	classes   []uint8
+	places    []sentencePlace // empty unless the commas are a treebank's
+	rowStarts []int
+	rows      []uint32 // for each comma its class and then its features, numbered as first met
+
+	features []string
+	numbers  map[string]uint32
+
+	// The segment that parts are being copied from, and the number here, plus one, of each of its features.
+	source     *Segment
+	table      *CommaTable
+	renumbered []uint32
+}
+
+func (b *commaBuilder) begin(pos uint32, class uint8) {
+	b.positions, b.classes = append(b.positions, pos), append(b.classes, class)
+	b.rowStarts = append(b.rowStarts, len(b.rows))
+	b.add("=" + classValue(class))
+}
+
+// add gives the current comma a feature.
+func (b *commaBuilder) add(feature string) { b.rows = append(b.rows, b.number(feature)) }
+
+func (b *commaBuilder) number(feature string) uint32 {
+	number, known := b.numbers[feature]
+	if !known {
+		if b.numbers == nil {
+			b.numbers = map[string]uint32{}
+		}
+		number = uint32(len(b.features))
+		b.features = append(b.features, strings.Clone(feature))
+		b.numbers[b.features[number]] = number
+	}
+	return number
+}
+
+func (b *commaBuilder) addExtracted(commas []passage.Comma, positionAt []uint32) {
+	for _, c := range commas {
+		b.begin(positionAt[c.Offset], c.Class)
+		b.places = append(b.places, sentencePlace{uint32(c.Token), uint32(c.Column)})
+		for _, feature := range c.Features {
+			b.add(feature)
+		}
+	}
+}
+
+// copyPart adds the commas of another segment's part, which here starts at start.
+func (b *commaBuilder) copyPart(s *Segment, part, start int) error {
+	if b.source != s {
+		b.source, b.table, b.renumbered = s, s.Commas(), nil
+	}
+	starts, err := s.PartStarts()
+	if err != nil {
+		return err
+	}
+	first, end, err := b.table.Within(int(starts[part]), int(starts[part+1]))
+	if err != nil || first == end {
+		return err
+	}
+	features, err := b.table.Features()
+	if err != nil {
+		return err
+	}
+	if b.renumbered == nil {
+		b.renumbered = make([]uint32, len(features))
+	}
+	var c TreebankComma
+	for i := first; i < end; i++ {
+		if err := b.table.Read(i, &c); err != nil {
+			return err
+		}
+		b.begin(uint32(c.Pos-int(starts[part])+start), c.Class)
+		b.places = append(b.places, sentencePlace{uint32(c.Token), uint32(c.Column)})
+		for _, feature := range c.Features {
+			if b.renumbered[feature] == 0 {
+				b.renumbered[feature] = b.number(features[feature]) + 1
+			}
+			b.rows = append(b.rows, b.renumbered[feature]-1)
+		}
+	}
+	return nil
+}
+
+// A sortedFeature is a feature on its way to its final number.
+type sortedFeature struct {
+	name          int
+	number        uint32
+	folded, value string
+}
+
+// sortFeatures keeps the names in the order in which they were met. That is
+// the order within a row, so the steps between a row's numbers stay small.
+func (b *commaBuilder) sortFeatures() (names []featureName, sorted []sortedFeature) {
+	nameNumbers := map[string]int{}
+	sorted = make([]sortedFeature, len(b.features))
+	for i, feature := range b.features {
+		name, value, _ := strings.Cut(feature, "=")
+		n, known := nameNumbers[name]
+		if !known {
+			n = len(names)
+			nameNumbers[name], names = n, append(names, featureName{Name: name})
+		}
+		names[n].To++
+		sorted[i] = sortedFeature{n, uint32(i), char.FoldString(value), value}
+	}
+	for n := 1; n < len(names); n++ {
+		names[n].From = names[n-1].To
+		names[n].To += names[n].From
+	}
+	slices.SortFunc(sorted, func(x, y sortedFeature) int {
+		if x.name != y.name {
+			return x.name - y.name
+		}
+		return cmp.Or(strings.Compare(x.folded, y.folded), strings.Compare(x.value, y.value))
+	})
+	return names, sorted
+}
+
+func (b *commaBuilder) row(comma int) []uint32 {
+	return b.rows[b.rowStarts[comma]:b.rowStarts[comma+1]]
+}
+
+// finish returns the table's sections, or none if there is no comma. It spoils b.
+func (b *commaBuilder) finish() ([][]byte, error) {
+	if len(b.positions) == 0 {
+		return nil, nil
+	}
+	names, sorted := b.sortFeatures()
+	final, valueEnds := make([]uint32, len(sorted)), make([]uint32, 1, len(sorted)+1)
+	var values []byte
+	for i, f := range sorted {
+		final[f.number], values = uint32(i), append(values, f.value...)
+		valueEnds = append(valueEnds, uint32(len(values)))
+	}
+	for i, number := range b.rows {
+		b.rows[i] = final[number]
+	}
+	b.rowStarts = append(b.rowStarts, len(b.rows))
+	bitmaps := b.invert()
+
+	sections := make([][]byte, commaSections)
+	sections[commaValueEnds], sections[commaValues] = blob.Raw(valueEnds), values
+	sections[commaBitmapEnds], sections[commaBitmaps] = blob.Raw(bitmaps.ends), blob.Raw(bitmaps.bitmaps)
+	sections[commaPositions], sections[commaClasses] = blob.Raw(b.positions), b.classes
+	if len(b.places) > 0 {
+		ends, rows := b.encodeRows()
+		sections[commaPlaces], sections[commaRowEnds], sections[commaRows] = blob.Raw(b.places), blob.Raw(ends), rows
+	}
+	var err error
+	sections[commaNames], err = blob.Encode(names)
+	return sections, err
+}
+
+// invert groups the commas by feature with a counting sort, as is done for characters.
+func (b *commaBuilder) invert() *inverter {
+	next := make([]int, len(b.features))
+	for _, feature := range b.rows {
+		next[feature]++
+	}
+	sum := 0
+	for feature, n := range next {
+		next[feature], sum = sum, sum+n
+	}
+	commas := make([]uint32, len(b.rows))
+	for comma := range b.positions {
+		for _, feature := range b.row(comma) {
+			commas[next[feature]] = uint32(comma)
+			next[feature]++
+		}
+	}
+	v, from := &inverter{ends: []uint32{0}}, 0
+	for _, to := range next {
+		group := slices.Compact(commas[from:to])
+		if from = to; len(group) > maxListed {
+			v.appendBitmap(0, group)
+			continue
+		}
+		for _, comma := range group {
+			v.bitmaps = append(v.bitmaps, uint16(comma), uint16(comma>>16))
+		}
+		v.ends = append(v.ends, uint32(2*len(v.bitmaps)))
+	}
+	return v
+}
+
+func (b *commaBuilder) encodeRows() (ends []uint32, rows []byte) {
+	ends, rows = make([]uint32, 1, len(b.positions)+1), make([]byte, 0, 2*len(b.rows))
+	for comma := range b.positions {
+		last := int64(0)
+		for _, feature := range b.row(comma)[1:] {
+			rows, last = binary.AppendVarint(rows, int64(feature)-last), int64(feature)
+		}
+		ends = append(ends, uint32(len(rows)))
+	}
+	return ends, rows
+}

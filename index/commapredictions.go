@@ -1,0 +1,181 @@
+package index
+
+import (
+	"math/bits"
+
+	"judou/internal/blob"
+	"judou/internal/char"
+	"judou/internal/units"
+)
+
+// predictionsPending follows the table: []uint32, the parts that are not yet classified.
+const predictionsPending = commaSections
+
+// A Prediction is the class that a model gave the comma at a position.
+type Prediction struct {
+	Pos   uint32
+	Class uint8
+}
+
+// Predictions are a model's classes for the commas of one segment's raw text.
+// They are a blob of their own, apart from the labels of treebanks.
+type Predictions struct{ *CommaTable }
+
+// OpenPredictions wraps a blob, and reads nothing yet.
+func OpenPredictions(b *blob.Blob) *Predictions { return &Predictions{openCommaTable(b, 0)} }
+
+// NewPredictions indexes predictions, which are in the order of the text, with
+// their surface features. The pending parts, ascending, are those that the
+// model has yet to see.
+func NewPredictions(s *Segment, predictions []Prediction, pending []uint32) (*Predictions, error) {
+	text, err := s.AllLines()
+	if err != nil {
+		return nil, err
+	}
+	var b commaBuilder
+	last := uint32(0)
+	for _, p := range predictions {
+		if p.Pos <= last || int(p.Pos) >= len(text) || char.ClassOf(rune(text[p.Pos])) != char.Punct {
+			return nil, blob.Damaged("a predicted class in %v belongs to no comma", s.blob.ID())
+		}
+		last = p.Pos
+		b.begin(p.Pos, p.Class)
+		b.addSurface(text, int(p.Pos))
+	}
+	table, err := b.finish()
+	if err != nil {
+		return nil, err
+	}
+	sections := make([][]byte, predictionsPending+1)
+	copy(sections, table)
+	sections[predictionsPending] = blob.Raw(pending)
+	packed, err := blob.Pack(blob.Predictions, sections...)
+	if err != nil {
+		return nil, err
+	}
+	return OpenPredictions(packed), nil
+}
+
+// Blob returns the bytes to store.
+func (p *Predictions) Blob() *blob.Blob { return p.blob }
+
+// Pending returns the parts of s, ascending, whose commas are yet to be
+// classified. With no predictions, those are all but the treebanks.
+func (p *Predictions) Pending(s *Segment) ([]uint32, error) {
+	if p != nil {
+		return blob.All[uint32](p.blob, predictionsPending)
+	}
+	parts, err := s.Parts()
+	var pending []uint32
+	for i := range parts {
+		if !parts[i].Document.IsTreebank() && parts[i].Size.Chars > 0 {
+			pending = append(pending, uint32(i))
+		}
+	}
+	return pending, err
+}
+
+// Append appends the predictions from one position up to another, moved by shift.
+func (p *Predictions) Append(dst []Prediction, from, to, shift int) ([]Prediction, error) {
+	if p == nil {
+		return dst, nil
+	}
+	first, end, err := p.Within(from, to)
+	if err != nil {
+		return nil, err
+	}
+	positions, err := p.Positions()
+	if err != nil {
+		return nil, err
+	}
+	classes, err := blob.Slice[uint8](p.blob, commaClasses, first, end)
+	for i, class := range classes {
+		dst = append(dst, Prediction{uint32(int(positions[first+i]) + shift), class})
+	}
+	return dst, err
+}
+
+// Verify builds the features and bitmaps again from the segment's text, and compares them.
+func (p *Predictions) Verify(s *Segment) error {
+	predictions, err := p.Append(nil, 0, blob.MaxSize, 0)
+	if err != nil {
+		return err
+	}
+	pending, err := p.Pending(s)
+	if err != nil {
+		return err
+	}
+	rebuilt, err := NewPredictions(s, predictions, pending)
+	if err == nil && !rebuilt.blob.Equal(p.blob) {
+		err = blob.Damaged("%v do not match the text", p.blob.ID())
+	}
+	return err
+}
+
+// addSurface adds what the folded text shows of the comma at pos. The stretch
+// on each side runs to the next pause or the end of the line.
+func (b *commaBuilder) addSurface(text []uint16, pos int) {
+	start, end := pos, pos+1
+	for !isPause(text[start-1]) {
+		start--
+	}
+	for !isPause(text[end]) {
+		end++
+	}
+	left, right := trimBreaks(text[start:pos]), trimBreaks(text[pos+1:end])
+	b.addText("mark=", text[pos:pos+1])
+	b.addText("prev_char=", lastChar(left))
+	b.addText("next_char=", firstChars(right, 1))
+	b.addText("next_chars=", firstChars(right, 2))
+	b.addText("next_mark=", trimBreaks(text[end:end+1]))
+	b.add("left_length=" + lengthClass(left))
+	b.add("right_length=" + lengthClass(right))
+}
+
+func (b *commaBuilder) addText(name string, value []uint16) {
+	if len(value) == 0 {
+		b.add(name + "none")
+		return
+	}
+	b.add(name + units.String(value))
+}
+
+func isPause(u uint16) bool {
+	switch u {
+	case '\n', '，', ',', '；', ';', '：', ':', '。', '！', '!', '？', '?':
+		return true
+	}
+	return false
+}
+
+func trimBreaks(text []uint16) []uint16 {
+	isBreak := func(u uint16) bool { return !units.IsSurrogate(u) && char.ClassOf(rune(u)) == char.Break }
+	for len(text) > 0 && isBreak(text[0]) {
+		text = text[1:]
+	}
+	for len(text) > 0 && isBreak(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+func firstChars(text []uint16, n int) []uint16 {
+	end := 0
+	for ; n > 0 && end < len(text); n-- {
+		end += units.Width(units.At(text, end))
+	}
+	return trimBreaks(text[:end])
+}
+
+func lastChar(text []uint16) []uint16 {
+	if len(text) == 0 {
+		return nil
+	}
+	return text[len(text)-units.Width(units.Before(text, len(text))):]
+}
+
+var lengthClasses = [...]string{"0", "1", "2-3", "4-7", "8-15", "16-31", "32+"}
+
+func lengthClass(text []uint16) string {
+	return lengthClasses[min(bits.Len(uint(units.Count(text))), len(lengthClasses)-1)]
+}
