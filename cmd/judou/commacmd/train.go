@@ -1,6 +1,7 @@
 package commacmd
 
 import (
+	"iter"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -12,14 +13,14 @@ import (
 )
 
 func train(c *console.Console) *cobra.Command {
-	r := reader{c: c}
+	r := treebankReader{reader: reader{c: c}}
 	var training trainingFlags
 	var dev, kbest []string
 	var devLabels string
 	cmd := &cobra.Command{
 		Use:     "train [FILE...] -o MODEL",
 		Short:   "Train a comma model on a treebank",
-		Example: "  judou comma train train.mrg --dev dev.mrg --kbest dev.kbest -o comma.model",
+		Example: "  judou comma train train.mrg --dev dev.mrg --kbest dev.kbest -o comma.model\n  judou comma train --in train -o comma.model",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts, err := training.options()
 			if err != nil {
@@ -28,21 +29,26 @@ func train(c *console.Console) *cobra.Command {
 			if c.Output == "" || c.ToTerminal() {
 				return request.Wrong("name the model's file with -o")
 			}
-			req := comma.TrainRequest{Treebank: r.treebank(orStdin(args), r.labels), Options: opts, Dev: r.treebank(dev, devLabels), DevKBest: r.input(kbest)}
-			if err := c.CheckOutput(c.Output); err != nil {
-				return err
-			}
-			m, err := req.Run(cmd.Context())
-			if err != nil {
-				return err
-			}
-			if len(dev) > 0 {
-				c.Note("tuned on the development data: alpha is %v", m.Alpha())
-			}
-			return c.Write(writerOf(m))
+			tuning, parses := r.treebank(dev, devLabels), r.input(kbest)
+			return r.read(cmd, args, opts.Needs(), func(sentences iter.Seq2[comma.Labelled, error]) error {
+				if err := c.CheckOutput(c.Output); err != nil {
+					return err
+				}
+				m, err := comma.Train(cmd.Context(), comma.Instances(sentences), opts)
+				if err != nil {
+					return err
+				}
+				if len(dev) > 0 {
+					if m, err = m.Tuned(cmd.Context(), comma.Pair(tuning.Label(cmd.Context(), comma.NoFeatures), parses)); err != nil {
+						return err
+					}
+					c.Note("tuned on the development data: alpha is %v", m.Alpha())
+				}
+				return c.Write(writerOf(m))
+			})
 		},
 	}
-	r.addTreebankFlags(cmd)
+	r.addFlags(cmd)
 	training.add(cmd.Flags(), false)
 	cmd.Flags().StringArrayVar(&dev, "dev", nil, "a `FILE` of other trees, on which to tune the model to a parser")
 	cmd.Flags().StringArrayVar(&kbest, "kbest", nil, "a `FILE` of that parser's output for --dev")

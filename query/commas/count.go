@@ -1,0 +1,69 @@
+package commas
+
+import (
+	"judou/comma"
+	"judou/query/scope"
+)
+
+// A Group is the documents that share a value of [Request.Per], or else them all.
+type Group struct {
+	Value string
+	Chars int64
+}
+
+// A Count is the number of selected commas of one class, from one source.
+type Count struct {
+	Group  Group
+	Source Source
+	Class  comma.Class
+	N      int64
+	// Share is N over the commas of every class that have the features; 0 if none has.
+	Share float64
+}
+
+// Counts returns the counts by group, source and class. A group has none for a
+// source that gives it no comma, whatever the features.
+func (r *Result) Counts() ([]Count, error) {
+	var counts []Count
+	for _, group := range r.groups {
+		for source := range numSources {
+			byClass, hasCommas, err := r.count(group.Scope, source)
+			if err != nil {
+				return nil, err
+			}
+			var total int64
+			for _, n := range byClass {
+				total += n
+			}
+			for class := range comma.Class(comma.NumClasses) {
+				if n := byClass[class]; hasCommas && allows(r.request.Classes, class) {
+					counts = append(counts, Count{Group{group.Value, group.Size.Chars}, source, class, n, float64(n) / float64(max(1, total))})
+				}
+			}
+		}
+	}
+	return counts, nil
+}
+
+func (r *Result) count(in *scope.Scope, source Source) (byClass [comma.NumClasses]int64, hasCommas bool, err error) {
+	for _, st := range in.Stretches {
+		s := r.selections[source][st.Segment]
+		if s == nil {
+			continue
+		}
+		var first, end int
+		if in.IsSegment(st) { // spares reading the positions
+			end, err = s.table.Len()
+		} else {
+			first, end, err = s.table.Within(st.Start, st.End)
+		}
+		if err != nil {
+			return byClass, false, err
+		}
+		hasCommas = hasCommas || first < end
+		for class, commas := range s.byClass {
+			byClass[class] += int64(commas.CardinalityInRange(uint64(first), uint64(end)))
+		}
+	}
+	return byClass, hasCommas, nil
+}
