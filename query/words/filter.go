@@ -1,0 +1,138 @@
+package words
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"judou/index"
+	"judou/internal/char"
+	"judou/internal/parallel"
+	"judou/internal/units"
+	"judou/query/words/internal/rating"
+	"judou/query/words/internal/repeats"
+	"judou/store"
+)
+
+// A verdict is how far a string got. The furthest explains an empty result.
+type verdict int
+
+const (
+	tooRare verdict = iota
+	fragment
+	wrongShape
+	unlikely
+	known
+	notParticular
+	kept
+)
+
+func (r *Result) explain(furthest verdict) string {
+	switch furthest {
+	case tooRare:
+		return fmt.Sprintf("no string of %d to %d characters stands by itself %d times in these %d characters; words show only by recurring, so add more text",
+			MinLength, MaxLength, r.MinCount, r.Chars)
+	case fragment:
+		return "every string that recurs is nearly always part of a longer one; add more varied text"
+	case wrongShape:
+		return "no candidate has the length or the script that was asked for"
+	case unlikely:
+		return fmt.Sprintf("no candidate scores %v; --min-score 0 lists them all", cmp.Or(r.request.MinScore, DefaultMinScore))
+	case known:
+		return "every word found is in " + strings.Join(r.request.Exclude, " or ")
+	}
+	return fmt.Sprintf("no word is %d times commoner here than in %s", Particular, strings.Join(r.request.Against, " and "))
+}
+
+// A filter turns repeats into the words that a request wants.
+type filter struct {
+	Request
+	excluded []*index.Lexicon
+}
+
+func newFilter(snapshot *store.Snapshot, req Request) (*filter, error) {
+	f := &filter{Request: req}
+	for _, name := range req.Exclude {
+		lexicon, err := snapshot.Lexicon(name)
+		if err != nil {
+			return nil, fmt.Errorf("--exclude: %w", err)
+		}
+		f.excluded = append(f.excluded, lexicon.Lexicon)
+	}
+	return f, nil
+}
+
+// lookUp returns the number of a word in a lexicon.
+func lookUp(l *index.Lexicon, word []uint16) (w int, found bool) {
+	return sort.Find(l.Len(), func(w int) int { return units.Compare(word, l.Units(w)) })
+}
+
+func (f *filter) excludes(word string) bool {
+	return slices.ContainsFunc(f.excluded, func(l *index.Lexicon) bool {
+		_, found := lookUp(l, units.Fold(word))
+		return found
+	})
+}
+
+// fits reports whether a string has the length and the characters of a wanted word.
+func (f *filter) fits(word string) bool {
+	if n := utf8.RuneCountInString(word); n < max(f.MinLen, MinLength) || n > cmp.Or(f.MaxLen, MaxLength) {
+		return false
+	}
+	return !strings.ContainsFunc(word, func(r rune) bool {
+		class := char.ClassOf(r)
+		return class == char.Break || class == char.Punct || f.OnlyHan && !unicode.Is(unicode.Han, r)
+	}) && strings.ContainsFunc(word, func(r rune) bool { return char.ClassOf(r) == char.Other })
+}
+
+// standsFree reports whether a repeat is a term, however unlike the words of
+// the dictionary that the network learned from. Its contexts vary, no
+// function word ends it, and at each gap one part occurs mostly within it.
+func standsFree(s *rating.Signals, w *Word) bool {
+	const bits, functionWord = 2, 0.5
+	return min(w.LeftEntropy, w.RightEntropy) >= bits && max(w.FirstIWP, w.LastIWP) < functionWord && s.Binding >= 0.5
+}
+
+func (f *filter) judge(t *repeats.Table, r *repeats.Repeat, network *rating.Network) (Word, verdict) {
+	if rating.IsFragment(r) {
+		return Word{}, fragment
+	}
+	var signals rating.Signals
+	signals.Measure(t, r)
+	w := Word{
+		Text: t.Word(r), Count: int64(r.Count), Score: network.Score(&signals, int(r.Length)),
+		Adjunction: int64(r.Adjunction), FirstIWP: t.Symbol(r.Key[0]).IWP, LastIWP: t.Symbol(r.Key[r.Length-1]).IWP,
+		Cohesion: signals.Cohesion, LeftEntropy: r.Left.Entropy, RightEntropy: r.Right.Entropy, mark: r.Mark,
+	}
+	switch {
+	case !f.fits(w.Text):
+		return w, wrongShape
+	case float64(w.Score) < cmp.Or(f.MinScore, DefaultMinScore) && (f.MinScore != 0 || !standsFree(&signals, &w)):
+		return w, unlikely
+	case f.excludes(w.Text):
+		return w, known
+	}
+	return w, kept
+}
+
+// rate returns the wanted words in no order, and the furthest verdict on any repeat.
+func (f *filter) rate(ctx context.Context, t *repeats.Table) ([]Word, verdict, error) {
+	batches := slices.Collect(slices.Chunk(t.Repeats, 4096))
+	words, furthest := make([][]Word, len(batches)), make([]verdict, len(batches)+1)
+	network := rating.Fitted()
+	err := parallel.Each(ctx, len(batches), func(_, b int) error {
+		for i := range batches[b] {
+			w, v := f.judge(t, &batches[b][i], network)
+			if furthest[b] = max(furthest[b], v); v == kept {
+				words[b] = append(words[b], w)
+			}
+		}
+		return nil
+	})
+	return slices.Concat(words...), slices.Max(furthest), err
+}

@@ -1,0 +1,195 @@
+// Package repeats finds the maximal repeats of a corpus, with their counts and
+// what is known of their neighbours. A string is maximal when neither side is
+// always the same character; any other is a fragment of a longer one.
+//
+// Each place in the text gives a record: the symbol before it and the 13 from it
+// on. All occurrences of a string start with the same two symbols, so records
+// are dealt into buckets by a hash of those, and each bucket is walked in cache
+// like a suffix tree. When the records outgrow the memory budget, the text is
+// read again for each range of buckets. The counts are exact either way.
+package repeats
+
+import (
+	"context"
+	"fmt"
+	"math/bits"
+	"runtime"
+	"slices"
+	"sort"
+
+	"judou/internal/parallel"
+	"judou/query/iws"
+)
+
+// MaxLength is the length of the longest repeat.
+const MaxLength = 12
+
+// A Request says which repeats to find.
+type Request struct {
+	MinCount int64
+	// MayRaise lets the minimum count rise until the repeats fit in Memory.
+	MayRaise bool
+	Memory   int64
+	Evidence iws.Evidence
+	SIs      []rune // besides breaks, punctuation, digits and Latin letters
+}
+
+const (
+	window      = MaxLength + 2
+	recordBytes = 32
+)
+
+// Tests lower these, so that a small text takes the paths of a large one.
+var (
+	bucketRecords int64 = 16 << 10  // so that a bucket stays in a core's cache
+	shardMemory   int64 = 128 << 20 // of the budget for each worker that reads
+)
+
+type record struct {
+	symbols [window]uint16
+	mark    uint32
+}
+
+// A shard is the run of passages that one worker reads, so that records keep the order of the text.
+type shard struct {
+	passages []passage
+	sizes    []int // its records in each bucket
+	encoded  []uint16
+}
+
+type counter struct {
+	*Table
+	text       *Text
+	shards     []shard
+	bucketBits int
+}
+
+// Count finds the repeats. It takes time in proportion to the text, and one
+// quick reading more each time that its records fill 40% of the memory.
+func Count(ctx context.Context, text *Text, req Request) (*Table, error) {
+	alphabet, err := newAlphabet(ctx, text, req)
+	if err != nil {
+		return nil, err
+	}
+	c := &counter{Table: &Table{alphabet: alphabet, mayRaise: req.MayRaise}, text: text}
+	c.floor.Store(req.MinCount)
+	c.bucketBits = min(bits.Len64(uint64(text.length/bucketRecords)), maxPairBits)
+	c.divide(int(1 + req.Memory/shardMemory))
+	if err := c.takeCensus(ctx); err != nil {
+		return nil, err
+	}
+	starts := make([]int, 1<<c.bucketBits+1)
+	for b := range 1 << c.bucketBits {
+		starts[b+1] = starts[b]
+		for _, s := range c.shards {
+			starts[b+1] += s.sizes[b]
+		}
+	}
+	total := starts[len(starts)-1]
+	c.Repeats = make([]Repeat, 0, min(req.Memory/4/repeatBytes, int64(total)))
+	if err := c.walkAll(ctx, starts, min(total, int(req.Memory*4/10/recordBytes))); err != nil {
+		return nil, err
+	}
+	if total > 1<<20 {
+		runtime.GC() // lets what follows reuse the records' memory
+	}
+	c.buildIndex()
+	return c.Table, nil
+}
+
+func (c *counter) divide(most int) {
+	c.shards = make([]shard, min(most, parallel.Workers(len(c.text.passages))))
+	for _, p := range c.text.passages {
+		s := &c.shards[(p.offset+int64(p.End-p.Start)/2)*int64(len(c.shards))/c.text.length]
+		s.passages = append(s.passages, p)
+	}
+}
+
+// read gives each shard's passages to visit, as symbols: the first is the edge before the passage.
+func (c *counter) read(ctx context.Context, visit func(shard int, p passage, symbols []uint16)) error {
+	return parallel.Each(ctx, len(c.shards), func(_, i int) error {
+		s := &c.shards[i]
+		for _, p := range s.passages {
+			lines, err := c.text.scope.Lines(p.Stretch)
+			if err != nil {
+				return err
+			}
+			s.encoded = c.encode(s.encoded, lines)
+			if visit(i, p, s.encoded); ctx.Err() != nil {
+				return ctx.Err()
+			}
+		}
+		return nil
+	})
+}
+
+func (c *counter) walkAll(ctx context.Context, starts []int, room int) error {
+	records := make([]record, room)
+	walkers := make([]walker, min(parallel.Workers(len(starts)-1), 2*len(c.shards)))
+	idle := make(chan *walker, len(walkers))
+	for i := range walkers {
+		walkers[i].table = c.Table
+		idle <- &walkers[i]
+	}
+	for first := 0; first < len(starts)-1; {
+		base := starts[first]
+		end := sort.SearchInts(starts, base+room+1) - 1
+		if end == first {
+			return fmt.Errorf("--memory: one pair of characters is so common here that it needs %d MB", (starts[first+1]-base)*recordBytes*10/4>>20+1)
+		}
+		if err := c.deal(ctx, records, starts[first:end], first); err != nil {
+			return err
+		}
+		err := parallel.Each(ctx, end-first, func(_, i int) error {
+			w := <-idle
+			defer func() { idle <- w }()
+			return c.add(w.walk(records[starts[first+i]-base : starts[first+i+1]-base]))
+		})
+		if err != nil {
+			return err
+		}
+		first = end
+	}
+	return nil
+}
+
+// deal fills records with the buckets from first on, one for each of starts.
+func (c *counter) deal(ctx context.Context, records []record, starts []int, first int) error {
+	next := make([][]int, len(c.shards))
+	at := slices.Clone(starts)
+	for i, s := range c.shards {
+		next[i] = make([]int, len(starts))
+		for b := range starts {
+			next[i][b], at[b] = at[b]-starts[0], at[b]+s.sizes[first+b]
+		}
+	}
+	shift := uint(32 - c.bucketBits)
+	return c.read(ctx, func(shard int, p passage, symbols []uint16) {
+		var chosen [dealBlock]uint16
+		next := next[shard]
+		for base := 0; base < len(symbols)-window; base += dealBlock {
+			block := symbols[base+1 : min(len(symbols), base+dealBlock+2)]
+			for _, i := range chosen[:choose(block, &chosen, uint64(first)<<shift, uint64(len(starts))<<shift)] {
+				i := base + int(i)
+				b := int(uint64(pairHash(symbols[i+1], symbols[i+2]))>>shift) - first
+				r := &records[next[b]]
+				r.symbols, r.mark = [window]uint16(symbols[i:]), uint32((p.offset+int64(i))>>c.text.shift)
+				next[b]++
+			}
+		}
+	})
+}
+
+const dealBlock = 2048
+
+// choose lists, without a branch, the places where a pair starts whose hash is in a range.
+func choose(block []uint16, chosen *[dealBlock]uint16, from, span uint64) (n int) {
+	a := block[0]
+	for i, b := range block[1:] {
+		chosen[n&(dealBlock-1)] = uint16(i)
+		inRange := uint64(pairHash(a, b)-uint32(from)) - span
+		n += int(inRange & (rare - uint64(a)) & (rare - uint64(b)) >> 63)
+		a = b
+	}
+	return n
+}
