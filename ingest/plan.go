@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"fmt"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -200,12 +201,22 @@ func (p *plan) prune() {
 				continue
 			}
 			for _, f := range r.Files {
-				if source := c.Name + "/" + f.Name; p.met[source] == nil && isGone(r.pathOf(f.Name)) {
+				if source := c.Name + "/" + f.Name; !p.wasMet(source) && isGone(r.pathOf(f.Name)) {
 					p.dropped[source] = true
 				}
 			}
 		}
 	}
+}
+
+// wasMet reports whether the source was found, or lies under a link that could not be followed.
+func (p *plan) wasMet(source string) bool {
+	for above := path.Dir(source); above != "."; above = path.Dir(above) {
+		if j := p.met[above]; j != nil && j.err != nil {
+			return true
+		}
+	}
+	return p.met[source] != nil
 }
 
 // rereadOrphans reads again the files that were skipped as duplicates of a text

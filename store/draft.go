@@ -11,9 +11,10 @@ import (
 // A draft is a file that nobody reads until it is renamed, so it needs no sync
 // until then. Syncing it in the background keeps the disk busy meanwhile.
 type draft struct {
-	file   *os.File
-	wanted chan struct{}
-	synced chan error
+	file     *os.File
+	wanted   chan struct{}
+	synced   chan error
+	finished bool
 }
 
 // newDraft creates the file, with the permissions of the one that it will replace.
@@ -30,14 +31,13 @@ func newDraft(path, replaces string) (*draft, error) {
 	if missing == nil {
 		_ = file.Chmod(old.Mode().Perm() | 0o600) // some file systems have no permissions
 	}
-	d := &draft{file, make(chan struct{}, 1), make(chan error, 1)}
+	d := &draft{file, make(chan struct{}, 1), make(chan error, 1), false}
 	go func() {
 		var first error
 		for range d.wanted {
 			first = cmp.Or(first, file.Sync())
 		}
 		d.synced <- cmp.Or(first, file.Close())
-		close(d.synced)
 	}()
 	return d, nil
 }
@@ -51,13 +51,12 @@ func (d *draft) syncSoon() {
 
 // finish waits for the syncs that were asked for, and closes the file.
 func (d *draft) finish() error {
-	if d.synced == nil {
+	if d.finished {
 		return nil
 	}
+	d.finished = true
 	close(d.wanted)
-	err := <-d.synced
-	d.synced = nil
-	return err
+	return <-d.synced
 }
 
 func (d *draft) abandon() {

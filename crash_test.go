@@ -1,0 +1,161 @@
+//go:build unix
+
+package judou_test
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"judou"
+	"judou/ingest"
+	"judou/internal/storetest"
+	"judou/internal/tuning"
+)
+
+// TestMain lets a test run one change in a process of its own: VERB, store, folder, and a limit on file size.
+func TestMain(m *testing.M) {
+	args := strings.Split(os.Getenv("JUDOU_TEST_CHANGE"), "\n")
+	if len(args) != 4 {
+		os.Exit(m.Run())
+	}
+	tuning.SegmentUnits, tuning.BatchBytes = 400, 20_000
+	ctx, db := context.Background(), judou.Open(args[1])
+	limit, err := strconv.ParseUint(args[3], 10, 64)
+	if limit > 0 {
+		err = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: limit})
+	}
+	fmt.Println("starting")
+	switch {
+	case err != nil:
+	case args[0] == "ingest":
+		_, err = ingest.Files(ctx, db.Store, ingest.Request{Paths: []string{args[2]}, Prune: true})
+	case args[0] == "remove":
+		_, err = ingest.Remove(ctx, db.Store, []string{"c/raw/*[0-4].txt"})
+	default:
+		_, _, err = db.Compact(ctx)
+	}
+	if err != nil {
+		fmt.Println(err)
+		os.Exit(1)
+	}
+}
+
+// An interruption is a change that is about to be made to copies of one store.
+type interruption struct {
+	verb, original, folder string
+	before, after          string
+	took                   time.Duration
+	size                   int64 // of the larger of the two files
+}
+
+func prepareInterruptions(t *testing.T, r *rand.Rand) (all []*interruption) {
+	storetest.Shrink(t, 400)
+	s := storetest.New(t, randomFiles(r, 80), nil)
+	storetest.PutLexicon(t, s, "words", storetest.Lexicon(r, 300, storetest.Text(r, 900)))
+	folder := filepath.Join(filepath.Dir(s.Path), "c")
+	storetest.WriteFiles(t, folder, randomFiles(r, 80))
+	for _, verb := range []string{"ingest", "remove", "compact"} {
+		c := &interruption{verb: verb, original: s.Path, folder: folder, before: answers(t, s)}
+		db, cmd, _ := c.start(t, 0)
+		started := time.Now()
+		storetest.Must(t, cmd.Wait())
+		c.took, c.after = time.Since(started), answers(t, db.Store)
+		if (c.after == c.before) != (verb == "compact") {
+			t.Fatalf("%s did not do its work", verb)
+		}
+		info, err := os.Stat(db.Path)
+		storetest.Must(t, err)
+		c.size = info.Size()
+		all = append(all, c)
+	}
+	return all
+}
+
+func (c *interruption) start(t *testing.T, sizeLimit int64) (*judou.DB, *exec.Cmd, *bufio.Reader) {
+	db := judou.Open(filepath.Join(t.TempDir(), "copy.db"))
+	copyFile(t, c.original, db.Path)
+	cmd := exec.Command(os.Args[0])
+	cmd.Env = append(os.Environ(), fmt.Sprintf("JUDOU_TEST_CHANGE=%s\n%s\n%s\n%d", c.verb, db.Path, c.folder, sizeLimit), "GORACE=atexit_sleep_ms=0")
+	stdout, err := cmd.StdoutPipe()
+	storetest.Must(t, err)
+	storetest.Must(t, cmd.Start())
+	out := bufio.NewReader(stdout)
+	_, err = out.ReadString('\n')
+	storetest.Must(t, err)
+	return db, cmd, out
+}
+
+// recovers checks that the next writer works, and clears away what the last one left.
+func recovers(t *testing.T, db *judou.DB, want string) {
+	storetest.PutLexicon(t, db.Store, "next", map[string]storetest.Word{"山": {}})
+	storetest.Must(t, ingest.RemoveLexicon(t.Context(), db.Store, "next"))
+	if answers(t, db.Store) != want {
+		t.Fatal("the next writer changed the answers")
+	}
+	if left, _ := os.ReadDir(filepath.Dir(db.Path)); len(left) != 1 {
+		t.Fatalf("files are left beside the store: %v", left)
+	}
+}
+
+func TestAKillLeavesTheStateBeforeOrAfter(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	changes := prepareInterruptions(t, r)
+	outcomes := map[string]int{}
+	for kills := 0; kills < soak(24, 200); {
+		c := changes[kills%len(changes)]
+		db, cmd, _ := c.start(t, 0)
+		time.Sleep(time.Duration(r.Float64() * float64(c.took)))
+		_ = cmd.Process.Kill() // it may have finished
+		if cmd.Wait() == nil {
+			c.took = c.took * 9 / 10
+			continue
+		}
+		if cmd.ProcessState.Exited() {
+			t.Fatalf("%s failed by itself", c.verb)
+		}
+		kills++
+		got := answers(t, db.Store)
+		if got != c.before && got != c.after {
+			t.Fatalf("a killed %s left a third state", c.verb)
+		}
+		outcomes[fmt.Sprintf("%s, changed: %t", c.verb, got != c.before)]++
+		recovers(t, db, got)
+	}
+	t.Log(outcomes)
+}
+
+// A limit on file size fails writes part of the way through, as a full disk does.
+func TestAFullDiskLeavesTheStateBefore(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	failures := 0
+	for _, c := range prepareInterruptions(t, r) {
+		for range soak(5, 40) {
+			db, cmd, out := c.start(t, 4096+r.Int64N(c.size))
+			message, _ := out.ReadString('\n')
+			want := c.after
+			if cmd.Wait() != nil {
+				if want = c.before; !strings.Contains(message, "could not write") {
+					t.Errorf("%s: unclear error %q", c.verb, message)
+				}
+				failures++
+			}
+			if answers(t, db.Store) != want {
+				t.Fatalf("%s (%q) left the wrong state", c.verb, message)
+			}
+			recovers(t, db, want)
+		}
+	}
+	if failures == 0 {
+		t.Error("no write failed")
+	}
+}

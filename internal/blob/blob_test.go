@@ -1,0 +1,35 @@
+package blob
+
+import (
+	"bytes"
+	"errors"
+	"testing"
+)
+
+func TestEveryByteIsChecked(t *testing.T) {
+	b, err := Pack(Segment, []byte("abc"), nil, bytes.Repeat([]byte{7}, 2*blockSize))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range b.Bytes() {
+		data := bytes.Clone(b.Bytes())
+		data[i] ^= 1 << (i % 8)
+		if err := Open(b.ID(), data, b.Size()).Check(); !errors.Is(err, ErrDamaged) {
+			t.Fatalf("a flip in byte %d gave %v", i, err)
+		}
+	}
+	if Open(b.ID()+1, b.Bytes(), b.Size()).Check() == nil || Open(b.ID(), b.Bytes()[8:], b.Size()).Check() == nil {
+		t.Error("another blob's bytes, or too few, passed")
+	}
+	if got, err := All[byte](Open(b.ID(), b.Bytes(), b.Size()), 0); string(got) != "abc" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestPayloadSizeUndoesTheTable(t *testing.T) {
+	for size := 8; size < 1<<24; size += 8 {
+		if got := PayloadSize(size + tableSize(size)); got != size {
+			t.Fatalf("got %d, want %d", got, size)
+		}
+	}
+}
