@@ -6,12 +6,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
-func init() { suites["scale"] = scale }
+func init() { suites["scale"], suites["huge"] = scale, huge }
 
 const splitBudget = 2 << 30
 
@@ -72,6 +73,26 @@ func scale(b *bench) {
 	b.grow("ten times the corpus", b.corpus(), b.tenfold())
 	b.grow("500,000 tiny documents", b.tinyDocuments(50_000), b.tinyDocuments(500_000))
 	b.grow("one line of 100 MB", b.oneLine(10_000_000), b.oneLine(100_000_000))
+}
+
+// huge checks the answers on more than 2³² characters. It needs 10 GB of disk.
+func huge(b *bench) {
+	const files, linesEach, charsInLine = 44, 100_000, 1000
+	dir, db := b.path("huge"), b.path("huge.db")
+	defer remove(dir, db)
+	remove(dir)
+	text := bytes.Repeat([]byte(strings.Repeat("a", charsInLine-1)+",\n"), linesEach)
+	writeFile(filepath.Join(dir, "0.txt"), text)
+	for i := 1; i < files; i++ {
+		check(os.Link(filepath.Join(dir, "0.txt"), filepath.Join(dir, fmt.Sprint(i, ".txt"))))
+	}
+	writeFile(filepath.Join(dir, "z.txt"), []byte("句读\n"))
+	ingest := b.ingest(db, dir, "--input-format", "text", "--unwrap", "never")
+	agree("the characters", column(b.judou(db, "stats").output, "chars")[0], fmt.Sprint(files*linesEach*charsInLine+2))
+	agree("the frequency of a", slices.Contains(column(b.judou(db, "iws").output, "freq"), fmt.Sprint(files*linesEach*(charsInLine-1))), true)
+	agree("the commonest piece", column(b.judou(db, "split", "--limit", "1").output, "count")[0], fmt.Sprint(files*linesEach))
+	agree("the last document", b.judou(db, "export", "--in", "huge/z.txt").output, "句读\n")
+	b.bytesWithin("Heap of `ingest`, 4.4 billion characters in "+show(ingest.took), ingest.memory, "budget", heapBudget, 1)
 }
 
 // grow sets each job on an input beside the same job on a tenth of it.

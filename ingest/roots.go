@@ -29,9 +29,13 @@ func (p *plan) place(ctx context.Context, in input, files []found) (*collection,
 	}
 	for _, c := range candidates {
 		for _, r := range c.Roots {
-			if r.Path == rootPath && (r.IsDir == in.isDir || len(r.Files) == 0) {
-				return c, r, nil
+			if r.Path != rootPath || r.IsDir != in.isDir {
+				continue
 			}
+			if !in.isDir && !in.isStream && len(r.Files) > 0 { // a link may give the file another name
+				files[0].name = r.Files[0].Name
+			}
+			return c, r, nil
 		}
 	}
 	if named != nil && !in.isStream {
