@@ -1,8 +1,6 @@
 package format
 
 import (
-	"bytes"
-	"regexp"
 	"sync"
 
 	"judou/comma"
@@ -16,66 +14,6 @@ import (
 type CommaSink interface {
 	Sink
 	WantsCommas()
-}
-
-// treePatterns hold what the lines of a treebank look like.
-type treePatterns struct{ start, leaf, phrase *regexp.Regexp }
-
-var treeLooks = sync.OnceValue(func() treePatterns {
-	return treePatterns{
-		start:  regexp.MustCompile(`^(<[^>]*>\s*|([-+][\w.,+-]+\s+|\d[\d.,eE+-]*\t)*)[()]`), // after a tag or a parser's scores
-		leaf:   regexp.MustCompile(`\([\s\x{3000}]*[!-'*-~]+[\s\x{3000}]+[^()]*\)?`),
-		phrase: regexp.MustCompile(`\(\s*((?i:top|root|s1?|frag|flr|intj|prn|ucp|(ad[jv]|lc|d[nv]|cl|[cdinpqv])p)([-=][\w=-]*)?|[A-Z]*)\s*\(\s*([A-Za-z-][\w=-]*[\s\x{3000}]+[^()\s]|[A-Z]+\()`),
-	}
-})
-
-// isTreebank takes text that is nearly all lines of brackets, with words only
-// in (TAG word). It does not parse them, so that a broken tree gets its error.
-func isTreebank(sample []byte) bool {
-	const titleLines, headerLines, treesPerStrayLine = 3, 20, 10
-	if bytes.Count(sample, []byte("(")) < 2 {
-		return false
-	}
-	var treeBytes, trees, depth, hanOutside, plain, stray int
-	markup := false
-	for line := range filledLines(sample) {
-		line = bytes.TrimPrefix(line, []byte("\uFEFF"))
-		switch {
-		case len(line) == 0 || hasAnyPrefix(line, "SENTENCE_SKIPPED_OR_UNPARSABLE"):
-			continue
-		case isTreeLine(line):
-			treeBytes += len(line)
-			if depth <= 0 {
-				depth, trees = 0, trees+1
-			}
-			depth += bytes.Count(line, []byte("(")) - bytes.Count(line, []byte(")"))
-			continue
-		case hasAnyPrefix(line, "<html", "<HTML", "<!DOCTYPE html", "<!doctype html"):
-			return false
-		case line[0] == '<':
-			markup = true
-		case line[0] == '#':
-		case depth > 0 && bytes.HasSuffix(line, []byte(")")): // a word on the line after its tag
-			depth += bytes.Count(line, []byte("(")) - bytes.Count(line, []byte(")"))
-			continue
-		case trees > 0 && !markup:
-			stray++
-		default:
-			plain++
-		}
-		hanOutside += countHan(line)
-		if stray > titleLines || !markup && plain > titleLines || plain > headerLines+trees {
-			return false
-		}
-	}
-	return stray*treesPerStrayLine <= trees && treeBytes > 4*hanOutside && treeLooks().phrase.Match(sample)
-}
-
-func isTreeLine(line []byte) bool {
-	if line[0] >= 0x80 || bytes.IndexAny(line, "()") < 0 {
-		return false
-	}
-	return treeLooks().start.Match(line) && (line[0] != '<' || bytes.Count(line, []byte("(")) > 1) && !hasHan(treeLooks().leaf.ReplaceAll(head(line, 200), nil))
 }
 
 // batchWords is about how many words are analysed at a time.

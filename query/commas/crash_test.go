@@ -1,0 +1,163 @@
+package commas_test
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"judou/index"
+	"judou/ingest"
+	"judou/internal/blob"
+	"judou/internal/storetest"
+	"judou/internal/tuning"
+	"judou/store"
+)
+
+// TestMain lets a test run one change in a process of its own: VERB, store and folder.
+func TestMain(m *testing.M) {
+	args := strings.Split(os.Getenv("JUDOU_TEST_CHANGE"), "\n")
+	if len(args) != 3 {
+		os.Exit(m.Run())
+	}
+	tuning.SegmentUnits, tuning.BatchBytes = 200, 5000
+	ctx, s := context.Background(), &store.Store{Path: args[1]}
+	fmt.Println("starting")
+	var err error
+	switch args[0] {
+	case "ingest":
+		_, err = ingest.Files(ctx, s, ingest.Request{Paths: []string{args[2]}})
+	case "remove":
+		_, err = ingest.Remove(ctx, s, []string{"[0-2].*"})
+	default:
+		_, err = ingest.Annotate(ctx, s, ingest.AnnotateRequest{Model: &model{name: "new"}})
+	}
+	if err != nil {
+		os.Exit(1)
+	}
+}
+
+func annotatedWorld(t *testing.T, r *rand.Rand) (w *world, file []byte) {
+	storetest.Shrink(t, 200)
+	w = newWorld(t)
+	w.putRandom(t, r, 40)
+	w.annotate(t, "m")
+	_, _, err := w.Compact(t.Context())
+	must(t, err)
+	file, err = os.ReadFile(w.Path)
+	must(t, err)
+	return w, file
+}
+
+func TestAKillLeavesTheCommasBeforeOrAfter(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	w, file := annotatedWorld(t, r)
+	before := verifiedState(t, w.Store)
+	for range 20 {
+		name, text := randomFile(r)
+		storetest.WriteFiles(t, w.dir, map[string]string{name: text})
+	}
+	for _, verb := range []string{"ingest", "remove", "annotate"} {
+		start := func() (*store.Store, *exec.Cmd) {
+			s := &store.Store{Path: filepath.Join(t.TempDir(), "copy.db")}
+			must(t, os.WriteFile(s.Path, file, 0o666))
+			cmd := exec.Command(os.Args[0])
+			cmd.Env = append(os.Environ(), "JUDOU_TEST_CHANGE="+verb+"\n"+s.Path+"\n"+filepath.Join(w.dir, "a"), "GORACE=atexit_sleep_ms=0")
+			out, err := cmd.StdoutPipe()
+			must(t, err)
+			must(t, cmd.Start())
+			_, err = bufio.NewReader(out).ReadString('\n')
+			must(t, err)
+			return s, cmd
+		}
+		s, cmd := start()
+		started := time.Now()
+		must(t, cmd.Wait())
+		took, after := time.Since(started), verifiedState(t, s)
+		if after == before {
+			t.Fatalf("%s did nothing", verb)
+		}
+		for kills := 0; kills < 5; {
+			s, cmd := start()
+			time.Sleep(time.Duration(r.Float64() * float64(took)))
+			_ = cmd.Process.Kill() // it may have finished
+			if cmd.Wait() == nil {
+				took = took * 3 / 4
+				continue
+			}
+			if got := verifiedState(t, s); got != before && got != after {
+				t.Fatalf("a killed %s left a third state", verb)
+			}
+			kills++
+		}
+	}
+}
+
+func TestDamagedCommasGiveNoWrongAnswer(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	w, file := annotatedWorld(t, r)
+	want := verifiedState(t, w.Store)
+	var blobs [][]byte
+	storetest.View(t, w.Store, func(snapshot *store.Snapshot) {
+		for i, segment := range snapshot.Segments() {
+			blobs = append(blobs, bytes.Clone(segment.Blob().Bytes()))
+			if p := snapshot.Predictions(i); p != nil {
+				blobs = append(blobs, bytes.Clone(p.Blob().Bytes()))
+			}
+		}
+	})
+	for range 40 {
+		target, damaged := pick(r, blobs...), bytes.Clone(file)
+		damaged[bytes.Index(file, target)+r.IntN(len(target))] ^= 1 << r.IntN(8)
+		must(t, os.WriteFile(w.Path, damaged, 0o666))
+		if _, err := w.Verify(t.Context()); !errors.Is(err, store.ErrDamaged) {
+			t.Fatalf("verify gave %v", err)
+		}
+		if got, err := state(t.Context(), w.Store); got != want && !errors.Is(err, store.ErrDamaged) {
+			t.Fatalf("a wrong answer, with the error %v", err)
+		}
+	}
+}
+
+// repacked returns a blob with right checksums, in which the first two words of one section have changed places.
+func repacked(t *testing.T, b *blob.Blob, section int) *blob.Blob {
+	data, err := blob.All[byte](b, section)
+	must(t, err)
+	sections := make([][]byte, blob.View[uint32](b.Bytes()[len(b.Bytes())-b.Size():])[0])
+	for i := range sections {
+		sections[i], err = blob.All[byte](b, i)
+		must(t, err)
+	}
+	sections[section] = slices.Concat(data[4:8], data[:4], data[8:])
+	packed, err := blob.Pack(b.ID().Kind(), sections...)
+	must(t, err)
+	return packed
+}
+
+func TestVerifyRebuildsTheBitmaps(t *testing.T) {
+	const predictedBitmaps, treebankBitmaps = 4, 18 // sections
+	w := newWorld(t)
+	w.put(t, map[string]string{"a/1.mrg": "(IP (IP (NN 山)) (PU ，) (IP (NN 水)) (PU ，) (NN 云))", "a/2.md": "山，水，云\n"})
+	w.annotate(t, "m")
+	storetest.View(t, w.Store, func(snapshot *store.Snapshot) {
+		segment := snapshot.Segments()[0]
+		if err := index.OpenSegment(repacked(t, segment.Blob(), treebankBitmaps)).Verify(new(index.Builder)); !errors.Is(err, store.ErrDamaged) {
+			t.Errorf("a treebank's wrong bitmaps gave %v", err)
+		}
+	})
+	must(t, w.Update(t.Context(), "test", func(tx *store.Tx) error {
+		return tx.PutPredictions(tx.Base().Segments()[0], index.OpenPredictions(repacked(t, tx.Base().Predictions(0).Blob(), predictedBitmaps)))
+	}))
+	if _, err := w.Verify(t.Context()); !errors.Is(err, store.ErrDamaged) {
+		t.Errorf("wrong bitmaps of predictions gave %v", err)
+	}
+}
