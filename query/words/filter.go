@@ -92,10 +92,11 @@ func (f *filter) fits(word string) bool {
 
 // standsFree reports whether a repeat is a term, however unlike the words of
 // the dictionary that the network learned from. Its contexts vary, no
-// function word ends it, and at each gap one part occurs mostly within it.
+// function word ends it, at each gap one part occurs mostly within it, and it is
+// not a commoner term with a little added.
 func standsFree(s *rating.Signals, w *Word) bool {
 	const bits, functionWord = 2, 0.5
-	return min(w.LeftEntropy, w.RightEntropy) >= bits && max(w.FirstIWP, w.LastIWP) < functionWord && s.Binding >= 0.5
+	return min(w.LeftEntropy, w.RightEntropy) >= bits && max(w.FirstIWP, w.LastIWP) < functionWord && min(s.Binding, s.Own) >= 0.5
 }
 
 func (f *filter) judge(t *repeats.Table, r *repeats.Repeat, network *rating.Network) (Word, verdict) {

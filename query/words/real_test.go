@@ -2,6 +2,7 @@ package words_test
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
@@ -47,15 +48,16 @@ func TestPeoplesDaily(t *testing.T) {
 			return grades
 		}
 		grade("no prior", baseline(1))
-		grade("prior 0.65", baseline(0.65))
 		grade("the whole list", listed)
-		ours, theirs := grade("judou", listed[:top]), grade("prior 0.5", baseline(0.5))
+		ours := grade("judou", listed[:top])
 		if ours[0].Precision() < 0.87 {
 			t.Errorf("precision is %.3f", ours[0].Precision())
 		}
-		for i, g := range ours[1:4] {
-			if other := theirs[1+i]; g.Precision() <= other.Precision() || g.Recall() <= other.Recall() {
-				t.Errorf("%+v does not beat the baseline's %+v", g, other)
+		for _, prior := range []float64{0.65, 0.5} {
+			for i, other := range grade(fmt.Sprint("prior ", prior), baseline(prior))[:4] {
+				if ours[i].Precision() <= other.Precision() || ours[i].Recall() <= other.Recall() {
+					t.Errorf("%+v does not beat the baseline's %+v", ours[i], other)
+				}
 			}
 		}
 	})

@@ -35,6 +35,9 @@ const (
 	LeastMemory     = 64 << 20
 )
 
+// fixedMemory is what the tables of symbols and pairs take, whatever the budget.
+const fixedMemory = 16 << 20
+
 // exampleWidth is how many characters an example has on each side of its word.
 const exampleWidth = 8
 
@@ -118,7 +121,7 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 		result.Reason = "there is no text"
 		return result, nil
 	}
-	text, table, err := rating.Count(ctx, in, evidence, req.MinCount, cmp.Or(req.Memory, DefaultMemory))
+	text, table, err := rating.Count(ctx, in, evidence, req.MinCount, cmp.Or(req.Memory, DefaultMemory)-fixedMemory)
 	if err != nil {
 		return nil, err
 	}

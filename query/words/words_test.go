@@ -78,6 +78,19 @@ func TestSmallCorpora(t *testing.T) {
 	}
 }
 
+func TestATermInStockPhrases(t *testing.T) {
+	var text strings.Builder
+	for lead := range strings.FieldsSeq("我买了 他爱喝 这是 店里卖 送你 尝尝") {
+		for tail := range strings.FieldsSeq("很香 真不错 吧 ，好喝 的味道") {
+			text.WriteString(lead + "高山云雾有机绿茶" + tail + "。\n")
+		}
+	}
+	s := storetest.New(t, map[string]string{"a.txt": text.String()}, storetest.Raw)
+	if got := textsOf(find(t, s, words.Request{MinLen: 4}).Words); !slices.Equal(got, sorted("高山云雾有机绿茶")) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSignals(t *testing.T) {
 	s := storetest.New(t, map[string]string{"a.txt": "他说Ｕ盘坏了。\nU盘，拿U盘好。\n说U盘好。盘子"}, storetest.Raw)
 	got := find(t, s, words.Request{MinScore: -1}).Words
@@ -105,7 +118,7 @@ func TestAnEmptyResultSaysWhy(t *testing.T) {
 		"the length or the script":      {In: tea, MinLen: 3},
 		"no candidate scores 1":         {In: tea, MinScore: 1},
 		"every word found is in known":  {In: tea, Exclude: []string{"known"}},
-		"than in c/more.txt":              {In: tea, Against: []string{"c/more.txt"}},
+		"than in c/more.txt":            {In: tea, Against: []string{"c/more.txt"}},
 	} {
 		if result := find(t, s, req); len(result.Words) > 0 || !strings.Contains(result.Reason, reason) {
 			t.Errorf("got %v and %q, want no words and %q", result.Words, result.Reason, reason)

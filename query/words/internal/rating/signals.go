@@ -55,7 +55,9 @@ type Signals struct {
 	Cohesion float32
 	// Binding is, at its loosest gap, the share of the rarer part's occurrences that are in it.
 	Binding float32
-	Inputs  [Inputs]float32
+	// Own is its share of the commoner of its two parts of just over half its length.
+	Own    float32
+	Inputs [Inputs]float32
 }
 
 // A part is a prefix or a suffix, with the share of edges and the entropy on the side of the cut.
@@ -98,7 +100,7 @@ func (s *Signals) Measure(t *repeats.Table, r *repeats.Repeat) {
 	n, count, size := int(r.Length), float32(r.Count), float32(t.Size)
 	heads, tails := partsOf(t, r)
 	cut, innerIWP, innerGlue := 1, float32(0), float32(1)
-	s.Binding = 1
+	s.Binding, s.Own = 1, count/max(heads[n/2+1].count, tails[n-n/2-1].count)
 	for i := 1; i < n; i++ {
 		if heads[i].count*tails[i].count > heads[cut].count*tails[cut].count {
 			cut = i
