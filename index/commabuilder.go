@@ -185,7 +185,7 @@ func (b *commaBuilder) invert() *inverter {
 			next[feature]++
 		}
 	}
-	v, from := &inverter{ends: []uint32{0}}, 0
+	v, from := &inverter{ends: []uint32{0}, bitmaps: make([]uint16, 0, len(b.rows))}, 0
 	for _, to := range next {
 		group := slices.Compact(commas[from:to])
 		if from = to; len(group) > maxListed {

@@ -166,14 +166,19 @@ func TestAMistypedFeatureIsRefused(t *testing.T) {
 // A faultyModel is right until it meets 坏.
 type faultyModel struct {
 	model
-	fault func(found func(int, comma.Class)) error
+	offsets []int
+	class   comma.Class
+	err     error
 }
 
 func (m *faultyModel) Classify(ctx context.Context, line string, found func(int, comma.Class)) error {
-	if strings.HasPrefix(line, "坏") {
-		return m.fault(found)
+	if !strings.HasPrefix(line, "坏") {
+		return m.model.Classify(ctx, line, found)
 	}
-	return m.model.Classify(ctx, line, found)
+	for _, offset := range m.offsets {
+		found(offset, m.class)
+	}
+	return m.err
 }
 
 func TestAFailedAnnotationChangesNothing(t *testing.T) {
@@ -183,14 +188,15 @@ func TestAFailedAnnotationChangesNothing(t *testing.T) {
 	w.put(t, map[string]string{"z/z.md": "坏，了\n"})
 	w.annotate(t, "m")
 	before := verifiedState(t, w.Store)
-	for name, fault := range map[string]func(func(int, comma.Class)) error{
-		"an error":      func(func(int, comma.Class)) error { return context.Canceled },
-		"no comma":      func(found func(int, comma.Class)) error { found(0, comma.SB); return nil },
-		"past the line": func(found func(int, comma.Class)) error { found(99, comma.SB); return nil },
-		"no class":      func(found func(int, comma.Class)) error { found(3, comma.NumClasses); return nil },
-		"twice":         func(found func(int, comma.Class)) error { found(3, comma.SB); found(3, comma.SB); return nil },
+	for name, m := range map[string]*faultyModel{
+		"an error":      {err: context.Canceled},
+		"no comma":      {offsets: []int{0}},
+		"past the line": {offsets: []int{99}},
+		"no class":      {offsets: []int{3}, class: comma.NumClasses},
+		"twice":         {offsets: []int{3, 3}},
 	} {
-		_, err := ingest.Annotate(t.Context(), w.Store, ingest.AnnotateRequest{Model: &faultyModel{model{name: "new"}, fault}})
+		m.name = "new"
+		_, err := ingest.Annotate(t.Context(), w.Store, ingest.AnnotateRequest{Model: m})
 		if err == nil || verifiedState(t, w.Store) != before {
 			t.Errorf("%s: the error is %v, or the store has changed", name, err)
 		}
