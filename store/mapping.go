@@ -116,7 +116,11 @@ func (s *Store) load(ctx context.Context, path string, mode readMode) (*mapping,
 		}
 		return m, nil, err
 	}
-	snapshot := newSnapshot(current, m.blobs(current.refs()))
+	blobs, err := m.blobs(current.refs())
+	if err != nil {
+		return m, nil, err
+	}
+	snapshot := newSnapshot(current, blobs)
 	snapshot.fileSize, snapshot.flaws = pages.fileSize, flaws
 	return m, snapshot, nil
 }
@@ -143,17 +147,15 @@ func (m *mapping) manifest() (current *manifest, err error) {
 
 // guessManifest names whatever segments the file holds.
 func (m *mapping) guessManifest() *manifest {
-	var ids []blob.ID
+	guess := new(manifest)
 	_ = m.view(func(tx *bolt.Tx) error { // on failure there is nothing to guess from
-		ids = blobIDs(tx)
+		for _, id := range blobIDs(tx) {
+			if id.Kind() == blob.Segment {
+				guess.Segments = append(guess.Segments, segmentEntry{Blob: ref{id, blob.PayloadSize(len(valueOf(tx, id)))}})
+			}
+		}
 		return nil
 	})
-	guess := new(manifest)
-	for _, id := range ids {
-		if id.Kind() == blob.Segment {
-			guess.Segments = append(guess.Segments, segmentEntry{Blob: ref{id, blob.PayloadSize(len(m.value(id)))}})
-		}
-	}
 	return guess
 }
 
@@ -169,16 +171,18 @@ func blobIDs(tx *bolt.Tx) (ids []blob.ID) {
 
 // blobs finds blobs without reading them. One that cannot be found fails when
 // it is read, so damage stops only the queries that it concerns.
-func (m *mapping) blobs(refs []ref) map[blob.ID]*blob.Blob {
+func (m *mapping) blobs(refs []ref) (map[blob.ID]*blob.Blob, error) {
 	blobs := make(map[blob.ID]*blob.Blob, len(refs))
-	for _, r := range refs {
-		blobs[r.ID] = blob.Open(r.ID, m.value(r.ID), r.Size)
-	}
-	return blobs
+	return blobs, m.view(func(tx *bolt.Tx) error {
+		for _, r := range refs {
+			blobs[r.ID] = blob.Open(r.ID, valueOf(tx, r.ID), r.Size)
+		}
+		return nil
+	})
 }
 
-func (m *mapping) value(id blob.ID) (value []byte) {
-	_ = m.view(func(tx *bolt.Tx) error { // a failure leaves the value missing
+func valueOf(tx *bolt.Tx, id blob.ID) (value []byte) {
+	_ = guardBolt(func() error { // a failure leaves the value missing
 		if bucket := tx.Bucket(ref{ID: id}.bucket()); bucket != nil {
 			data := bucket.Get(valueKey)
 			if bucket.Root() == 0 { // it lives in its parent's page, which the next commit may reuse

@@ -127,10 +127,11 @@ func (w *writer) open(refs []ref) (map[blob.ID]*blob.Blob, error) {
 			return nil, err
 		}
 		w.mappings = append(w.mappings, m)
-		maps.Copy(w.readable, m.blobs(onDisk))
-		if err := m.unlock(); err != nil {
+		blobs, err := m.blobs(onDisk)
+		if err = errors.Join(err, m.unlock()); err != nil {
 			return nil, err
 		}
+		maps.Copy(w.readable, blobs)
 	}
 	return maps.Clone(w.readable), nil
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -15,6 +17,7 @@ import (
 )
 
 func main() {
+	delayFirstCollection()
 	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe ends the command cleanly
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, func() {
@@ -24,6 +27,15 @@ func main() {
 		os.Exit(cli.StatusInterrupted)
 	})
 	os.Exit(cli.Run(ctx, os.Args[1:], newStdin(ctx), os.Stdout, os.Stderr))
+}
+
+// delayFirstCollection lets the heap reach 64 MB before it is first collected.
+// Most queries end sooner, and collecting would take a quarter of their time.
+func delayFirstCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(1600)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
 }
 
 // stdin is standard input with reads that end when the user interrupts.

@@ -104,7 +104,11 @@ func hearPairs(seen []sighting, table *index.Witnesses, levels *[1 << 16]uint32)
 	w, steps := 0, table.Steps[:len(table.Pairs)]
 	for i, pair := range table.Pairs {
 		w += int(steps[i])
-		seen[w].add(levels[pair.Left], levels[pair.Right])
+		left, right := levels[pair.Left], levels[pair.Right]
+		// Few witnesses add anything, and a store for each would stall the next load.
+		if s := &seen[w]; max(left, right) < s.both || min(left, right) < s.one {
+			s.add(left, right)
+		}
 	}
 }
 

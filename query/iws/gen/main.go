@@ -56,10 +56,16 @@ func main() {
 	}
 	take(dictionary.Tally(), true)
 	take(treebank.Tally(), false)
+	// The dictionary lists some traditional characters, but hardly any of their
+	// words, so their own counts say that they always stand alone.
 	simplified := maps.Clone(rows)
 	for traditional, forms := range script.Simplifications() {
-		if row, known := simplified[[]rune(forms)[0]]; known && !strings.ContainsRune(forms, traditional) {
-			rows[traditional] = row
+		own, others := simplified[traditional], []rune(strings.ReplaceAll(forms, string(traditional), ""))
+		if len(others) == 0 || strings.ContainsRune(forms, traditional) && own[0] < own[1] {
+			continue // simplified text uses it too
+		}
+		if rows[traditional] = simplified[others[0]]; rows[traditional][0] == 0 {
+			delete(rows, traditional)
 		}
 	}
 
