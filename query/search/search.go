@@ -1,2 +1,154 @@
 // Package search finds patterns in a store, and counts and shows their hits.
+//
+// A pattern has one hit at each position where a match starts, so hits overlap.
+// None crosses a line. A search first works out which characters every match
+// must hold, and how far from its start. Their position bitmaps give the
+// candidates, which for a plain string are the answer. Otherwise a matcher reads
+// the text around each candidate.
 package search
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"judou/index"
+	"judou/internal/parallel"
+	"judou/query/pattern"
+	"judou/query/scope"
+	"judou/query/si"
+	"judou/store"
+)
+
+// Options say where to search, and how to read a pattern.
+type Options struct {
+	In []string // patterns that select documents
+	// Literal takes a pattern as a plain string.
+	Literal bool
+	// AnyScript lets a character match its simplified and traditional forms.
+	AnyScript bool
+	// SI is the set that \b and adjunction frequencies refer to.
+	SI si.Set
+}
+
+// Parse reads a pattern as the options ask.
+func (o Options) Parse(text string) (pattern.Node, error) {
+	if o.Literal {
+		return pattern.Literal(text)
+	}
+	return pattern.Parse(text)
+}
+
+// ErrNotSegmented is returned for a pattern about words, in text that has none.
+var ErrNotSegmented = errors.New(`<…> and \y need segmented or tagged text, and these documents have none; \b matches at an SI in any text`)
+
+// A Searcher runs patterns over one scope. It is not safe for concurrent use.
+type Searcher struct {
+	Scope *scope.Scope
+
+	options Options
+	freq    index.Counts // of the whole store, to plan by
+	regions []region
+	cutter  *si.Cutter // made when it is first needed
+}
+
+// A region is the stretches of a scope that lie in one segment.
+type region []scope.Stretch
+
+// New returns a searcher. Without Options.In, it reads only the character totals.
+func New(snapshot *store.Snapshot, options Options) (*Searcher, error) {
+	selected, err := scope.New(snapshot, options.In)
+	if err != nil {
+		return nil, err
+	}
+	tally, err := snapshot.Tally()
+	s := &Searcher{Scope: selected, options: options, freq: tally.Freq, regions: make([]region, 0, len(snapshot.Segments()))}
+	for rest := selected.Stretches; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].Segment == rest[0].Segment {
+			n++
+		}
+		s.regions, rest = append(s.regions, rest[:n]), rest[n:]
+	}
+	return s, err
+}
+
+func (s *Searcher) needCutter(ctx context.Context) (err error) {
+	if s.cutter == nil {
+		s.cutter, err = si.New(ctx, s.Scope, s.options.SI)
+	}
+	return err
+}
+
+// evidence names the word evidence behind the top N, if any was used.
+func (s *Searcher) evidence() string {
+	if s.cutter == nil {
+		return ""
+	}
+	return s.cutter.Evidence
+}
+
+// Hits are those of one segment, by position.
+type Hits struct {
+	Segment int
+	Starts  []uint32
+	ends    []uint32 // nil if every hit has the same width
+	width   int
+}
+
+// End returns where hit i ends.
+func (h *Hits) End(i int) int {
+	if h.ends == nil {
+		return int(h.Starts[i]) + h.width
+	}
+	return int(h.ends[i])
+}
+
+func (h *Hits) hit(i int) Hit { return Hit{h.Segment, int(h.Starts[i]), h.End(i)} }
+
+func (h *Hits) clone() *Hits {
+	return &Hits{h.Segment, slices.Clone(h.Starts), slices.Clone(h.ends), h.width}
+}
+
+// Workers returns a bound on the worker numbers of [Searcher.Each].
+func (s *Searcher) Workers() int { return parallel.Workers(len(s.regions)) }
+
+// Each calls visit for each segment that has hits, from several workers at once.
+// The hits are good until visit returns.
+func (s *Searcher) Each(ctx context.Context, text string, visit func(worker int, hits *Hits) error) error {
+	p, err := s.compile(ctx, text)
+	if err != nil {
+		return err
+	}
+	return s.each(ctx, p, func(worker int, _ *finder, hits *Hits) error { return visit(worker, hits) })
+}
+
+func (s *Searcher) each(ctx context.Context, p *program, visit func(worker int, f *finder, hits *Hits) error) error {
+	if len(p.branches) == 0 {
+		return nil
+	}
+	finders := make([]*finder, s.Workers())
+	for i := range finders {
+		finders[i] = s.newFinder(p)
+		defer finders[i].release()
+	}
+	return parallel.Each(ctx, len(s.regions), func(worker, i int) error {
+		hits, err := finders[worker].find(s.regions[i])
+		if err != nil || len(hits.Starts) == 0 {
+			return err
+		}
+		return visit(worker, finders[worker], hits)
+	})
+}
+
+func (s *Searcher) checkSegmented() error {
+	for _, st := range s.Scope.Stretches {
+		segment := s.Scope.Snapshot.Segments()[st.Segment]
+		for _, marksIn := range []func(from, to int) ([]index.Mark, error){segment.Tokens, segment.Entities} {
+			if marks, err := marksIn(st.Start, st.End); err != nil || len(marks) > 0 {
+				return err
+			}
+		}
+	}
+	return ErrNotSegmented
+}

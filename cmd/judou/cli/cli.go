@@ -14,6 +14,8 @@ import (
 
 	"judou/cmd/judou/commacmd"
 	"judou/cmd/judou/console"
+	"judou/cmd/judou/searchcmd"
+	"judou/cmd/judou/wordscmd"
 	"judou/internal/request"
 )
 
@@ -25,11 +27,12 @@ const (
 )
 
 func commands(c *console.Console) []*cobra.Command {
-	return []*cobra.Command{
+	return append([]*cobra.Command{
 		ingestCommand(c), removeCommand(c), docsCommand(c), statsCommand(c), verifyCommand(c), compactCommand(c), exportCommand(c),
 		lexiconCommand(c), iwsCommand(c), splitCommand(c), recallCommand(c), reportCommand(c),
+		wordscmd.Words(c), wordscmd.Optimize(c),
 		commacmd.New(c),
-	}
+	}, searchcmd.Commands(c)...)
 }
 
 // Run runs one command line, and returns its exit status.

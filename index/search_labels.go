@@ -1,0 +1,106 @@
+package index
+
+import (
+	"encoding/binary"
+
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+
+	"judou/internal/blob"
+)
+
+// A Label is what a search needs to know of a [Part].
+type Label struct {
+	Name  []byte // of its document; shares the segment's bytes
+	Seq   int
+	Whole bool // whether it is all of its document
+}
+
+// Labels steps through the stored parts in place. Decoding them instead would
+// take longer than most searches.
+type Labels struct {
+	data []byte
+	part int
+}
+
+// Labels returns a cursor before the first part.
+func (s *Segment) Labels() (*Labels, error) {
+	data, err := blob.All[byte](s.blob, sectionParts)
+	if err != nil {
+		return nil, err
+	}
+	l := &Labels{data: data}
+	l.value()
+	return l, nil
+}
+
+// Of returns the label of a part. Parts must be asked for in ascending order, each once.
+func (l *Labels) Of(part int) (label Label) {
+	l.skip(part - l.part)
+	l.part = part + 1
+	partFields, _, _ := l.value()
+	documentFields, _, _ := l.value()
+	_, _, label.Name = l.value()
+	l.skip(documentFields - 1)
+	_, label.Seq, _ = l.value()
+	label.Whole = label.Seq == 0 && l.data[0] == msgpcode.True
+	l.skip(partFields - 2)
+	return label
+}
+
+func (l *Labels) skip(values int) {
+	data := l.data
+	for ; values > 0; values-- {
+		switch code := data[0]; {
+		case code <= msgpcode.PosFixedNumHigh:
+			data = data[1:]
+		case msgpcode.IsFixedString(code):
+			data = data[1+code&msgpcode.FixedStrMask:]
+		case msgpcode.IsFixedArray(code):
+			data, values = data[1:], values+int(code&msgpcode.FixedArrayMask)
+		default:
+			l.data = data
+			children, _, _ := l.value()
+			data, values = l.data, values+children
+		}
+	}
+	l.data = data
+}
+
+// value takes the head of one msgpack value, of the kinds that a part holds. It
+// returns how many values follow inside it, or its number, or its bytes.
+func (l *Labels) value() (children, number int, content []byte) {
+	switch code := l.take(1)[0]; {
+	case code <= msgpcode.PosFixedNumHigh:
+		number = int(code)
+	case msgpcode.IsFixedString(code):
+		content = l.take(int(code & msgpcode.FixedStrMask))
+	case msgpcode.IsFixedArray(code):
+		children = int(code & msgpcode.FixedArrayMask)
+	case msgpcode.IsFixedMap(code):
+		children = 2 * int(code&msgpcode.FixedMapMask)
+	case msgpcode.Uint8 <= code && code <= msgpcode.Uint64:
+		number = l.number(1 << (code - msgpcode.Uint8))
+	case msgpcode.Bin8 <= code && code <= msgpcode.Bin32:
+		content = l.take(l.number(1 << (code - msgpcode.Bin8)))
+	case msgpcode.Str8 <= code && code <= msgpcode.Str32:
+		content = l.take(l.number(1 << (code - msgpcode.Str8)))
+	case code == msgpcode.Array16 || code == msgpcode.Array32:
+		children = l.number(2 << (code - msgpcode.Array16))
+	case code == msgpcode.Map16 || code == msgpcode.Map32:
+		children = 2 * l.number(2<<(code-msgpcode.Map16))
+	}
+	return children, number, content
+}
+
+func (l *Labels) take(n int) (taken []byte) {
+	taken, l.data = l.data[:n], l.data[n:]
+	return taken
+}
+
+func (l *Labels) number(size int) int {
+	var padded [8]byte
+	for i, b := range l.take(size) {
+		padded[8-size+i] = b
+	}
+	return int(binary.BigEndian.Uint64(padded[:]))
+}

@@ -1,0 +1,145 @@
+package index
+
+import (
+	"math/bits"
+	"slices"
+
+	"judou/internal/blob"
+)
+
+// Postings are the positions of one character, read straight from the bitmap
+// that the inverter wrote. A search opens hundreds of them, and this takes no
+// allocation. The zero value is empty.
+//
+//	units  0-1 cookie, 2-3 number of containers, then for each container its key
+//	       and size - 1, then for each its offset in bytes, then the containers
+type Postings struct {
+	data       []uint16
+	containers int
+}
+
+// Postings returns the positions of a folded character.
+func (s *Segment) Postings(r rune) (Postings, error) {
+	data, err := s.bitmapOf(r)
+	if len(data) == 0 {
+		return Postings{}, err
+	}
+	p := Postings{data: blob.View[uint16](data)}
+	p.containers = p.uint32At(2)
+	return p, nil
+}
+
+func (s *Segment) bitmapOf(r rune) ([]byte, error) {
+	chars, err := blob.All[rune](s.blob, sectionChars)
+	i, found := slices.BinarySearch(chars, r)
+	if !found {
+		return nil, err
+	}
+	ends, err := blob.Slice[uint32](s.blob, sectionBitmapEnds, i, i+2)
+	if err != nil {
+		return nil, err
+	}
+	return blob.Slice[byte](s.blob, sectionBitmaps, int(ends[0]), int(ends[1]))
+}
+
+func (p Postings) uint32At(i int) int { return int(p.data[i]) | int(p.data[i+1])<<16 }
+func (p Postings) base(c int) int     { return int(p.data[4+2*c]) << containerShift }
+func (p Postings) size(c int) int     { return int(p.data[5+2*c]) + 1 }
+
+// container returns the low halves of positions or, if there are many, their bit set.
+func (p Postings) container(c int) (content []uint16, isBitset bool) {
+	at, size := p.uint32At(4+2*p.containers+2*c)/2, p.size(c)
+	return p.data[at : at+min(size, bitsetUnits)], size > maxArraySize
+}
+
+// Len returns the number of positions.
+func (p Postings) Len() (n int) {
+	for c := range p.containers {
+		n += p.size(c)
+	}
+	return n
+}
+
+// AppendTo appends the positions in ascending order.
+func (p Postings) AppendTo(dst []uint32) []uint32 {
+	dst = slices.Grow(dst, p.Len())
+	for c := range p.containers {
+		content, isBitset := p.container(c)
+		base, out := uint32(p.base(c)), dst[len(dst):len(dst)+p.size(c)]
+		dst = dst[:len(dst)+len(out)]
+		if !isBitset {
+			for i, low := range content[:len(out)] {
+				out[i] = base | uint32(low)
+			}
+			continue
+		}
+		for i, n := 0, 0; i < len(content); i += 4 {
+			for x := bitsetWord(content, i); x != 0; x &= x - 1 {
+				out[n] = base + uint32(16*i+bits.TrailingZeros64(x))
+				n++
+			}
+		}
+	}
+	return dst
+}
+
+func bitsetWord(content []uint16, i int) uint64 {
+	u := content[i : i+4]
+	return uint64(u[0]) | uint64(u[1])<<16 | uint64(u[2])<<32 | uint64(u[3])<<48
+}
+
+// SetBits sets the bit of each position in a set that covers the segment.
+func (p Postings) SetBits(set []uint64) {
+	for c := range p.containers {
+		content, isBitset := p.container(c)
+		words := set[p.base(c)/64:]
+		if isBitset {
+			for i := range min(len(words), bitsetUnits/4) {
+				words[i] |= bitsetWord(content, 4*i)
+			}
+			continue
+		}
+		for _, low := range content {
+			words[low>>6] |= 1 << (low & 63)
+		}
+	}
+}
+
+// NoPosition is greater than any position.
+const NoPosition = 1<<31 - 1
+
+// Next returns the first position from pos on, or [NoPosition].
+func (p Postings) Next(pos int) int {
+	// Keys ascend from 0, so the container is at its key or before.
+	c := min(pos>>containerShift, p.containers)
+	for c > 0 && p.base(c-1)>>containerShift >= pos>>containerShift {
+		c--
+	}
+	for ; c < p.containers; c++ {
+		content, isBitset := p.container(c)
+		low := max(0, pos-p.base(c))
+		if !isBitset {
+			if i := lowerBound(content, low); i < len(content) {
+				return p.base(c) + int(content[i])
+			}
+			continue
+		}
+		for i, skip := low>>4, low&15; i < len(content); i, skip = i+1, 0 {
+			if x := content[i] >> skip << skip; x != 0 {
+				return p.base(c) + 16*i + bits.TrailingZeros16(x)
+			}
+		}
+	}
+	return NoPosition
+}
+
+// lowerBound is a binary search without a branch to mispredict.
+func lowerBound(sorted []uint16, target int) (i int) {
+	for n := len(sorted); n > 1; n -= n / 2 {
+		i += n / 2 & ((int(sorted[i+n/2-1]) - target) >> 31)
+	}
+	if int(sorted[i]) < target {
+		i++
+	}
+	return i
+}

@@ -1,0 +1,76 @@
+package index
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"judou/internal/passage"
+)
+
+func TestLabelsEqualDecodedParts(t *testing.T) {
+	var b Builder
+	for i := range 40 {
+		document := Document{Name: strings.Repeat("名", i*i), SourceLen: 3 * i * i, Format: "text", Meta: map[string]string{}}
+		for key := range i {
+			document.Meta[fmt.Sprint(key)] = strings.Repeat("v", key*key*key*2)
+		}
+		b.BeginPart(document, i%4*i*i*i)
+		if b.Add(passage.Passage{Text: []byte(strings.Repeat("字", i*i) + "\n")}); i%3 > 0 {
+			b.EndDocument(Hash{0xC3})
+		}
+	}
+	segment, err := b.Finish()
+	if err != nil {
+		t.Fatal(err)
+	}
+	parts, _ := segment.Parts()
+	for _, stride := range []int{1, 7} {
+		labels, _ := segment.Labels()
+		for i := 0; i < len(parts); i += stride {
+			got, want := labels.Of(i), parts[i]
+			if string(got.Name) != want.Document.Name || got.Seq != want.Seq || got.Whole != (want.Seq == 0 && want.Last) {
+				t.Fatalf("part %d: got %+v", i, got)
+			}
+		}
+	}
+}
+
+func TestPostingsEqualRoaring(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	text := []rune(strings.Repeat("无", 300_000) + "\n")
+	for i := range 40_000 {
+		text[r.IntN(100_000)+i%2*200_000] = []rune("的的的的的的的了")[r.IntN(8)]
+	}
+	text[140_000] = '孤'
+	var b Builder
+	b.BeginPart(Document{}, 0)
+	b.Add(passage.Passage{Text: []byte(string(text))})
+	segment, err := b.Finish()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range "的了孤缺" {
+		bitmap, _ := segment.Positions(c)
+		postings, _ := segment.Postings(c)
+		want := bitmap.ToArray()
+		set := make([]uint64, len(text)/64+1)
+		if postings.SetBits(set); !slices.Equal(postings.AppendTo(nil), want) || postings.Len() != len(want) {
+			t.Fatalf("%c: the positions differ", c)
+		}
+		for pos, i := 0, 0; pos <= len(text); pos++ {
+			next := uint32(NoPosition)
+			if i < len(want) {
+				next = want[i]
+			}
+			if postings.Next(pos) != int(next) || (set[pos/64]>>(pos%64)&1 == 1) != (int(next) == pos) {
+				t.Fatalf("%c at %d: the next is %d, and not %d", c, pos, next, postings.Next(pos))
+			}
+			if int(next) == pos {
+				i++
+			}
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package association
+
+import (
+	"context"
+
+	"judou/index"
+	"judou/internal/char"
+	"judou/internal/request"
+	"judou/query/search"
+	"judou/store"
+)
+
+// Sizes of a window, in characters on each side.
+const (
+	DefaultWindow = 5
+	MaxWindow     = 1000
+)
+
+// A CollocatesRequest asks what stands near the hits of a pattern.
+type CollocatesRequest struct {
+	search.Options
+	Scoring
+	Pattern string
+	// Left and Right are the window, in characters. If both are 0, each is DefaultWindow.
+	Left, Right int
+}
+
+// Collocates sets the text in the windows against the rest of the scope. A window
+// ends with its line. Text that two windows share counts once, text in a hit is in
+// no window, and a word counts if the windows cover all of it.
+//
+// For characters it reads only the windows. For words it also scans the scope once.
+func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesRequest) (Result, error) {
+	if min(req.Left, req.Right) < 0 || max(req.Left, req.Right) > MaxWindow {
+		return Result{}, request.Wrong("a window has 0 to %d characters on each side", MaxWindow)
+	}
+	if req.Left+req.Right == 0 {
+		req.Left, req.Right = DefaultWindow, DefaultWindow
+	}
+	it, err := openItems(snapshot, req.Scoring, req.AnyScript)
+	if err != nil {
+		return Result{}, err
+	}
+	searcher, err := search.New(snapshot, req.Options)
+	if err != nil {
+		return Result{}, err
+	}
+	workers := make([]*windowCounter, searcher.Workers())
+	for i := range workers {
+		workers[i] = &windowCounter{words: tally{}}
+	}
+	err = searcher.Each(ctx, req.Pattern, func(worker int, hits *search.Hits) error {
+		w := workers[worker]
+		if err := w.gather(snapshot, hits, req.Left, req.Right); err != nil {
+			return err
+		}
+		w.chars.AddText(w.text, 1)
+		if it.vocabulary != nil {
+			it.vocabulary.Scanner().Scan(w.text, func(term, _, _ int) { w.words[term]++ })
+		}
+		return nil
+	})
+	if err != nil {
+		return Result{}, err
+	}
+
+	found, nodes, size := tally{}, int64(0), int64(0)
+	for _, w := range workers {
+		chars := w.chars.Counts()
+		for _, count := range chars {
+			if char.ClassOf(count.Char) != char.Break {
+				size += count.N
+			}
+		}
+		if nodes += w.hits; it.vocabulary == nil {
+			it.addChars(found, chars)
+		}
+		for term, n := range w.words {
+			found[term] += n
+		}
+	}
+	everywhere, err := it.count(ctx, searcher.Scope)
+	if err != nil {
+		return Result{}, err
+	}
+	return it.rank(ctx, searcher.Scope, found, func(item int) Table {
+		return Table{found[item], size, everywhere[item] - found[item], searcher.Scope.Size.Chars - size, nodes}
+	})
+}
+
+// A windowCounter is what one worker has seen in windows.
+type windowCounter struct {
+	hits  int64
+	chars index.Counter
+	words tally
+
+	text []uint16 // of one segment's windows, each stretch as a line
+}
+
+type span struct{ start, end int }
+
+func (w *windowCounter) gather(snapshot *store.Snapshot, hits *search.Hits, left, right int) error {
+	segment, length := snapshot.Segments()[hits.Segment], snapshot.Info(hits.Segment).Len
+	w.hits += int64(len(hits.Starts))
+	w.text = append(w.text[:0], '\n')
+	// Hits that overlap or touch form a block. Only its two ends have windows that count.
+	for i, floor := 0, 1; i < len(hits.Starts); {
+		block := span{int(hits.Starts[i]), hits.End(i)}
+		for i++; i < len(hits.Starts) && int(hits.Starts[i]) <= block.end; i++ {
+			block.end = max(block.end, hits.End(i))
+		}
+		ceiling := length
+		if i < len(hits.Starts) {
+			ceiling = int(hits.Starts[i])
+		}
+		first := max(floor, block.start-2*left)
+		text, err := segment.Text(first, min(ceiling, block.end+2*right))
+		if err != nil {
+			return err
+		}
+		from, to := search.Widen(text, block.start-first, block.end-first, left, right)
+		if first+from == floor && len(w.text) > 1 { // it continues the last window
+			w.text = w.text[:len(w.text)-1]
+		}
+		w.text = append(append(w.text, text[from:block.start-first]...), '\n')
+		w.text = append(append(w.text, text[block.end-first:to]...), '\n')
+		floor = first + to
+	}
+	return nil
+}

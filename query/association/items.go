@@ -1,0 +1,147 @@
+package association
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"judou/index"
+	"judou/internal/char"
+	"judou/internal/request"
+	"judou/internal/script"
+	"judou/query/scope"
+	"judou/query/search"
+	"judou/store"
+)
+
+// DefaultMinCount keeps chance pairs out, which MI and log ratio would put first.
+const DefaultMinCount = 3
+
+// Scoring says what is counted, and how it is ranked.
+type Scoring struct {
+	// Lexicon names the words to count, wherever they occur. Without it, characters are counted.
+	Lexicon string
+	// Measure is LogLikelihood by default.
+	Measure Measure
+	// MinCount drops rarer items; 0 is DefaultMinCount.
+	MinCount int64
+	// Punctuation keeps the items that are nothing else.
+	Punctuation bool
+}
+
+// A Row is one character or word, folded.
+type Row struct {
+	Text  string
+	Score float64
+	Table
+}
+
+// A Result has its rows by falling score, then by falling count, then by code point.
+type Result struct {
+	Rows     []Row
+	Mismatch *search.Mismatch // set if the lexicon is in the other script than the text
+}
+
+// items are the characters, or the words, that a request counts. An item's number
+// is its code point, or its term in the vocabulary.
+type items struct {
+	Scoring
+	anyScript  bool
+	lexicon    *index.Lexicon
+	vocabulary *search.Vocabulary // nil for characters
+}
+
+// A tally is the frequency of each item.
+type tally map[int]int64
+
+func openItems(snapshot *store.Snapshot, scoring Scoring, anyScript bool) (*items, error) {
+	scoring.Measure = Measure(strings.ToLower(string(cmp.Or(scoring.Measure, LogLikelihood))))
+	if scoring.MinCount = cmp.Or(scoring.MinCount, DefaultMinCount); scoring.MinCount < 0 {
+		return nil, request.Wrong("--min-count cannot be negative")
+	}
+	it := &items{Scoring: scoring, anyScript: anyScript}
+	if err := scoring.Measure.check(); err != nil || scoring.Lexicon == "" {
+		return it, err
+	}
+	lexicon, err := snapshot.Lexicon(scoring.Lexicon)
+	if err != nil {
+		return nil, err
+	}
+	it.lexicon = lexicon.Lexicon
+	it.vocabulary, err = search.NewVocabulary(it.lexicon, anyScript)
+	return it, err
+}
+
+func (it *items) addChars(t tally, counts index.Counts) {
+	for _, count := range counts {
+		if it.anyScript && script.Families()[count.Char] != nil {
+			count.Char = script.Families()[count.Char][0]
+		}
+		if char.ClassOf(count.Char) != char.Break {
+			t[int(count.Char)] += count.N
+		}
+	}
+}
+
+// count reads all the text of a scope for words, and next to none for characters.
+func (it *items) count(ctx context.Context, s *scope.Scope) (tally, error) {
+	t := tally{}
+	if it.vocabulary == nil {
+		freq, err := s.Freq(ctx)
+		it.addChars(t, freq)
+		return t, err
+	}
+	counts, err := it.vocabulary.Count(ctx, s, nil)
+	for term, c := range counts {
+		if c.Count > 0 {
+			t[term] = c.Count
+		}
+	}
+	return t, err
+}
+
+// namer returns the text of each item. Of the forms that --any-script joins, it
+// takes a character's commonest in the scope, and a word's first in the lexicon.
+func (it *items) namer(ctx context.Context, s *scope.Scope) (func(item int) string, error) {
+	switch {
+	case it.vocabulary != nil:
+		wordOf := make([]int, it.vocabulary.Terms())
+		for w := it.lexicon.Len() - 1; w >= 0; w-- {
+			wordOf[it.vocabulary.TermOf(w)] = w
+		}
+		return func(term int) string { return it.lexicon.Word(wordOf[term]) }, nil
+	case !it.anyScript:
+		return func(r int) string { return string(rune(r)) }, nil
+	}
+	freq, err := s.Freq(ctx)
+	return func(r int) string {
+		forms := append([]rune{rune(r)}, script.Families()[rune(r)]...)
+		return string(slices.MaxFunc(forms, func(a, b rune) int { return cmp.Compare(freq.Of(a), freq.Of(b)) }))
+	}, err
+}
+
+// rank scores the items that were found in a scope.
+func (it *items) rank(ctx context.Context, s *scope.Scope, found tally, tableOf func(item int) Table) (result Result, err error) {
+	nameOf, err := it.namer(ctx, s)
+	if err != nil {
+		return result, err
+	}
+	for item, count := range found {
+		if count < it.MinCount {
+			continue
+		}
+		row := Row{Text: nameOf(item), Table: tableOf(item)}
+		if it.Punctuation || strings.ContainsFunc(row.Text, func(r rune) bool { return char.ClassOf(r) != char.Punct }) {
+			row.Score = row.Table.Score(it.Measure)
+			result.Rows = append(result.Rows, row)
+		}
+	}
+	slices.SortFunc(result.Rows, func(a, b Row) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Count, a.Count), cmp.Compare(a.Text, b.Text))
+	})
+	if it.lexicon != nil && !it.anyScript {
+		result.Mismatch, err = search.CompareScripts(ctx, s, it.lexicon)
+	}
+	return result, err
+}

@@ -1,0 +1,126 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"judou/internal/char"
+	"judou/internal/request"
+	"judou/internal/units"
+	"judou/query/scope"
+	"judou/query/si"
+	"judou/store"
+)
+
+// MaxRows bounds the queries of a count times its groups.
+const MaxRows = 10_000_000
+
+// A CountRequest asks how often some patterns and words occur.
+type CountRequest struct {
+	Options
+	Patterns []string
+	// Words are plain strings, which are all counted in one scan of the text.
+	Words []string
+	// Per gives a group of rows for each "collection", "doc" or value of a metadata key.
+	Per string
+	// Adjunction also counts the hits that are whole pieces under Options.SI.
+	Adjunction bool
+}
+
+// A CountRow is the frequency of one query in one group.
+type CountRow struct {
+	Group, Query string
+	Count        int64
+	Documents    int64 // that have a hit
+	Adjunction   int64
+	Chars        int64 // of the group
+}
+
+// PerMillion returns the hits in a million characters.
+func (r CountRow) PerMillion() float64 { return 1e6 * float64(r.Count) / float64(max(1, r.Chars)) }
+
+// Counts has its rows by group, and then in the order of the request. Rows of zero are kept.
+type Counts struct {
+	Rows     []CountRow
+	Evidence string    // the word evidence behind the top N, if any
+	Mismatch *Mismatch // set if the words are in the other script than the text
+}
+
+// Count answers a request. For a plain string it reads little but the bitmaps of its characters.
+func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (result Counts, err error) {
+	s, err := New(snapshot, req.Options)
+	if err != nil {
+		return result, err
+	}
+	groups, err := s.Scope.Groups(req.Per)
+	if err != nil {
+		return result, err
+	}
+	if int64(len(groups))*int64(len(req.Patterns)+len(req.Words)) > MaxRows {
+		return result, request.Wrong("the queries and groups make more than %d rows; ask for fewer", MaxRows)
+	}
+	if req.Adjunction {
+		if err := s.needCutter(ctx); err != nil {
+			return result, err
+		}
+	}
+	rows := make([][]CountRow, len(groups))
+	groupOf, err := groupsByDocument(groups)
+	for i := 0; i < len(req.Patterns) && err == nil; i++ {
+		for g, group := range groups {
+			rows[g] = append(rows[g], CountRow{Group: group.Value, Query: req.Patterns[i], Chars: group.Size.Chars})
+		}
+		err = s.countPattern(ctx, req.Patterns[i], req.Adjunction, func(document []byte) *CountRow { return &rows[groupOf[string(document)]][i] })
+	}
+	if len(req.Words) > 0 && err == nil {
+		result.Mismatch, err = s.countWords(ctx, req, groups, rows)
+	}
+	if err != nil {
+		return Counts{}, err
+	}
+	result.Rows, result.Evidence = slices.Concat(rows...), s.evidence()
+	return result, nil
+}
+
+// groupsByDocument leaves out the first group, which a failed look-up gives.
+func groupsByDocument(groups []scope.Group) (map[string]int, error) {
+	groupOf := map[string]int{}
+	for g := 1; g < len(groups); g++ {
+		documents, err := groups[g].Documents()
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range documents {
+			groupOf[d.Name] = g
+		}
+	}
+	return groupOf, nil
+}
+
+func (s *Searcher) countPattern(ctx context.Context, text string, adjunction bool, rowOf func(document []byte) *CountRow) error {
+	p, err := s.compile(ctx, text)
+	if err != nil {
+		return err
+	}
+	shares, err := s.shares(ctx, p, adjunction)
+	counted := map[string]bool{} // of the documents that have several parts
+	for _, list := range shares {
+		for _, share := range list {
+			row := rowOf(share.Name)
+			row.Count += int64(share.hits)
+			row.Adjunction += int64(share.pieces)
+			if share.Whole || !counted[string(share.Name)] {
+				row.Documents++
+			}
+			if !share.Whole {
+				counted[string(share.Name)] = true
+			}
+		}
+	}
+	return err
+}
+
+// isPiece reports whether text[start:end] is one piece of the split.
+func isPiece(edges si.Edges, text []uint16, start, end int) bool {
+	return edges.Has(start) && edges.Has(end) && !bitset(edges).anyIn(start+1, end-1) && char.ClassOf(units.At(text, start)) != char.Break
+}

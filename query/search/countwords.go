@@ -1,0 +1,143 @@
+package search
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"judou/index"
+	"judou/internal/char"
+	"judou/internal/parallel"
+	"judou/internal/request"
+	"judou/query/scope"
+	"judou/query/si"
+	"judou/store"
+)
+
+// A TermCount is the frequency of a term of a [Vocabulary].
+type TermCount struct {
+	Count, Adjunction int64
+	Documents         int32
+	lastPlace         int32 // 1 + the last in which a worker saw it
+}
+
+// Count returns the frequency of each term in a scope, from one scan on all
+// cores. With a cutter, it also gives their adjunction frequencies.
+func (v *Vocabulary) Count(ctx context.Context, s *scope.Scope, cutter *si.Cutter) ([]TermCount, error) {
+	documents, err := s.Documents()
+	if err != nil {
+		return nil, err
+	}
+	type job struct {
+		store.Place
+		seen []atomic.Uint64 // a bit for each term, shared by the places of a document that has several
+	}
+	var jobs []job
+	for _, d := range documents {
+		var seen []atomic.Uint64
+		if len(d.Places) > 1 {
+			seen = make([]atomic.Uint64, v.Terms()/64+1)
+		}
+		for _, place := range d.Places {
+			jobs = append(jobs, job{place, seen})
+		}
+	}
+	workers := make([]struct {
+		counts  []TermCount
+		scanner *Scanner
+		edges   si.Edges
+	}, parallel.Workers(len(jobs)))
+	for i := range workers {
+		workers[i].counts, workers[i].scanner = make([]TermCount, v.Terms()), v.Scanner()
+	}
+	err = parallel.Each(ctx, len(jobs), func(worker, i int) error {
+		w, j := &workers[worker], jobs[i]
+		lines, err := s.Lines(scope.Stretch{Segment: j.Segment, Start: j.Start, End: j.End})
+		if err != nil {
+			return err
+		}
+		if cutter != nil {
+			w.edges = cutter.Edges(w.edges, lines)
+		}
+		w.scanner.Scan(lines, func(term, start, end int) {
+			c := &w.counts[term]
+			if c.Count++; cutter != nil && isPiece(w.edges, lines, start, end) {
+				c.Adjunction++
+			}
+			if c.lastPlace != int32(i+1) {
+				c.lastPlace = int32(i + 1)
+				if bit := uint64(1) << (term & 63); j.seen == nil || j.seen[term/64].Or(bit)&bit == 0 {
+					c.Documents++
+				}
+			}
+		})
+		return nil
+	})
+	total := workers[0].counts
+	for _, w := range workers[1:] {
+		for term, c := range w.counts {
+			sum := &total[term]
+			*sum = TermCount{Count: sum.Count + c.Count, Adjunction: sum.Adjunction + c.Adjunction, Documents: sum.Documents + c.Documents}
+		}
+	}
+	return total, err
+}
+
+// countWords appends a row for each distinct word to the rows of each group.
+func (s *Searcher) countWords(ctx context.Context, req CountRequest, groups []scope.Group, rows [][]CountRow) (*Mismatch, error) {
+	lexicon, order, err := lexiconOf(req.Words)
+	if err != nil {
+		return nil, err
+	}
+	vocabulary, err := NewVocabulary(lexicon, req.AnyScript)
+	if err != nil {
+		return nil, err
+	}
+	cutter := s.cutter
+	if !req.Adjunction {
+		cutter = nil
+	}
+	for g, group := range groups {
+		counts, err := vocabulary.Count(ctx, group.Scope, cutter)
+		if err != nil {
+			return nil, err
+		}
+		rows[g] = slices.Grow(rows[g], len(order))
+		for _, w := range order {
+			c := counts[vocabulary.TermOf(w)]
+			rows[g] = append(rows[g], CountRow{group.Value, lexicon.Word(w), c.Count, int64(c.Documents), c.Adjunction, group.Size.Chars})
+		}
+	}
+	if req.AnyScript {
+		return nil, nil
+	}
+	return CompareScripts(ctx, s.Scope, lexicon)
+}
+
+// lexiconOf also returns the numbers of the words, in the order in which they first stand.
+func lexiconOf(words []string) (lexicon *index.Lexicon, order []int, err error) {
+	var builder index.LexiconBuilder
+	var taken []string
+	for _, word := range words {
+		word = strings.TrimFunc(char.FoldString(word), func(r rune) bool { return char.ClassOf(r) == char.Break })
+		if word == "" {
+			continue
+		}
+		if strings.Contains(word, "\n") || !builder.Add(word, 0) {
+			return nil, nil, request.Wrong("the word %.20q: a word is one line of at most %d characters", word, index.MaxWordLength)
+		}
+		taken = append(taken, word)
+	}
+	if lexicon, err = builder.Finish(); err != nil {
+		return nil, nil, err
+	}
+	left := index.AllWords(lexicon)
+	for _, word := range taken {
+		if w := numberOf(lexicon, word); left.Has(w) {
+			left.Remove(w)
+			order = append(order, w)
+		}
+	}
+	return lexicon, order, nil
+}

@@ -1,0 +1,147 @@
+package search
+
+import (
+	"slices"
+	"sync"
+
+	"judou/index"
+	"judou/internal/request"
+	"judou/internal/units"
+	"judou/store"
+)
+
+// A finder runs a program over one segment at a time.
+type finder struct {
+	machine
+	*scratch
+	snapshot *store.Snapshot
+	program  *program
+	postings []index.Postings
+	hits     Hits
+}
+
+// scratch is the memory that a finder reuses, from segment to segment and from search to search.
+type scratch struct {
+	bits         bitset
+	starts, ends []uint32
+	merged       []uint64
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func (s *Searcher) newFinder(p *program) *finder {
+	return &finder{
+		machine: machine{cutter: s.cutter, memos: make([]memo, p.memos)},
+		scratch: scratches.Get().(*scratch), snapshot: s.Scope.Snapshot, program: p,
+	}
+}
+
+func (f *finder) release() { scratches.Put(f.scratch) }
+
+// find returns the hits in a region. They are good until the next call.
+func (f *finder) find(r region) (*Hits, error) {
+	number := r[0].Segment
+	f.begin(f.snapshot.Segments()[number], f.snapshot.Info(number).Len)
+	f.hits.Segment, f.merged = number, f.merged[:0]
+	var ends []uint32 // of all branches, in the order found
+	for i := range f.program.branches {
+		if err := f.findBranch(&f.program.branches[i], r); err != nil || len(f.program.branches) == 1 {
+			return &f.hits, err
+		}
+		for j, start := range f.hits.Starts {
+			f.merged, ends = append(f.merged, uint64(start)<<32|uint64(len(ends))), append(ends, uint32(f.hits.End(j)))
+		}
+	}
+	// Of the branches that match at one start, the first sorts first, and wins.
+	slices.Sort(f.merged)
+	f.starts, f.ends = f.starts[:0], f.ends[:0]
+	for i, key := range f.merged {
+		if i == 0 || key>>32 != f.merged[i-1]>>32 {
+			f.starts, f.ends = append(f.starts, uint32(key>>32)), append(f.ends, ends[uint32(key)])
+		}
+	}
+	f.hits.Starts, f.hits.ends = f.starts, f.ends
+	return &f.hits, nil
+}
+
+func (f *finder) findBranch(b *branch, r region) (err error) {
+	switch {
+	case b.driver != nil:
+		f.starts, err = f.drive(b.driver, f.starts)
+	case b.echo != echo{}:
+		f.starts, err = f.echoes(b.echo, f.starts)
+	default:
+		return f.matchEverywhere(b.match, r)
+	}
+	f.starts = r.keep(f.starts)
+	// Each bitmap is another page to read, as is the text of each candidate.
+	filters := b.filters
+	for ; err == nil && len(filters) > 0 && len(f.starts) >= len(filters); filters = filters[1:] {
+		f.starts, err = f.filter(&filters[0], f.starts)
+	}
+	if err != nil || len(f.starts) == 0 || b.exactWidth > 0 && len(filters) == 0 {
+		f.hits.Starts, f.hits.ends, f.hits.width = f.starts, nil, b.exactWidth
+		return err
+	}
+	return f.matchCandidates(b.match)
+}
+
+// keep drops the ascending positions that lie outside the region.
+func (r region) keep(positions []uint32) []uint32 {
+	n, rest := 0, positions
+	for _, st := range r {
+		from, _ := slices.BinarySearch(rest, uint32(st.Start))
+		to, _ := slices.BinarySearch(rest, uint32(st.End))
+		if len(positions)-len(rest)+from != n {
+			copy(positions[n:], rest[from:to])
+		}
+		n, rest = n+to-from, rest[to:]
+	}
+	return positions[:n]
+}
+
+func (f *finder) matchCandidates(match step) error {
+	if err := f.expect(len(f.starts)); err != nil {
+		return err
+	}
+	candidates := f.starts
+	f.starts, f.ends = f.starts[:0], f.ends[:0]
+	for i := 0; i < len(candidates) && f.fuel > 0; i++ {
+		pos, err := f.reach(int(candidates[i]))
+		if err != nil {
+			return err
+		}
+		f.try(match, pos)
+	}
+	return f.finish()
+}
+
+func (f *finder) matchEverywhere(match step, r region) error {
+	if err := f.showAll(); err != nil {
+		return err
+	}
+	f.starts, f.ends = f.starts[:0], f.ends[:0]
+	for _, st := range r {
+		for pos := st.Start; pos < st.End && f.fuel > 0; pos++ {
+			f.try(match, pos)
+		}
+	}
+	return f.finish()
+}
+
+func (f *finder) try(match step, pos int) {
+	if units.IsTrail(f.text[pos]) {
+		return
+	}
+	if end := match(&f.machine, pos); end != noMatch {
+		f.starts, f.ends = append(f.starts, uint32(f.base+pos)), append(f.ends, uint32(f.base+end))
+	}
+}
+
+func (f *finder) finish() error {
+	f.hits.Starts, f.hits.ends = f.starts, f.ends
+	if f.err == nil && f.fuel <= 0 {
+		return request.Wrong("pattern %s: it is too costly on this text; use fewer or shorter gaps and repeats", f.program.text)
+	}
+	return f.err
+}

@@ -1,0 +1,157 @@
+package search
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"iter"
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"judou/internal/request"
+	"judou/store"
+)
+
+// A KWICRequest asks for a concordance.
+type KWICRequest struct {
+	Options
+	Context
+	Pattern string
+	// Sort orders the lines by their text. Without it they are in document order.
+	Sort Order
+	// Sample keeps this many hits, drawn by Seed. The same text and seed give the same hits.
+	Sample int
+	Seed   uint64
+	// Limit is the most lines wanted; 0 is all.
+	Limit int
+}
+
+// A Concordance is the lines of a search. It lives as long as its snapshot.
+type Concordance struct {
+	Hits  int64 // of the pattern
+	Lines int64 // after sampling, whatever the Limit
+
+	request      KWICRequest
+	searcher     *Searcher
+	program      *program
+	shares       []share // in document order
+	concordancer *Concordancer
+}
+
+// KWIC counts a pattern's hits, and returns their concordance. The lines are made as they are asked for.
+func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Concordance, error) {
+	if req.Sample < 0 || req.Limit < 0 {
+		return nil, request.Wrong("--sample and --limit cannot be negative")
+	}
+	if !slices.Contains([]Order{"", ByLeft, ByRight, ByMatch}, req.Sort) {
+		return nil, request.Wrong("--sort %s: use left, right or match", req.Sort)
+	}
+	c := &Concordance{request: req}
+	var err error
+	if c.concordancer, err = NewConcordancer(snapshot, req.Context); err != nil {
+		return nil, err
+	}
+	if c.searcher, err = New(snapshot, req.Options); err != nil {
+		return nil, err
+	}
+	if c.program, err = c.searcher.compile(ctx, req.Pattern); err != nil {
+		return nil, err
+	}
+	lists, err := c.searcher.shares(ctx, c.program, false)
+	if err != nil {
+		return nil, err
+	}
+	// Each segment is mostly a run of names, and the sort is quick on ordered input.
+	lists = slices.DeleteFunc(lists, func(list []share) bool { return len(list) == 0 })
+	slices.SortFunc(lists, func(a, b []share) int { return compareShares(a[0], b[0]) })
+	c.shares = slices.Concat(lists...)
+	slices.SortFunc(c.shares, compareShares)
+	for _, one := range c.shares {
+		c.Hits += int64(one.hits)
+	}
+	if c.Lines = c.Hits; req.Sample > 0 {
+		c.Lines = min(c.Hits, int64(req.Sample))
+	}
+	return c, nil
+}
+
+func compareShares(a, b share) int { return cmp.Or(bytes.Compare(a.Name, b.Name), a.Seq-b.Seq) }
+
+// All yields the lines. An error ends the sequence.
+func (c *Concordance) All(ctx context.Context) iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
+		left := c.request.Limit
+		show := func(hit Hit) bool {
+			line, err := c.concordancer.Line(hit)
+			err = cmp.Or(err, ctx.Err())
+			left--
+			return yield(line, err) && err == nil && left != 0
+		}
+		each := c.eachHit
+		if c.request.Sort != "" {
+			each = c.eachSorted
+		}
+		if err := each(ctx, show); err != nil {
+			yield(Line{}, err)
+		}
+	}
+}
+
+// eachHit visits the hits, or their sample, in document order. It searches a
+// segment again when it first needs it, and forgets it after its last share.
+func (c *Concordance) eachHit(ctx context.Context, visit func(Hit) bool) error {
+	f := c.searcher.newFinder(c.program)
+	defer f.release()
+	segments := make([]struct {
+		region    region
+		lastShare int
+		hits      *Hits
+	}, len(c.concordancer.segments))
+	for _, r := range c.searcher.regions {
+		segments[r[0].Segment].region = r
+	}
+	for i, one := range c.shares {
+		segments[one.segment].lastShare = i
+	}
+	nextRank, passed := c.ranks(), int64(0)
+	rank := nextRank()
+	for i, one := range c.shares {
+		segment := &segments[one.segment]
+		for ; rank < passed+int64(one.hits); rank = nextRank() {
+			if segment.hits == nil {
+				hits, err := f.find(segment.region)
+				if err = cmp.Or(err, ctx.Err()); err != nil {
+					return err
+				}
+				segment.hits = hits.clone()
+			}
+			if !visit(segment.hits.hit(int(one.first) + int(rank-passed))) {
+				return nil
+			}
+		}
+		if passed += int64(one.hits); i == segment.lastShare {
+			segment.hits = nil
+		}
+	}
+	return nil
+}
+
+// ranks returns a source of the wanted hits' numbers, ascending, and then of Hits.
+func (c *Concordance) ranks() func() int64 {
+	next := int64(-1)
+	if c.Lines == c.Hits {
+		return func() int64 { next++; return next }
+	}
+	// Floyd's algorithm gives every subset the same chance.
+	random, chosen := rand.New(rand.NewPCG(c.request.Seed, 0)), make(map[int64]bool, c.Lines)
+	for n := c.Hits - c.Lines; n < c.Hits; n++ {
+		pick := random.Int64N(n + 1)
+		if chosen[pick] {
+			pick = n
+		}
+		chosen[pick] = true
+	}
+	sample := append(slices.Sorted(maps.Keys(chosen)), c.Hits)
+	return func() int64 { next++; return sample[next] }
+}
