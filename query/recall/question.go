@@ -43,6 +43,11 @@ type question struct {
 	lowest  uint32 // of the tops
 	masks   []uint8
 
+	// words are what is counted. If spellingsOf is set, lexicon holds their
+	// spellings; otherwise the two are the same.
+	words       *index.Lexicon
+	spellingsOf func(w int) []int
+
 	inner  []uint32 // for each word, the least level of a gap inside it
 	levels *[1 << 16]uint32
 
@@ -53,7 +58,7 @@ type question struct {
 }
 
 func newQuestion(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req Request) (*question, error) {
-	q := &question{scope: s, lexicon: lexicon, tops: req.Tops, masks: categoryMasks(lexicon.Lexicon)}
+	q := &question{scope: s, lexicon: lexicon, words: lexicon.Lexicon, tops: req.Tops, masks: categoryMasks(lexicon.Lexicon)}
 	if len(q.tops) == 0 {
 		q.tops = []int{req.Top}
 	}
@@ -65,13 +70,18 @@ func newQuestion(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, re
 	if q.cutter, err = si.New(ctx, s, req.Set); err != nil {
 		return nil, err
 	}
+	if req.AnyScript {
+		if q.lexicon, q.spellingsOf, err = spell(ctx, s, q.words); err != nil {
+			return nil, err
+		}
+	}
 	q.lowest = q.level(slices.Min(q.tops))
 	q.levels = q.cutter.BasicLevels()
 	q.levels[index.Filler] = absent
 
-	q.inner = make([]uint32, lexicon.Len())
+	q.inner = make([]uint32, q.lexicon.Len())
 	for w := range q.inner {
-		q.inner[w], _ = q.innerGap(lexicon.Units(w))
+		q.inner[w], _ = q.innerGap(q.lexicon.Units(w))
 	}
 	if len(q.cutter.Strings) > 0 {
 		q.prepareStrings()
@@ -165,21 +175,30 @@ func (q *question) appendRows(rows []Row, seen sightings, template Row) []Row {
 	beyond := uint32(len(q.cutter.IIWs) + 1)
 	changes := make([][len(categories)]change, beyond+1)
 	var sizes [len(categories)]int
-	for w := range q.inner {
-		both, one, bothEnd, oneEnd := q.spans(seen, w)
-		for c, mask := 0, q.masks[q.lexicon.TagSetOf(w)]; mask != 0; c, mask = c+1, mask>>1 {
+	pieces, sides := make([]span, 1), make([]span, 1)
+	for w := range q.words.Len() {
+		if q.spellingsOf == nil {
+			pieces[0].from, sides[0].from, pieces[0].to, sides[0].to = q.spans(seen, w)
+		} else {
+			pieces, sides = q.spelledSpans(seen, w, pieces[:0], sides[:0])
+		}
+		for c, mask := 0, q.masks[q.words.TagSetOf(w)]; mask != 0; c, mask = c+1, mask>>1 {
 			if mask&1 == 0 {
 				continue
 			}
 			sizes[c]++
-			if both < bothEnd {
-				changes[both][c].recalled++
-				changes[both][c].cumulative++
-				changes[min(bothEnd, beyond)][c].recalled--
+			for i, s := range pieces {
+				if s.from < s.to {
+					changes[s.from][c].recalled++
+					changes[min(s.to, beyond)][c].recalled--
+					changes[s.from][c].cumulative += int32(1 - min(i, 1)) // once for a word
+				}
 			}
-			if one < oneEnd {
-				changes[one][c].oneSide++
-				changes[min(oneEnd, beyond)][c].oneSide--
+			for _, s := range sides {
+				if s.from < s.to {
+					changes[s.from][c].oneSide++
+					changes[min(s.to, beyond)][c].oneSide--
+				}
 			}
 		}
 	}

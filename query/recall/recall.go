@@ -42,6 +42,9 @@ type Request struct {
 	EqualSize bool
 	// Growth gives rows for this many equal steps of corpus size.
 	Growth int
+	// AnyScript counts a word when it, or a spelling of it in the other script,
+	// counts. That takes a scan of the text.
+	AnyScript bool
 }
 
 // A Row is the recall of one category of words. Recalled, Cumulative and

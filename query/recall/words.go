@@ -49,9 +49,10 @@ func Words(ctx context.Context, snapshot *store.Snapshot, req Request) (words []
 	}
 	words = make([]Word, lexicon.Len())
 	for w := range words {
-		words[w] = Word{Text: lexicon.Word(w), Tags: lexicon.TagSets()[lexicon.TagSetOf(w)], Reason: q.reason(search.seen, w)}
+		spelling := q.bestSpelling(search.seen, w)
+		words[w] = Word{Text: lexicon.Word(w), Tags: lexicon.TagSets()[lexicon.TagSetOf(w)], Reason: q.reason(search.seen, spelling)}
 		if words[w].Reason == Cut {
-			words[w].CutBy = q.cutBy(lexicon.Units(w))
+			words[w].CutBy = q.cutBy(q.lexicon.Units(spelling))
 		}
 	}
 	return words, q.cutter.Evidence, nil

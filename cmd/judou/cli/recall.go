@@ -7,6 +7,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
+	"judou/cmd/judou/searchcmd"
 	"judou/internal/request"
 	"judou/query/recall"
 	"judou/store"
@@ -31,6 +32,13 @@ names, places and organisations. Each measure counts words:
 				return request.Wrong("--words %s: use missed or recalled", words)
 			}
 			return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
+				mismatch, err := recall.CompareScripts(cmd.Context(), snapshot, req)
+				if err != nil {
+					return err
+				}
+				if mismatch != nil {
+					c.Note("%v", mismatch)
+				}
 				if words != "" {
 					return printRecallWords(cmd.Context(), c, snapshot, req, words == "recalled")
 				}
@@ -55,6 +63,7 @@ names, places and organisations. Each measure counts words:
 	console.SIFlags(flags, &req.Set, &req.Tops)
 	console.InFlag(flags, &req.In)
 	console.PerFlag(flags, &req.Per)
+	searchcmd.AnyScriptFlag(flags, &req.AnyScript)
 	flags.StringVar(&req.Lexicon, "lexicon", "", "the lexicon's `NAME`, if the store has several")
 	flags.IntVar(&req.Growth, "growth", 0, "give rows for `K` equal steps of corpus size")
 	flags.BoolVar(&req.EqualSize, "equal-size", false, "cut the groups of --per to the size of the smallest")
