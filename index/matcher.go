@@ -72,6 +72,19 @@ func (m *matcher) slot(parent uint32, u uint16) uint32 {
 	return i
 }
 
+// find returns the number of a word, or -1.
+func (m *matcher) find(word []uint16) int {
+	node, e := firstUnitNode|uint32(word[0]), edge{state: inner, word: m.single[word[0]]}
+	for _, u := range word[1:] {
+		if e.state != inner {
+			return -1
+		}
+		node = m.slot(node, u)
+		e = m.edges[node]
+	}
+	return int(e.word) - 1
+}
+
 // A Sieve finds the occurrences of some words of a lexicon. Two rounds of
 // hashed filters, neither of which branches, drop nearly all positions where no
 // wanted word starts, and only the rest walk the trie. The fewer and rarer the

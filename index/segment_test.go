@@ -122,9 +122,7 @@ func TestVerifyNoticesAnIndexThatDoesNotMatchItsText(t *testing.T) {
 	lexicon, err := words.Finish()
 	storetest.Must(t, err)
 	finder := index.NewWitnessFinder(lexicon)
-	draft, err := finder.Find(segment, lexicon.Sieve(index.AllWords(lexicon)))
-	storetest.Must(t, err)
-	table, err := draft.Pack()
+	table, _, err := finder.Find(segment, index.AllWords(lexicon))
 	storetest.Must(t, err)
 	if finder.Verify(segment, table) != nil || finder.Verify(other, table) == nil {
 		t.Error("witnesses must pass for their own text, and for no other")

@@ -23,13 +23,15 @@ type WitnessFinder struct {
 	runEdged WordSet // starts or ends with a character that can form a run
 	unusual  WordSet // holds a default SI
 	cut      WordSet // never a piece under the default classes
+	outlines [1 << outlineBits / 64]uint64
 }
 
 // NewWitnessFinder prepares for the words of l.
 func NewWitnessFinder(l *Lexicon) *WitnessFinder {
-	f := &WitnessFinder{l, NewWordSet(l), NewWordSet(l), NewWordSet(l)}
+	f := &WitnessFinder{lexicon: l, runEdged: NewWordSet(l), unusual: NewWordSet(l), cut: NewWordSet(l)}
 	for w := range l.Len() {
 		word := l.Units(w)
+		WordSet(f.outlines[:]).Add(outline(word))
 		if char.RunOf(units.At(word, 0)) != char.NoRun || char.RunOf(units.Before(word, len(word))) != char.NoRun {
 			f.runEdged.Add(w)
 		}
@@ -45,112 +47,70 @@ func NewWitnessFinder(l *Lexicon) *WitnessFinder {
 	return f
 }
 
-// A WitnessDraft is a table of witnesses that can still be thinned.
-type WitnessDraft struct {
-	finder   *WitnessFinder
-	skipped  WordSet
-	settling []Witness
-	open     []Witness
-}
-
 const recentBits = 13
 
 type scratch struct {
-	recent [1 << recentBits]Witness // drops most repeats before they cost a sort
-	open   []Witness
+	recent    [1 << recentBits]Witness // drops most repeats before they cost a sort
+	witnesses []Witness
 }
 
 var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
 
-// Find gathers the witnesses in s of the words that the sieve wants.
-func (f *WitnessFinder) Find(s *Segment, sieve *Sieve) (*WitnessDraft, error) {
+// Find returns the stored form of the witnesses in s. It skips the words that
+// are not wanted. It also returns the words that s settles.
+func (f *WitnessFinder) Find(s *Segment, wanted WordSet) (table *blob.Blob, settled WordSet, err error) {
 	lines, err := s.AllLines()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	d := &WitnessDraft{finder: f, skipped: AllWords(f.lexicon)}
-	for i, x := range sieve.wanted {
-		d.skipped[i] &^= x
-	}
-	settled := NewWordSet(f.lexicon)
-	compactAt := 1 << 21
 	work := scratchPool.Get().(*scratch)
 	defer scratchPool.Put(work)
-	recent := &work.recent
-	clear(recent[:])
-	recent[0].Left = -1 // or it would pass for word 0 between two NULs
-	d.open = work.open[:0]
-	sieve.Scan(lines, func(w, start, end int) {
+	clear(work.recent[:])
+	work.recent[0].Left = -1 // or it would pass for word 0 between two NULs
+	settled = NewWordSet(f.lexicon)
+	var settling []Witness
+	open, compactAt := work.witnesses[:0], 1<<21
+	f.lexicon.Sieve(wanted).Scan(lines, func(w, start, end int) {
 		if settled.Has(w) {
 			return
 		}
 		witness := Witness{uint32(w), units.Before(lines, start), units.At(lines, end)}
-		settles := char.ClassOf(witness.Left) != char.Other && char.ClassOf(witness.Right) != char.Other
-		if f.unusual.Has(w) {
-			settles = f.cut.Has(w) ||
-				defaultEdge(witness.Left, units.At(lines, start)) && defaultEdge(units.Before(lines, end), witness.Right)
-		}
-		if settles {
+		if f.settles(witness) {
 			settled.Add(w)
-			d.settling = append(d.settling, witness)
+			settling = append(settling, witness)
 			return
 		}
-		slot := &recent[(uint64(w)<<42^uint64(witness.Left)<<21^uint64(witness.Right))*goldenRatio>>(64-recentBits)]
+		slot := &work.recent[(uint64(w)<<42^uint64(witness.Left)<<21^uint64(witness.Right))*goldenRatio>>(64-recentBits)]
 		if *slot == witness {
 			return
 		}
-		*slot = witness
-		if d.open = append(d.open, witness); len(d.open) == compactAt { // only a huge line gets here
-			d.open = distinct(d.open, f.lexicon.Len())
-			compactAt = max(compactAt, 2*len(d.open))
+		if *slot, open = witness, append(open, witness); len(open) == compactAt { // only a huge line gets here
+			open = distinct(open, f.lexicon.Len())
+			compactAt = max(compactAt, 2*len(open))
 		}
 	})
-	work.open = d.open
-	d.open = slices.Clone(without(d.open, settled))
-	return d, nil
+	open = slices.DeleteFunc(open, func(x Witness) bool { return settled.Has(int(x.Word)) })
+	work.witnesses = distinct(append(open, settling...), f.lexicon.Len())
+	table, err = f.pack(work.witnesses, wanted, settled)
+	return table, settled, err
 }
 
-func without(witnesses []Witness, words WordSet) []Witness {
-	kept := witnesses[:0]
-	for _, x := range witnesses {
-		if !words.Has(int(x.Word)) {
-			kept = append(kept, x)
-		}
+func (f *WitnessFinder) settles(x Witness) bool {
+	w := int(x.Word)
+	if !f.unusual.Has(w) {
+		return char.ClassOf(x.Left) != char.Other && char.ClassOf(x.Right) != char.Other
 	}
-	return kept
+	word := f.lexicon.Units(w)
+	return f.cut.Has(w) || defaultEdge(x.Left, units.At(word, 0)) && defaultEdge(units.Before(word, len(word)), x.Right)
 }
 
-// Settled returns the words that the segment settles, in no order.
-func (d *WitnessDraft) Settled() []uint32 {
-	words := make([]uint32, len(d.settling))
-	for i, x := range d.settling {
-		words[i] = x.Word
-	}
-	return words
-}
-
-// Bytes returns about how much memory the draft holds.
-func (d *WitnessDraft) Bytes() int { return 12*(cap(d.open)+cap(d.settling)) + 8*len(d.skipped) }
-
-// Skip gives up the witnesses of words that other segments settle.
-func (d *WitnessDraft) Skip(words WordSet) {
-	d.skipped.AddAll(words)
-	if d.open = without(d.open, words); len(d.open) < cap(d.open)/2 {
-		d.open = slices.Clone(d.open)
-	}
-}
-
-// Pack returns the stored form of the table.
-func (d *WitnessDraft) Pack() (*blob.Blob, error) {
-	t := Witnesses{Incomplete: d.skipped}
-	settled := d.Settled()
-	slices.Sort(settled)
-	for _, w := range settled {
-		t.Incomplete.Add(int(w))
-	}
+func (f *WitnessFinder) pack(witnesses []Witness, wanted, settled WordSet) (*blob.Blob, error) {
+	t := Witnesses{Incomplete: AllWords(f.lexicon), Steps: make([]uint8, 0, len(witnesses)), Pairs: make([]Pair, 0, len(witnesses))}
+	t.Incomplete.RemoveAll(wanted)
+	t.Incomplete.AddAll(settled)
 	var at uint32
-	for _, x := range distinct(append(d.open, d.settling...), d.finder.lexicon.Len()) {
-		if max(x.Left, x.Right) > 0xFFFF || d.finder.runEdged.Has(int(x.Word)) {
+	for _, x := range witnesses {
+		if max(x.Left, x.Right) > 0xFFFF || f.runEdged.Has(int(x.Word)) {
 			t.Wide = append(t.Wide, x)
 			continue
 		}
@@ -160,7 +120,11 @@ func (d *WitnessDraft) Pack() (*blob.Blob, error) {
 		t.Steps, t.Pairs = append(t.Steps, uint8(x.Word-at)), append(t.Pairs, Pair{uint16(x.Left), uint16(x.Right)})
 		at = x.Word
 	}
-	return blob.Pack(blob.Witnesses, blob.Raw(t.Incomplete), t.Steps, blob.Raw(t.Pairs), blob.Raw(t.Wide), blob.Raw(settled))
+	var words []uint32
+	for w := range settled.All() {
+		words = append(words, uint32(w))
+	}
+	return blob.Pack(blob.Witnesses, blob.Raw(t.Incomplete), t.Steps, blob.Raw(t.Pairs), blob.Raw(t.Wide), blob.Raw(words))
 }
 
 // distinct sorts witnesses and drops repeats, in place.
@@ -202,17 +166,11 @@ func (f *WitnessFinder) Verify(s *Segment, table *blob.Blob) error {
 		return err
 	}
 	wanted := AllWords(f.lexicon)
-	for i, x := range incomplete {
-		wanted[i] &^= x
-	}
+	wanted.RemoveAll(incomplete)
 	for _, w := range settled {
 		wanted.Add(int(w))
 	}
-	draft, err := f.Find(s, f.lexicon.Sieve(wanted))
-	if err != nil {
-		return err
-	}
-	rebuilt, err := draft.Pack()
+	rebuilt, _, err := f.Find(s, wanted)
 	if err == nil && !rebuilt.Equal(table) {
 		err = blob.Damaged("%v does not match the text", table.ID())
 	}

@@ -27,6 +27,13 @@ func (s WordSet) AddAll(other WordSet) {
 	}
 }
 
+// RemoveAll takes the words of other out of the set.
+func (s WordSet) RemoveAll(other WordSet) {
+	for i, x := range other {
+		s[i] &^= x
+	}
+}
+
 // Meets reports whether the two sets share a word.
 func (s WordSet) Meets(other WordSet) bool {
 	for i, x := range other {

@@ -2,20 +2,17 @@ package ingest
 
 import (
 	"context"
-	"runtime"
+	"slices"
+	"sync"
 
 	"judou/index"
 	"judou/internal/parallel"
 	"judou/store"
 )
 
-const (
-	// quorum is how many segments must settle a word before others skip it. With
-	// several, a removal seldom takes the last, which would make those others stale.
-	quorum = 3
-	// heldBytes bounds the tables that wait in memory to be thinned by later waves.
-	heldBytes = 96 << 20
-)
+// quorum is how many segments must settle a word before others skip it. With
+// several, a removal seldom takes the last, which would make those others stale.
+const quorum = 3
 
 // refreshWitnesses builds the tables that are missing, and those that skip a
 // word that no segment settles any more.
@@ -41,7 +38,6 @@ type witnessing struct {
 	tx       *store.Tx
 	segments []*index.Segment
 	lexicon  *store.Lexicon
-	finder   *index.WitnessFinder
 	settlers []int32 // for each word, how many segments settle it
 }
 
@@ -90,57 +86,50 @@ func (w *witnessing) words(keep func(settlers int32) bool) index.WordSet {
 	return set
 }
 
-// build scans segments in waves. Common words are settled in the first few, and
-// each later wave looks only for the words that are left, which is far quicker.
+// build makes the tables of some segments. A quick first pass finds which of
+// them will settle which words, so that the others never look for those words.
 func (w *witnessing) build(ctx context.Context, segments []int) error {
-	if len(segments) > 0 && w.finder == nil {
-		w.finder = index.NewWitnessFinder(w.lexicon.Lexicon)
+	if len(segments) == 0 {
+		return nil
 	}
-	var drafts []*index.WitnessDraft
-	cores, held := runtime.GOMAXPROCS(0), 0
-	for done := 0; done < len(segments); {
-		wave := segments[done:min(len(segments), done+max(cores, min(8, done/2)))]
-		sieve := w.lexicon.Sieve(w.words(func(settlers int32) bool { return settlers < quorum }))
-		found := make([]*index.WitnessDraft, len(wave))
-		err := parallel.Each(ctx, len(wave), func(_, i int) (err error) {
-			found[i], err = w.finder.Find(w.segments[wave[i]], sieve)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		for _, draft := range found {
-			w.count(draft.Settled(), 1)
-		}
-		drafts, done = append(drafts, found...), done+len(wave)
-
-		skippable := w.words(func(settlers int32) bool { return settlers >= quorum })
-		err = parallel.Each(ctx, len(found), func(_, i int) error {
-			found[i].Skip(skippable)
-			return nil
-		})
-		for _, draft := range found {
-			held += draft.Bytes()
-		}
-		if err == nil && (done == len(segments) || held >= heldBytes) {
-			err = w.put(ctx, segments[done-len(drafts):done], drafts, skippable)
-			drafts, held = nil, 0
-		}
-		if err != nil {
-			return err
-		}
+	finder := index.NewWitnessFinder(w.lexicon.Lexicon)
+	duties := make([][]uint32, len(segments))
+	err := parallel.Each(ctx, len(segments), func(_, i int) (err error) {
+		duties[i], err = finder.Enclosed(w.segments[segments[i]])
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	return nil
-}
+	for i := range duties {
+		duties[i] = slices.DeleteFunc(duties[i], func(word uint32) bool { return w.settlers[word] >= quorum })
+		w.count(duties[i], 1)
+	}
 
-func (w *witnessing) put(ctx context.Context, segments []int, drafts []*index.WitnessDraft, skippable index.WordSet) error {
-	return parallel.Each(ctx, len(drafts), func(_, i int) error {
-		drafts[i].Skip(skippable)
-		table, err := drafts[i].Pack()
+	var mu sync.Mutex
+	open := w.words(func(settlers int32) bool { return settlers < quorum })
+	return parallel.Each(ctx, len(segments), func(_, i int) error {
+		mu.Lock()
+		wanted := slices.Clone(open)
+		mu.Unlock()
+		for _, word := range duties[i] {
+			wanted.Add(int(word))
+		}
+		segment := w.segments[segments[i]]
+		table, settled, err := finder.Find(segment, wanted)
 		if err != nil {
 			return err
 		}
-		drafts[i] = nil
-		return w.tx.PutWitnesses(w.lexicon.Name, w.segments[segments[i]], table)
+		for _, word := range duties[i] {
+			settled.Remove(int(word))
+		}
+		mu.Lock()
+		for word := range settled.All() { // those that the first pass does not see
+			if w.settlers[word]++; w.settlers[word] >= quorum {
+				open.Remove(word)
+			}
+		}
+		mu.Unlock()
+		return w.tx.PutWitnesses(w.lexicon.Name, segment, table)
 	})
 }

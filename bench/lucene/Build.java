@@ -30,6 +30,7 @@ public class Build {
       if (at == line.length()) {
         return false;
       }
+      clearAttributes();
       int width = Character.toChars(line.codePointAt(at), term.buffer(), 0);
       term.setLength(width);
       at += width;
