@@ -106,7 +106,7 @@ func TestOverrides(t *testing.T) {
 }
 
 func TestExports(t *testing.T) {
-	instances := each([]Instance{{SB, []string{"a=1", "b=:", "text.c=3"}}, {Other, []string{"d=4", "a=1"}}})
+	instances := Each([]Instance{{SB, []string{"a=1", "b=:", "text.c=3"}}, {Other, []string{"d=4", "a=1"}}})
 	var out strings.Builder
 	dictionary := must(LoadDictionary(write(t, "dictionary", "b=:\r\n")))
 	if err := ExportMALLET(&out, instances, TreeFeatures); err != nil {

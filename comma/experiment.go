@@ -89,21 +89,17 @@ func (r ExperimentRequest) Run(ctx context.Context) (*Experiment, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := Train(ctx, Instances(each(parts.Train)), r.Options)
+	m, err := Train(ctx, Instances(Each(parts.Train)), r.Options)
 	if err != nil {
 		return nil, err
 	}
-	dev, test := Pair(each(parts.Dev), r.DevKBest), Pair(each(parts.Test), r.TestKBest)
+	dev, test := Pair(Each(parts.Dev), r.DevKBest), Pair(Each(parts.Test), r.TestKBest)
 	if !listed && r.TrainParser != nil {
-		trees := make([]*tree.Node, len(parts.Train))
-		for i, sentence := range parts.Train {
-			trees[i] = sentence.Tree
-		}
-		parse, err := r.TrainParser(ctx, trees)
+		parse, err := r.TrainParser(ctx, Trees(parts.Train))
 		if err != nil {
 			return nil, err
 		}
-		dev, test = parse.Examples(ctx, each(parts.Dev)), parse.Examples(ctx, each(parts.Test))
+		dev, test = parse.Examples(ctx, Each(parts.Dev)), parse.Examples(ctx, Each(parts.Test))
 	}
 	parsed := listed || r.TrainParser != nil
 	if parsed && len(parts.Dev) > 0 {
@@ -126,7 +122,8 @@ func (parse ParseFunc) Examples(ctx context.Context, sentences iter.Seq2[Labelle
 	})
 }
 
-func each[T any](items []T) iter.Seq2[T, error] {
+// Each yields items that are already in memory, as the functions on files do.
+func Each[T any](items []T) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		for _, item := range items {
 			if !yield(item, nil) {
@@ -134,4 +131,14 @@ func each[T any](items []T) iter.Seq2[T, error] {
 			}
 		}
 	}
+}
+
+// Trees returns the trees of the sentences that have words.
+func Trees(sentences []Labelled) (trees []*tree.Node) {
+	for _, sentence := range sentences {
+		if sentence.Tree != nil {
+			trees = append(trees, sentence.Tree)
+		}
+	}
+	return trees
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"iter"
 
-	"judou/comma/parser/internal/lexicon"
-	"judou/comma/parser/internal/wire"
+	"judou/comma/internal/lexicon"
+	"judou/comma/internal/wire"
 )
 
 // An Entry is a dictionary's word. Its count and tag may be absent, and the tags
@@ -40,6 +40,14 @@ func NewBackground(ctx context.Context, dictionary []Entry, text iter.Seq[string
 		return nil, err
 	}
 	return &Background{d, words, characters}, nil
+}
+
+// Vectors returns what raw text showed of a string, as a word and as a
+// character. A vector that it did not learn is all zeros. Do not change them.
+func (b *Background) Vectors(s string) (word, character []float32) {
+	word, _ = b.words.Of(lexicon.Key(s))
+	character, _ = b.characters.Of(lexicon.Key(s))
+	return word, character
 }
 
 func (b *Background) write(w *wire.Writer) {

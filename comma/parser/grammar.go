@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"judou/comma/internal/lexicon"
+	"judou/comma/internal/nn"
+	"judou/comma/internal/wire"
 	"judou/comma/parser/internal/chart"
-	"judou/comma/parser/internal/lexicon"
-	"judou/comma/parser/internal/nn"
-	"judou/comma/parser/internal/wire"
 	"judou/comma/tree"
 )
 

@@ -11,8 +11,8 @@ import (
 	"fmt"
 	"sync"
 
+	"judou/comma/internal/nn"
 	"judou/comma/parser/internal/chart"
-	"judou/comma/parser/internal/nn"
 	"judou/comma/parser/internal/segment"
 	"judou/comma/tree"
 )

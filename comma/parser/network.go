@@ -3,9 +3,9 @@ package parser
 import (
 	"slices"
 
+	"judou/comma/internal/lexicon"
+	"judou/comma/internal/nn"
 	"judou/comma/parser/internal/chart"
-	"judou/comma/parser/internal/lexicon"
-	"judou/comma/parser/internal/nn"
 )
 
 const (

@@ -1,8 +1,8 @@
 package parser
 
 import (
-	"judou/comma/parser/internal/lexicon"
-	"judou/comma/parser/internal/wire"
+	"judou/comma/internal/lexicon"
+	"judou/comma/internal/wire"
 )
 
 const maxVocabulary = 50_000

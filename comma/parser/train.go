@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"judou/comma/internal/nn"
 	"judou/comma/parser/internal/chart"
-	"judou/comma/parser/internal/nn"
 	"judou/comma/parser/internal/segment"
 	"judou/comma/tree"
 )
@@ -158,9 +158,8 @@ func (n *network) train(ctx context.Context, examples []example, epochs int, rng
 				loss += n.forward(&arena, tokens, dropout).learn(examples[i].tree)
 				words += len(tokens)
 			}
-			// The rate climbs for a fiftieth of the way, then falls to nothing.
 			step++
-			optimizer.Step(float32(learningRate*min(50*step/steps, 1-(step-1)/steps)), weightDecay)
+			optimizer.Step(nn.Ramp(learningRate, step, steps), weightDecay)
 		}
 		report(loss / float64(words))
 	}

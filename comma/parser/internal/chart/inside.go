@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"judou/comma/parser/internal/nn"
+	"judou/comma/internal/nn"
 )
 
 // A Chart holds, for each item, the summed weight of all ways to build it.

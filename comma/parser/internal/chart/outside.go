@@ -1,6 +1,6 @@
 package chart
 
-import "judou/comma/parser/internal/nn"
+import "judou/comma/internal/nn"
 
 // Marginals returns the probability of every part, which is also the gradient
 // of LogTotal. It retraces New backwards; d holds the gradient of each item,

@@ -1,7 +1,7 @@
 package segment
 
 import (
-	"judou/comma/parser/internal/lexicon"
+	"judou/comma/internal/lexicon"
 	"judou/internal/char"
 )
 

@@ -3,9 +3,9 @@
 package segment
 
 import (
-	"judou/comma/parser/internal/lexicon"
-	"judou/comma/parser/internal/nn"
-	"judou/comma/parser/internal/wire"
+	"judou/comma/internal/lexicon"
+	"judou/comma/internal/nn"
+	"judou/comma/internal/wire"
 )
 
 const (

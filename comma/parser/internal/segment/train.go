@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"judou/comma/parser/internal/lexicon"
+	"judou/comma/internal/lexicon"
 )
 
 const (

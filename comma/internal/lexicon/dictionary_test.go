@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"judou/comma/parser/internal/wire"
+	"judou/comma/internal/wire"
 )
 
 func TestStoredDictionaryMatchesAMap(t *testing.T) {

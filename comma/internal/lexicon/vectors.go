@@ -1,8 +1,8 @@
 package lexicon
 
 import (
-	"judou/comma/parser/internal/nn"
-	"judou/comma/parser/internal/wire"
+	"judou/comma/internal/nn"
+	"judou/comma/internal/wire"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"judou/comma/parser/internal/nn"
+	"judou/comma/internal/nn"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"judou/comma/parser/internal/wire"
+	"judou/comma/internal/wire"
 )
 
 const (

@@ -91,3 +91,8 @@ func (o *Optimizer) Finish() {
 		*p = Param{Matrix: p.Matrix}
 	}
 }
+
+// Ramp returns a rate that climbs towards peak for a fiftieth of the steps, then falls to nothing.
+func Ramp(peak, step, steps float64) float32 {
+	return float32(peak * min(50*step/steps, 1-(step-1)/steps))
+}

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"math"
 
-	"judou/comma/parser/internal/nn"
+	"judou/comma/internal/nn"
 )
 
 // A Writer appends values to Data.

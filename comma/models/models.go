@@ -1,0 +1,92 @@
+// Package models holds the default models, and loads each on first use. A
+// program that does not import it carries none of them.
+package models
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"judou/comma"
+	"judou/comma/fast"
+	"judou/comma/parser"
+	"judou/comma/rawtext"
+)
+
+var (
+	//go:embed fast.model
+	fastFile string
+	//go:embed parser.model
+	parserFile string
+	//go:embed trees.model
+	treesFile string
+)
+
+type lazy[M any] struct {
+	once  sync.Once
+	model M
+}
+
+func (l *lazy[M]) get(file string, read func(io.Reader) (M, error)) M {
+	l.once.Do(func() {
+		var err error
+		if l.model, err = read(strings.NewReader(file)); err != nil {
+			panic(fmt.Sprint("a built-in model does not match the code; remake the models: ", err))
+		}
+	})
+	return l.model
+}
+
+var (
+	fastModel   lazy[*fast.Model]
+	parserModel lazy[*parser.Model]
+	treesModel  lazy[*comma.Model]
+)
+
+// Parser returns the default parser.
+func Parser() *parser.Model { return parserModel.get(parserFile, parser.Read) }
+
+// Trees returns the default model for trees and for any parser's K-best lists.
+func Trees() *comma.Model { return treesModel.get(treesFile, comma.ReadModel) }
+
+// Classifier returns the default classifier of raw text for a method.
+func Classifier(method rawtext.Method) *rawtext.Classifier {
+	if method == rawtext.Parse {
+		return withParser(Parser(), parserFile)
+	}
+	return rawtext.New(name(rawtext.Fast, ""), fastModel.get(fastFile, fast.Read), nil)
+}
+
+// WithParser returns a classifier with the method parse, given a parser's model file.
+func WithParser(file []byte) (*rawtext.Classifier, error) {
+	p, err := parser.Read(strings.NewReader(string(file)))
+	if err != nil {
+		return nil, err
+	}
+	return withParser(p, string(file)), nil
+}
+
+func withParser(p *parser.Model, file string) *rawtext.Classifier {
+	return rawtext.New(name(rawtext.Parse, file), fastModel.get(fastFile, fast.Read), p)
+}
+
+// name needs only the ends of the files, which hold their checksums.
+func name(method rawtext.Method, parserFile string) string {
+	end := func(file string) string { return file[max(0, len(file)-64):] }
+	return fmt.Sprintf("%s-%08x", method, uint32(xxh3.HashString(end(fastFile)+end(parserFile))))
+}
+
+// Sentences splits text at a level, by the method fast. It is safe for concurrent use.
+func Sentences(text string, level rawtext.Level) []rawtext.Sentence {
+	var c *rawtext.Classifier
+	if level != rawtext.PunctLevel {
+		c = Classifier(rawtext.Fast)
+	}
+	sentences, _ := c.Sentences(context.Background(), text, level) // only a context can fail it
+	return sentences
+}
