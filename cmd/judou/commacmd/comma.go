@@ -20,7 +20,7 @@ func New(c *console.Console) *cobra.Command {
 		Short:   "Tell which of seven jobs each comma does",
 		Example: "  judou comma train train.mrg -o comma.model\n  judou comma classify parses.txt --model comma.model",
 	}
-	cmd.AddCommand(label(c), features(c), train(c), classify(c), eval(c), experiment(c), find(c))
+	cmd.AddCommand(label(c), features(c), train(c), classify(c), eval(c), experiment(c), find(c), annotate(c))
 	return cmd
 }
 
