@@ -10,11 +10,12 @@ import (
 // A Locator tells where positions stood in their source files. It reads no
 // text, and each answer takes a few binary searches, however long the line.
 type Locator struct {
-	anchors                   []anchor
-	lineEnds, astral, ignored []uint32
+	anchors         []anchor
+	lineEnds        Postings
+	astral, ignored []uint32
 }
 
-// Locator returns a locator for the segment. It costs a step for each line.
+// Locator returns a locator for the segment.
 func (s *Segment) Locator() (*Locator, error) {
 	l := new(Locator)
 	var err error
@@ -24,11 +25,9 @@ func (s *Segment) Locator() (*Locator, error) {
 	if l.astral, err = s.Astral(); err != nil {
 		return nil, err
 	}
-	lineEnds, err := s.Positions('\n')
-	if err != nil {
+	if l.lineEnds, err = s.Postings('\n'); err != nil {
 		return nil, err
 	}
-	l.lineEnds = lineEnds.ToArray()
 	spellings, err := blob.All[spelling](s.blob, sectionSpellings)
 	for _, sp := range spellings {
 		if sp.Written < 0 {
@@ -43,11 +42,11 @@ func (s *Segment) Astral() (positions []uint32, err error) {
 	chars, err := blob.All[rune](s.blob, sectionChars)
 	first, _ := slices.BinarySearch(chars, 0x10000)
 	for _, r := range chars[first:] {
-		bitmap, err := s.Positions(r)
+		postings, err := s.Postings(r)
 		if err != nil {
 			return nil, err
 		}
-		positions = append(positions, bitmap.ToArray()...)
+		positions = postings.AppendTo(positions)
 	}
 	slices.Sort(positions)
 	return positions, err
@@ -61,17 +60,16 @@ func below(positions []uint32, pos int) int {
 
 // Line returns where the line that holds pos starts, and the position of its "\n".
 func (l *Locator) Line(pos int) (start, end int) {
-	n := below(l.lineEnds, pos)
-	return int(l.lineEnds[n-1]) + 1, int(l.lineEnds[n])
+	return l.lineEnds.Previous(pos) + 1, l.lineEnds.Next(pos)
 }
 
 // Locate returns the line and the column, in characters as written, of the
 // character at pos. Both count from 1.
 func (l *Locator) Locate(pos int) (line, column int) {
 	a := l.anchors[sort.Search(len(l.anchors), func(i int) bool { return int(l.anchors[i].Pos) > pos })-1]
-	from, lines := int(a.Pos), below(l.lineEnds, pos)
-	line, column = int(a.Line)+lines-below(l.lineEnds, from), int(a.Column)
-	lineStart := int(l.lineEnds[lines-1]) + 1
+	from := int(a.Pos)
+	line, column = int(a.Line)+l.lineEnds.Rank(pos)-l.lineEnds.Rank(from), int(a.Column)
+	lineStart := l.lineEnds.Previous(pos) + 1
 	if lineStart > from {
 		from, column = lineStart, 1
 	}

@@ -1,8 +1,6 @@
 package index
 
 import (
-	"encoding/binary"
-
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
 	"judou/internal/blob"
@@ -47,6 +45,7 @@ func (l *Labels) Of(part int) (label Label) {
 	return label
 }
 
+// skip passes over values, and takes the commonest kinds without a call.
 func (l *Labels) skip(values int) {
 	data := l.data
 	for ; values > 0; values-- {
@@ -57,6 +56,12 @@ func (l *Labels) skip(values int) {
 			data = data[1+code&msgpcode.FixedStrMask:]
 		case msgpcode.IsFixedArray(code):
 			data, values = data[1:], values+int(code&msgpcode.FixedArrayMask)
+		case code == msgpcode.Nil || code == msgpcode.False || code == msgpcode.True:
+			data = data[1:]
+		case msgpcode.Uint8 <= code && code <= msgpcode.Uint64:
+			data = data[1+1<<(code-msgpcode.Uint8):]
+		case code == msgpcode.Str8 || code == msgpcode.Bin8:
+			data = data[2+int(data[1]):]
 		default:
 			l.data = data
 			children, _, _ := l.value()
@@ -97,10 +102,9 @@ func (l *Labels) take(n int) (taken []byte) {
 	return taken
 }
 
-func (l *Labels) number(size int) int {
-	var padded [8]byte
-	for i, b := range l.take(size) {
-		padded[8-size+i] = b
+func (l *Labels) number(size int) (n int) {
+	for _, b := range l.take(size) {
+		n = n<<8 | int(b)
 	}
-	return int(binary.BigEndian.Uint64(padded[:]))
+	return n
 }

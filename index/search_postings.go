@@ -133,13 +133,60 @@ func (p Postings) Next(pos int) int {
 	return NoPosition
 }
 
-// lowerBound is a binary search without a branch to mispredict.
-func lowerBound(sorted []uint16, target int) (i int) {
-	for n := len(sorted); n > 1; n -= n / 2 {
-		i += n / 2 & ((int(sorted[i+n/2-1]) - target) >> 31)
+// Rank returns the number of positions before pos.
+func (p Postings) Rank(pos int) (n int) {
+	c := 0
+	for ; c < p.containers && p.base(c)+1<<containerShift <= pos; c++ {
+		n += p.size(c)
 	}
-	if int(sorted[i]) < target {
-		i++
+	if c == p.containers || p.base(c) >= pos {
+		return n
 	}
-	return i
+	content, isBitset := p.container(c)
+	low := pos - p.base(c)
+	if !isBitset {
+		return n + lowerBound(content, low)
+	}
+	for i := range low / 64 {
+		n += bits.OnesCount64(bitsetWord(content, 4*i))
+	}
+	return n + bits.OnesCount64(bitsetWord(content, low/64*4)&(1<<(low%64)-1))
+}
+
+// Previous returns the last position before pos, or -1.
+func (p Postings) Previous(pos int) int {
+	for c := min(pos>>containerShift, p.containers-1); c >= 0; c-- {
+		content, isBitset := p.container(c)
+		low := min(pos-p.base(c), 1<<containerShift)
+		if !isBitset {
+			if i := lowerBound(content, low); i > 0 {
+				return p.base(c) + int(content[i-1])
+			}
+			continue
+		}
+		for low--; low >= 0; low-- {
+			if content[low>>4]>>(low&15)&1 != 0 {
+				return p.base(c) + low
+			}
+		}
+	}
+	return -1
+}
+
+// lowerBound returns how many of a container's values are less than target. The
+// values are spread about evenly, so a guess lands within a cache line or two,
+// where a binary search would wait for several.
+func lowerBound(sorted []uint16, target int) int {
+	from := min(len(sorted), max(0, target)*len(sorted)>>containerShift)
+	to := from
+	for step := 16; from > 0 && int(sorted[from-1]) >= target; step *= 2 {
+		from, to = max(0, from-step), from
+	}
+	for step := 16; to < len(sorted) && int(sorted[to]) < target; step *= 2 {
+		from, to = to, min(len(sorted), to+step)
+	}
+	for n := to - from + 1; n > 1; n -= n / 2 { // no branch to mispredict
+		from += n / 2 & ((int(sorted[from+n/2-1]) - target) >> 31)
+	}
+	return from
 }

@@ -83,9 +83,11 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 	if err != nil {
 		return Result{}, err
 	}
-	return it.rank(ctx, searcher.Scope, found, func(item int) Table {
+	result, err := it.rank(ctx, searcher.Scope, found, func(item int) Table {
 		return Table{found[item], size, everywhere[item] - found[item], searcher.Scope.Size.Chars - size, nodes}
 	})
+	result.Evidence = searcher.Evidence()
+	return result, err
 }
 
 // A windowCounter is what one worker has seen in windows.

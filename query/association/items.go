@@ -40,6 +40,7 @@ type Row struct {
 // A Result has its rows by falling score, then by falling count, then by code point.
 type Result struct {
 	Rows     []Row
+	Evidence string           // the word evidence behind the top N, if any
 	Mismatch *search.Mismatch // set if the lexicon is in the other script than the text
 }
 

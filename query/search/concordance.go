@@ -36,9 +36,8 @@ type Line struct {
 	Left, Match, Right string
 }
 
-// A Concordancer turns hits into lines, in any order. The first hit in a segment
-// costs a step for each of its lines, and a later one only its own text. It is
-// not safe for concurrent use.
+// A Concordancer turns hits into lines, in any order. A line costs little more
+// than its own text. It is not safe for concurrent use.
 type Concordancer struct {
 	snapshot *store.Snapshot
 	context  Context
@@ -49,7 +48,8 @@ type Concordancer struct {
 type concordedSegment struct {
 	*index.Segment
 	*index.Locator
-	parts      []index.Part
+	labels     *index.Labels
+	names      [][]byte // of the parts, as far as labels has read
 	partStarts []uint32
 	sentences  map[int][]span // by the start of their line
 }
@@ -72,7 +72,7 @@ func (c *Concordancer) segment(i int) (*concordedSegment, error) {
 	s := &concordedSegment{Segment: c.snapshot.Segments()[i], sentences: map[int][]span{}}
 	var errs [3]error
 	s.Locator, errs[0] = s.Segment.Locator()
-	s.parts, errs[1] = s.Parts()
+	s.labels, errs[1] = s.Labels()
 	s.partStarts, errs[2] = s.PartStarts()
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
@@ -106,14 +106,18 @@ func (c *Concordancer) Line(hit Hit) (Line, error) {
 		ends[i] = len(c.buf)
 	}
 	next, _ := slices.BinarySearch(s.partStarts, uint32(hit.Start+1))
+	for len(s.names) < next {
+		s.names = append(s.names, s.labels.Of(len(s.names)).Name)
+	}
+	c.buf = append(c.buf, s.names[next-1]...)
 	text := string(c.buf)
-	line := Line{Document: s.parts[next-1].Document.Name, Left: text[:ends[0]], Match: text[ends[0]:ends[1]], Right: text[ends[1]:]}
+	line := Line{Document: text[ends[2]:], Left: text[:ends[0]], Match: text[ends[0]:ends[1]], Right: text[ends[1]:ends[2]]}
 	line.Line, line.Column = s.Locate(hit.Start)
 	return line, nil
 }
 
 func (s *concordedSegment) charsAround(hit Hit, width int) (from, to int, err error) {
-	first, last := s.Locator.Line(hit.Start)
+	first, last := s.Line(hit.Start)
 	first, last = max(first, hit.Start-2*width), min(last, hit.End+2*width)
 	text, err := s.Text(first, last)
 	if err != nil {
@@ -140,7 +144,7 @@ func Widen(text []uint16, start, end, left, right int) (from, to int) {
 }
 
 func (s *concordedSegment) sentencesAround(hit Hit) (from, to int, err error) {
-	first, last := s.Locator.Line(hit.Start)
+	first, last := s.Line(hit.Start)
 	spans, known := s.sentences[first]
 	if !known {
 		text, err := s.Text(first, last)

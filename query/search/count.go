@@ -78,7 +78,7 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 	if err != nil {
 		return Counts{}, err
 	}
-	result.Rows, result.Evidence = slices.Concat(rows...), s.evidence()
+	result.Rows, result.Evidence = slices.Concat(rows...), s.Evidence()
 	return result, nil
 }
 

@@ -130,7 +130,7 @@ func (f *finder) matchEverywhere(match step, r region) error {
 }
 
 func (f *finder) try(match step, pos int) {
-	if units.IsTrail(f.text[pos]) {
+	if f.fuel--; units.IsTrail(f.text[pos]) {
 		return
 	}
 	if end := match(&f.machine, pos); end != noMatch {

@@ -23,14 +23,20 @@ type Form struct {
 	Count int64
 }
 
+// Forms has its rows by falling count, and then by code point.
+type Forms struct {
+	Rows     []Form
+	Evidence string // the word evidence behind the top N, if any
+}
+
 // maxFormBytes bounds the memory of the distinct forms, which a pattern such as .+ makes quadratic.
 const maxFormBytes = 1 << 30
 
-// Freq returns the forms of a pattern's hits, by falling count and then by code point.
-func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) ([]Form, error) {
+// Freq returns the forms of a pattern's hits.
+func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) (Forms, error) {
 	s, err := New(snapshot, req.Options)
 	if err != nil {
-		return nil, err
+		return Forms{}, err
 	}
 	tables := make([]formTable, s.Workers())
 	err = s.Each(ctx, req.Pattern, func(worker int, hits *Hits) error {
@@ -50,7 +56,7 @@ func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) ([]For
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return Forms{}, err
 	}
 	for _, other := range tables[1:] {
 		for _, form := range other.forms {
@@ -64,7 +70,7 @@ func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) ([]For
 		}
 		return cmp.Compare(a.Text, b.Text)
 	})
-	return forms, nil
+	return Forms{forms, s.Evidence()}, nil
 }
 
 type formTable struct {

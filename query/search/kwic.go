@@ -29,8 +29,9 @@ type KWICRequest struct {
 
 // A Concordance is the lines of a search. It lives as long as its snapshot.
 type Concordance struct {
-	Hits  int64 // of the pattern
-	Lines int64 // after sampling, whatever the Limit
+	Hits     int64  // of the pattern
+	Lines    int64  // after sampling, whatever the Limit
+	Evidence string // the word evidence behind the top N, if any
 
 	request      KWICRequest
 	searcher     *Searcher
@@ -67,6 +68,7 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	slices.SortFunc(lists, func(a, b []share) int { return compareShares(a[0], b[0]) })
 	c.shares = slices.Concat(lists...)
 	slices.SortFunc(c.shares, compareShares)
+	c.Evidence = c.searcher.Evidence()
 	for _, one := range c.shares {
 		c.Hits += int64(one.hits)
 	}

@@ -190,7 +190,7 @@ func (c corpus) compare(t *testing.T, r *rand.Rand, snapshot *store.Snapshot, te
 	for _, form := range slices.Sorted(maps.Keys(wantForms)) {
 		sorted = append(sorted, search.Form{Text: form, Count: wantForms[form]})
 	}
-	if slices.SortStableFunc(sorted, func(a, b search.Form) int { return int(b.Count - a.Count) }); !slices.Equal(forms, sorted) {
+	if slices.SortStableFunc(sorted, func(a, b search.Form) int { return int(b.Count - a.Count) }); !slices.Equal(forms.Rows, sorted) {
 		fail("freq", forms, sorted)
 	}
 

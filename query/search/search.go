@@ -80,8 +80,8 @@ func (s *Searcher) needCutter(ctx context.Context) (err error) {
 	return err
 }
 
-// evidence names the word evidence behind the top N, if any was used.
-func (s *Searcher) evidence() string {
+// Evidence names the word evidence behind the top N, if any was used.
+func (s *Searcher) Evidence() string {
 	if s.cutter == nil {
 		return ""
 	}

@@ -145,7 +145,7 @@ func variableStep(name int, next step) step {
 	han := classes[pattern.Han]()
 	return func(m *machine, pos int) int {
 		r, after := units.At(m.text, pos), han.take(m.text, pos)
-		if after == noMatch {
+		if m.fuel--; after == noMatch {
 			return noMatch
 		}
 		if bound := m.variables[name]; bound == r {

@@ -28,7 +28,7 @@ func printScores(cmd *cobra.Command, c *console.Console, scoring *association.Sc
 		if err != nil {
 			return err
 		}
-		if result.Mismatch != nil {
+		if c.NoteEvidence(result.Evidence); result.Mismatch != nil {
 			c.Note("%v", result.Mismatch)
 		}
 		if len(result.Rows) == 0 && scoring.MinCount > 1 {

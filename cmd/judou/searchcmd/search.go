@@ -87,7 +87,7 @@ func kwicCommand(c *console.Console) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if concordance.Hits == 0 {
+			if c.NoteEvidence(concordance.Evidence); concordance.Hits == 0 {
 				noteNoHits(c, req.Options, req.Pattern)
 			} else if concordance.Lines < concordance.Hits {
 				c.Note("a sample of %d from %d hits, with seed %d", concordance.Lines, concordance.Hits, req.Seed)
@@ -124,10 +124,10 @@ func freqCommand(c *console.Console) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if len(forms) == 0 && req.MinCount <= 1 {
+				if c.NoteEvidence(forms.Evidence); len(forms.Rows) == 0 && req.MinCount <= 1 {
 					noteNoHits(c, req.Options, req.Pattern)
 				}
-				return printRows(c, []string{"text", "count"}, forms, func(t *output.Table, f search.Form) { t.Text(f.Text).Int(f.Count) })
+				return printRows(c, []string{"text", "count"}, forms.Rows, func(t *output.Table, f search.Form) { t.Text(f.Text).Int(f.Count) })
 			})
 		},
 	}
