@@ -116,9 +116,11 @@ func TestDamagedCommasGiveNoWrongAnswer(t *testing.T) {
 		}
 	})
 	for range 40 {
-		target, damaged := pick(r, blobs...), bytes.Clone(file)
-		damaged[bytes.Index(file, target)+r.IntN(len(target))] ^= 1 << r.IntN(8)
-		must(t, os.WriteFile(w.Path, damaged, 0o666))
+		target := pick(r, blobs...)
+		damaged := bytes.Clone(target)
+		damaged[r.IntN(len(target))] ^= 1 << r.IntN(8)
+		// A free page may hold an earlier copy of a small blob.
+		must(t, os.WriteFile(w.Path, bytes.ReplaceAll(file, target, damaged), 0o666))
 		if _, err := w.Verify(t.Context()); !errors.Is(err, store.ErrDamaged) {
 			t.Fatalf("verify gave %v", err)
 		}
