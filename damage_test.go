@@ -108,8 +108,12 @@ func TestExportRescuesAllButTheDamagedBlock(t *testing.T) {
 	intact, err := os.ReadFile(s.Path)
 	storetest.Must(t, err)
 
-	for what, find := range map[string][]byte{"text": {0x4F, 0x57, 0x89, 0x63}, "manifest": []byte("manifest")} { // 坏掉 in UTF-16
-		file := bytes.ReplaceAll(intact, find, bytes.Repeat([]byte{'z'}, len(find)))
+	for what, file := range map[string][]byte{
+		"text":     bytes.ReplaceAll(intact, []byte{0x4F, 0x57, 0x89, 0x63}, []byte("zzzz")), // 坏掉 in UTF-16
+		"manifest": bytes.ReplaceAll(intact, []byte("manifest"), []byte("zzzzzzzz")),
+		"start":    append(make([]byte, 8192), intact[8192:]...),
+		"end":      intact[:len(intact)*8/10],
+	} {
 		storetest.Must(t, os.WriteFile(s.Path, file, 0o666))
 		var out strings.Builder
 		err = s.Salvage(ctx, func(snapshot *store.Snapshot) error {

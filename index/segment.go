@@ -25,15 +25,15 @@ import (
 	"judou/internal/blob"
 )
 
-// The sections of a segment. Those that every search needs come first.
+// The sections of a segment. Those that every search needs come first, and the
+// bitmaps last, so that a file that is cut short loses them before any text.
 const (
 	sectionChars      = iota // []rune, ascending
 	sectionCounts            // []uint32, the frequency of each
 	sectionBitmapEnds        // []uint32, 0 and then where each bitmap ends
 	sectionPartStarts        // []uint32, where each part starts, and then the end of the text
-	sectionBitmaps           // roaring bitmaps in the portable format
-	sectionText              // []uint16
 	sectionParts             // msgpack []Part
+	sectionText              // []uint16
 	sectionSpellings         // []spelling
 	sectionAnchors           // []anchor
 	sectionTokens            // []Mark
@@ -41,6 +41,7 @@ const (
 	sectionTags              // msgpack []string
 	sectionAsWord            // Counts
 	sectionInWords           // Counts
+	sectionBitmaps           // roaring bitmaps in the portable format
 	segmentSections          // a comma table follows, if the segment holds commas of a treebank
 )
 

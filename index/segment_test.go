@@ -35,14 +35,14 @@ func TestATinySegmentByteByByte(t *testing.T) {
 	segment := build(t, "他说Ａ\n")
 	const oneArray = "3a300000 01000000 0000" // roaring's cookie, one container, key 0
 	for section, want := range map[int]string{
-		0: "0a000000 41000000 d64e0000 f48b0000",
-		1: "02000000 01000000 01000000 01000000",
-		2: "00000000 14000000 26000000 38000000 4a000000",
-		3: "01000000 05000000",
-		4: oneArray + "0100 10000000 0000 0400" + oneArray + "0000 10000000 0300" + oneArray + "0000 10000000 0100" + oneArray + "0000 10000000 0200",
-		5: "0a00 d64e f48b 4100 0a00",
-		7: "03000000 21ff0000",
-		8: "01000000 01000000 0100000000000000",
+		0:  "0a000000 41000000 d64e0000 f48b0000",
+		1:  "02000000 01000000 01000000 01000000",
+		2:  "00000000 14000000 26000000 38000000 4a000000",
+		3:  "01000000 05000000",
+		13: oneArray + "0100 10000000 0000 0400" + oneArray + "0000 10000000 0300" + oneArray + "0000 10000000 0100" + oneArray + "0000 10000000 0200",
+		5:  "0a00 d64e f48b 4100 0a00",
+		6:  "03000000 21ff0000",
+		7:  "01000000 01000000 0100000000000000",
 	} {
 		got, err := blob.All[byte](segment.Blob(), section)
 		if want = strings.ReplaceAll(want, " ", ""); err != nil || hex.EncodeToString(got) != want {
@@ -66,7 +66,7 @@ func TestBitmapsAreWhatRoaringWouldWrite(t *testing.T) {
 		}
 		want[c].Add(uint32(i))
 	}
-	stored, err := blob.All[byte](segment.Blob(), 4)
+	stored, err := blob.All[byte](segment.Blob(), 13)
 	storetest.Must(t, err)
 	freq, err := segment.Freq()
 	storetest.Must(t, err)
@@ -104,7 +104,7 @@ func TestVerifyNoticesAnIndexThatDoesNotMatchItsText(t *testing.T) {
 	var sections [][]byte
 	for i := range int(segment.Blob().Bytes()[8]) { // the number of sections follows one padded checksum
 		from := segment
-		if i == 4 {
+		if i == 13 {
 			from = other
 		}
 		section, err := blob.All[byte](from.Blob(), i)

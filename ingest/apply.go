@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -81,12 +82,27 @@ func (p *plan) updateLedger() {
 func (p *plan) reconcile(stored []store.Document) (map[string]bool, error) {
 	s := p.summary
 	s.Kinds = map[Kind]int64{}
-	going, holder := map[string]bool{}, make(map[index.Hash]string, len(stored))
-	for _, d := range slices.Backward(stored) {
+	// An annotated text holds more than the same text raw, so it is the original of both.
+	type holder struct {
+		name      string
+		annotated bool
+	}
+	going, holders := map[string]bool{}, make(map[index.Hash]holder, len(stored))
+	hold := func(d readDocument) {
+		if h, seen := holders[d.hash]; !seen || d.annotated && !h.annotated {
+			holders[d.hash] = holder{d.name, d.annotated}
+		}
+	}
+	for _, d := range stored {
 		if p.dropped[d.Source()] {
 			going[d.Name] = true
 		} else {
-			holder[d.Hash] = d.Name
+			hold(readDocument{name: d.Name, hash: d.Hash, annotated: d.Size.Tokens > 0})
+		}
+	}
+	for _, j := range p.jobs {
+		for _, d := range j.documents {
+			hold(d)
 		}
 	}
 	duplicates := map[string]bool{}
@@ -96,13 +112,11 @@ func (p *plan) reconcile(stored []store.Document) (map[string]bool, error) {
 			if err := p.checkName(j, d.name, stored); err != nil {
 				return nil, err
 			}
-			if original, seen := holder[d.hash]; !seen {
-				holder[d.hash] = d.name
-			} else if !d.blank {
+			if original := holders[d.hash].name; original != d.name && !d.blank {
 				if s.Duplicates++; s.Duplicates == 1 {
 					s.DuplicateExample = [2]string{d.name, original}
 				}
-				if j.root.Options.Dedupe {
+				if j.options.Dedupe {
 					duplicates[d.name] = true
 					j.record.Duplicates = append(j.record.Duplicates, d.hash)
 					continue
@@ -141,6 +155,10 @@ func (p *plan) addAccount(j *job) {
 		p.skip(member.File, member.Message)
 	}
 	p.summary.Problems = append(p.summary.Problems, j.account.Problems...)
+	p.summary.Field = cmp.Or(p.summary.Field, j.account.Field)
+	if j.pathUnmatched {
+		p.summary.WithoutPathMeta++
+	}
 	p.summary.Unwrapped += j.account.Unwrapped
 	p.summary.DroppedLines += j.account.DroppedLines
 }

@@ -44,6 +44,8 @@ type Summary struct {
 	DuplicateExample [2]string
 	// DuplicatesSkipped counts those of them that Options.Dedupe left out.
 	DuplicatesSkipped int64
+	// WithoutPathMeta counts the files read in whose path Options.MetaFromPath found nothing.
+	WithoutPathMeta int
 	// Boilerplate lists lines and line openings that most of the files read share.
 	Boilerplate []Boilerplate
 	// Moves lists the folders and files that were found in a new place.

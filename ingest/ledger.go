@@ -33,6 +33,7 @@ type file struct {
 	Stamp      stamp
 	Hash       index.Hash // of its bytes
 	Options    uint64     // the fingerprint of those it was read with; 0 to read it again
+	Own        *Options   // if it was ingested by itself, with other options than its root's
 	Documents  int64
 	Duplicates []index.Hash // of the documents that were skipped as duplicates
 	NotText    string       // why it was skipped, if it was
@@ -78,16 +79,20 @@ func IsSource(snapshot *store.Snapshot, path string) (bool, error) {
 	if err := snapshot.Ledger(&l); err != nil {
 		return false, err
 	}
-	path = canonical(path)
+	return l.holderOf(canonical(path)) != nil, nil
+}
+
+// holderOf returns a collection that has read the file at a canonical path, if any has.
+func (l *ledger) holderOf(path string) *collection {
 	for _, c := range l.Collections {
 		for _, r := range c.Roots {
 			name, inside := under(r.Path, path)
-			if r.Path == path || inside && slices.ContainsFunc(r.Files, func(f *file) bool { return f.Name == name }) {
-				return true, nil
+			if r.Path == path || inside && r.IsDir && slices.ContainsFunc(r.Files, func(f *file) bool { return f.Name == name }) {
+				return c
 			}
 		}
 	}
-	return false, nil
+	return nil
 }
 
 // canonical returns the one absolute path by which the ledger knows a file or folder.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/zeebo/xxh3"
 
 	"judou/ingest/format"
@@ -23,14 +24,38 @@ type Options struct {
 	MetaFromPath string
 	// Dedupe skips a document whose text is already in the store.
 	Dedupe bool
+	// Exclude lists globs of the files and folders in a folder to pass over. One
+	// without a slash is tried on each name, and others on the path under the root.
+	Exclude []string
 }
 
 func (o Options) validate() error {
 	if err := o.Reader.Validate(); err != nil {
 		return request.Wrong("%w", err)
 	}
+	for _, glob := range o.Exclude {
+		if !doublestar.ValidatePattern(glob) {
+			return request.Wrong("--exclude %s: not a valid glob", glob)
+		}
+	}
 	_, err := o.pathPattern()
 	return err
+}
+
+func (o Options) excludes(name string) bool {
+	return slices.ContainsFunc(o.Exclude, func(glob string) bool {
+		if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
+			glob = "**/" + glob
+		}
+		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
+	})
+}
+
+// forOtherFiles returns the options without those that are facts about
+// particular files. Forced on others, they would garble them.
+func (o Options) forOtherFiles() Options {
+	o.Reader.Format, o.Reader.Encoding = "", ""
+	return o
 }
 
 func (o Options) pathPattern() (*regexp.Regexp, error) {

@@ -43,15 +43,17 @@ type job struct {
 	source string // collection/name
 	old    entry  // zero for a new file
 
-	record    *file // after reading
-	account   format.Account
-	documents []readDocument
+	record        *file // after reading
+	account       format.Account
+	documents     []readDocument
+	pathUnmatched bool
 }
 
-// A destination is what the files of one input share.
+// A destination is what the files of one input share, unless some have options of their own.
 type destination struct {
 	input       input
 	root        *root
+	options     Options
 	fingerprint uint64
 	pathPattern *regexp.Regexp
 }
@@ -112,12 +114,20 @@ func (p *plan) survey(ctx context.Context, in input) ([]*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Options = p.request.options(r.Options)
-	if err := r.Options.validate(); err != nil {
+	remembered := r.Options
+	if in.isStream && p.request.Collection == "" {
+		remembered = Options{} // one stream says nothing of the next
+	} else if in.isStream {
+		remembered = remembered.forOtherFiles()
+	}
+	to, err := p.destination(in, r, remembered)
+	if err != nil {
 		return nil, err
 	}
-	to := &destination{input: in, root: r, fingerprint: r.Options.fingerprint()}
-	to.pathPattern, _ = r.Options.pathPattern() // validated
+	if in.isStream || in.path == r.Path { // not for a part of the root
+		p.ledgerChanged = p.ledgerChanged || !slices.Equal(r.Options.Exclude, to.options.Exclude)
+		r.Options = to.options
+	}
 	if p.known[c] == nil {
 		p.known[c] = map[string]entry{}
 		for _, r := range c.Roots {
@@ -129,6 +139,14 @@ func (p *plan) survey(ctx context.Context, in input) ([]*job, error) {
 	jobs := make([]*job, 0, len(files))
 	for _, f := range files {
 		j := &job{found: f, destination: to, source: c.Name + "/" + f.name, old: p.known[c][f.name]}
+		if in.isDir && to.options.excludes(f.name) {
+			continue
+		}
+		if old := j.old.file; old != nil && old.Own != nil {
+			if j.destination, err = p.destination(in, r, *old.Own); err != nil {
+				return nil, err
+			}
+		}
 		if first := p.met[j.source]; first != nil {
 			if first.path != j.path && !sameContent(ctx, first.path, j.path) {
 				return nil, j.clash(first.shown)
@@ -141,6 +159,13 @@ func (p *plan) survey(ctx context.Context, in input) ([]*job, error) {
 	return jobs, nil
 }
 
+func (p *plan) destination(in input, r *root, remembered Options) (*destination, error) {
+	to := &destination{input: in, root: r, options: p.request.options(remembered)}
+	to.fingerprint = to.options.fingerprint()
+	to.pathPattern, _ = to.options.pathPattern() // validate reports it
+	return to, to.options.validate()
+}
+
 func sameContent(ctx context.Context, a, b string) bool {
 	hashA, errA := hashFile(ctx, a)
 	hashB, errB := hashFile(ctx, b)
@@ -148,7 +173,7 @@ func sameContent(ctx context.Context, a, b string) bool {
 }
 
 func (j *job) clash(other string) error {
-	return fmt.Errorf("%s and %s are different files, but both would be named %s; give one another --collection, or remove the old one",
+	return fmt.Errorf("%s and %s are different files, but both would be named %s; give this one another --collection, or first run `judou remove %[3]s`",
 		other, j.shown, j.source)
 }
 

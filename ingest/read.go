@@ -26,10 +26,11 @@ const runBytes = 8 << 20
 
 // A readDocument is what the summary needs to know of a document that was read.
 type readDocument struct {
-	name  string
-	kind  Kind
-	hash  index.Hash
-	blank bool
+	name      string
+	kind      Kind
+	hash      index.Hash
+	blank     bool
+	annotated bool
 }
 
 // readAll reads files in parallel into new segments.
@@ -80,12 +81,13 @@ type sink struct {
 	samples  *sampler
 	builder  *index.Builder
 
-	job      *job
-	document index.Document
-	seq      int
-	inPart   bool
-	hasher   xxh3.Hasher
-	blank    bool
+	job       *job
+	document  index.Document
+	seq       int
+	inPart    bool
+	hasher    xxh3.Hasher
+	blank     bool
+	annotated bool
 }
 
 func (s *sink) read(ctx context.Context, j *job, advance func(int)) error {
@@ -103,11 +105,20 @@ func (s *sink) read(ctx context.Context, j *job, advance func(int)) error {
 	}
 	// The stamp is taken first, so that an edit during the reading shows next time.
 	j.record = &file{Name: j.name, Stamp: stampOf(info, time.Now()), Options: j.fingerprint}
+	if j.fingerprint != j.root.Options.fingerprint() && !j.input.isStream {
+		j.record.Own = &j.options
+	}
 	source := &hashingFile{ctx: ctx, file: f, advance: advance}
 	s.job = j
-	j.account, err = format.Read(ctx, source, j.shown, j.root.Options.Reader, s)
+	j.account, err = format.Read(ctx, source, j.shown, j.options.Reader, s)
 	if errors.Is(err, format.ErrNotText) && j.input.isDir {
 		j.record.NotText, err = strings.TrimPrefix(err.Error(), j.shown+": "), nil
+		if j.old.file != nil && j.old.file.Documents > 0 { // more likely damaged than meant to go
+			j.err, j.record = errors.New(j.record.NotText+"; the store keeps its earlier text"), nil
+			return nil
+		}
+	} else if err != nil && j.input.isDir && ctx.Err() == nil && s.assembly.failure() == nil {
+		err = fmt.Errorf("%w (options apply to the whole folder; --exclude leaves a file out)", err)
 	}
 	if err == nil {
 		j.record.Hash, err = source.sum()
@@ -127,7 +138,8 @@ func (s *sink) Begin(d format.Document) error {
 		Name: name, SourceLen: len(s.job.source), Format: d.Format, Encoding: d.Encoding,
 		Meta: addPathMeta(maps.Clone(d.Meta), s.job.pathPattern, name),
 	}
-	s.seq, s.inPart, s.blank = 0, false, true
+	s.job.pathUnmatched = s.job.pathPattern != nil && len(s.document.Meta) == len(d.Meta)
+	s.seq, s.inPart, s.blank, s.annotated = 0, false, true, false
 	s.hasher.Reset()
 	return nil
 }
@@ -157,6 +169,7 @@ func (s *sink) Text(p format.Passage) error {
 	}
 	s.builder.Add(p)
 	s.blank = s.blank && len(bytes.TrimSpace(p.Text)) == 0
+	s.annotated = s.annotated || len(p.Tokens) > 0
 	_, err := s.hasher.Write(p.Text)
 	return err
 }
@@ -169,6 +182,6 @@ func (s *sink) End() error {
 	}
 	hash := s.hasher.Sum128().Bytes()
 	s.builder.EndDocument(hash)
-	s.job.documents = append(s.job.documents, readDocument{s.document.Name, Kind{s.document.Format, s.document.Encoding}, hash, s.blank})
+	s.job.documents = append(s.job.documents, readDocument{s.document.Name, Kind{s.document.Format, s.document.Encoding}, hash, s.blank, s.annotated})
 	return nil
 }

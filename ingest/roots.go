@@ -38,15 +38,19 @@ func (p *plan) place(ctx context.Context, in input, files []found) (*collection,
 			return c, r, nil
 		}
 	}
-	if named != nil && !in.isStream {
-		for _, r := range named.Roots {
+	holder := named
+	if p.request.Collection == "" && !in.isDir { // a file of a known folder must not be doubled
+		holder = cmp.Or(p.ledger.holderOf(in.path), named)
+	}
+	if holder != nil && !in.isStream {
+		for _, r := range holder.Roots {
 			if prefix, inside := under(r.Path, in.path); inside && r.IsDir {
 				for i := range files {
 					if files[i].name = path.Join(prefix, files[i].name); !in.isDir {
 						files[i].name = prefix
 					}
 				}
-				return named, r, nil
+				return holder, r, nil
 			}
 		}
 	}
@@ -67,16 +71,15 @@ func (p *plan) place(ctx context.Context, in input, files []found) (*collection,
 		named = &collection{Name: name}
 		p.ledger.Collections = append(p.ledger.Collections, named)
 	} else {
-		// A format and an encoding are facts about particular files. Forced on others, they would garble them.
-		r.Options = named.Roots[len(named.Roots)-1].Options
-		r.Options.Reader.Format, r.Options.Reader.Encoding = "", ""
+		r.Options = named.Roots[len(named.Roots)-1].Options.forOtherFiles()
 	}
 	named.Roots = append(named.Roots, r)
 	return named, r, nil
 }
 
-// hasMoved reports whether r is gone and the input holds its files: at least
-// half of those it had or, under the same name, half of those that both have.
+// hasMoved reports whether r is gone and the input holds its files. A move lets
+// changed files replace stored ones, so most must match, by number and by size.
+// Under the same name, it is also enough that all those it still has match.
 func hasMoved(ctx context.Context, r *root, in input, files []found, sameName bool) (bool, error) {
 	if r.Path == "" || in.isStream || r.IsDir != in.isDir {
 		return false, nil
@@ -94,18 +97,20 @@ func hasMoved(ctx context.Context, r *root, in input, files []found, sameName bo
 	if len(pairs) == 0 || !isGone(r.Path) {
 		return false, nil
 	}
-	var matches atomic.Int64
-	needed := int64(len(r.Files)+1) / 2
-	if sameName {
-		needed = int64(len(pairs)+1) / 2
-	}
+	var matches, matchingBytes atomic.Int64
 	err := parallel.Each(ctx, len(pairs), func(_, i int) error {
-		if old, now := pairs[i].old, pairs[i].now; matches.Load() < needed && now.err == nil && now.stamp.Size == old.Stamp.Size {
+		if old, now := pairs[i].old, pairs[i].now; now.err == nil && now.stamp.Size == old.Stamp.Size {
 			if hash, err := hashFile(ctx, now.path); err == nil && hash == old.Hash {
 				matches.Add(1)
+				matchingBytes.Add(old.Stamp.Size)
 			}
 		}
 		return nil
 	})
-	return matches.Load() >= needed, err
+	var bytes int64
+	for _, old := range r.Files {
+		bytes += old.Stamp.Size
+	}
+	n := int(matches.Load())
+	return 2*n > len(r.Files) && 2*matchingBytes.Load() >= bytes || sameName && n == len(pairs), err
 }

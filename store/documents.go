@@ -52,6 +52,10 @@ func (s *Snapshot) listDocuments() ([]Document, error) {
 	parts := slices.Concat(bySegment...)
 	slices.SortFunc(parts, compareParts)
 
+	if s.searched { // the file also holds segments that have since been rewritten
+		parts = slices.CompactFunc(parts, func(a, b placedPart) bool { return compareParts(a, b) == 0 && a.Hash == b.Hash && a.Size == b.Size })
+	}
+
 	err := cmp.Or(errs...)
 	places := make([]Place, len(parts))
 	documents := make([]Document, 0, s.Total().Documents)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -14,8 +15,6 @@ import (
 // The file exists only while the store is in use: the last to leave removes it.
 // The system drops a dead process's locks, so a crash leaves nothing stuck.
 const (
-	lockSuffix = "-lock"
-
 	// The bytes lie past the file's content, which is the writer's purpose.
 	presenceByte  = 1<<20 + iota // shared by everyone who uses the file
 	writerByte                   // held by the writer for its whole command
@@ -23,6 +22,14 @@ const (
 	gateByte                     // shared while a reader opens; exclusive for one bbolt commit
 	firstPinByte                 // plus a generation: shared by the readers of that generation
 )
+
+// The files beside a store have names that nobody would give to one of their own.
+func lockPath(store string) string  { return beside(store, "lock") }
+func draftPath(store string) string { return beside(store, "draft") }
+
+func beside(store, role string) string {
+	return filepath.Join(filepath.Dir(store), "."+filepath.Base(store)+".judou-"+role)
+}
 
 type lockMode bool
 
@@ -57,7 +64,7 @@ func poll(ctx context.Context, waiting func(string), reason func() string, try f
 
 func joinLocks(ctx context.Context, storePath string, waiting func(string)) (*locks, error) {
 	for {
-		file, err := openLockFile(storePath + lockSuffix)
+		file, err := openLockFile(lockPath(storePath))
 		if errors.Is(err, errLockFileGone) {
 			continue
 		}

@@ -18,8 +18,6 @@ const FormatVersion = 1
 var (
 	rootBucket  = []byte("judou")
 	manifestKey = []byte("manifest")
-	// With a key of 8 bytes, a bucket's only value is aligned to 8 bytes.
-	valueKey = []byte("contents")
 )
 
 // A manifest names the blobs that make up one state of the store.
@@ -40,7 +38,9 @@ type ref struct {
 
 func refTo(b *blob.Blob) ref { return ref{b.ID(), b.Size()} }
 
-func (r ref) bucket() []byte { return binary.BigEndian.AppendUint64(nil, uint64(r.ID)) }
+// key names the blob's bucket, and its one value there. With 8 bytes, it aligns
+// that value, and identifies it to a salvage that has lost the bucket.
+func (r ref) key() []byte { return binary.BigEndian.AppendUint64(nil, uint64(r.ID)) }
 
 type lexiconEntry struct {
 	Name string

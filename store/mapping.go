@@ -29,7 +29,6 @@ type readMode int
 const (
 	readStrictly  readMode = iota
 	readCarefully          // also checks every bbolt page, as a writer must
-	readLeniently
 )
 
 // guardBolt turns what bbolt does on bad bytes, a panic or a fault, into an error.
@@ -92,24 +91,10 @@ func (s *Store) load(ctx context.Context, path string, mode readMode) (*mapping,
 	if err != nil {
 		return m, nil, err
 	}
-	var flaws []error
-	if err := pages.check(mode != readStrictly); err != nil {
-		if mode != readLeniently || errors.Is(err, errPageCycle) {
-			return m, nil, err
-		}
-		flaws = append(flaws, err)
+	if err := pages.check(mode == readCarefully); err != nil {
+		return m, nil, err
 	}
-	if pages.spareMeta != nil {
-		flaws = append(flaws, pages.spareMeta)
-	}
-
 	current, err := m.manifest()
-	if mode == readLeniently && errors.Is(err, ErrDamaged) {
-		if current = m.guessManifest(); len(current.Segments) > 0 {
-			flaws = append(flaws, fmt.Errorf("%w; every segment in the file is read instead, perhaps with removed text", err))
-			err = nil
-		}
-	}
 	if err != nil {
 		if !errors.Is(err, ErrDamaged) {
 			err = fmt.Errorf("%s: %w", s.Path, err)
@@ -121,7 +106,9 @@ func (s *Store) load(ctx context.Context, path string, mode readMode) (*mapping,
 		return m, nil, err
 	}
 	snapshot := newSnapshot(current, blobs)
-	snapshot.fileSize, snapshot.flaws = pages.fileSize, flaws
+	if snapshot.fileSize = pages.fileSize; pages.spareMeta != nil {
+		snapshot.flaws = []error{pages.spareMeta}
+	}
 	return m, snapshot, nil
 }
 
@@ -136,27 +123,13 @@ func (m *mapping) manifest() (current *manifest, err error) {
 			return err
 		}
 		for _, id := range blobIDs(tx) {
-			if b := tx.Bucket(ref{ID: id}.bucket()); b != nil && b.Get(valueKey) != nil {
+			if valueOf(tx, id) != nil {
 				return blob.Damaged("its manifest is missing")
 			}
 		}
 		return ErrNotAStore
 	})
 	return current, err
-}
-
-// guessManifest names whatever segments the file holds.
-func (m *mapping) guessManifest() *manifest {
-	guess := new(manifest)
-	_ = m.view(func(tx *bolt.Tx) error { // on failure there is nothing to guess from
-		for _, id := range blobIDs(tx) {
-			if id.Kind() == blob.Segment {
-				guess.Segments = append(guess.Segments, segmentEntry{Blob: ref{id, blob.PayloadSize(len(valueOf(tx, id)))}})
-			}
-		}
-		return nil
-	})
-	return guess
 }
 
 func blobIDs(tx *bolt.Tx) (ids []blob.ID) {
@@ -183,8 +156,8 @@ func (m *mapping) blobs(refs []ref) (map[blob.ID]*blob.Blob, error) {
 
 func valueOf(tx *bolt.Tx, id blob.ID) (value []byte) {
 	_ = guardBolt(func() error { // a failure leaves the value missing
-		if bucket := tx.Bucket(ref{ID: id}.bucket()); bucket != nil {
-			data := bucket.Get(valueKey)
+		if bucket := tx.Bucket(ref{ID: id}.key()); bucket != nil {
+			data := bucket.Get(ref{ID: id}.key())
 			if bucket.Root() == 0 { // it lives in its parent's page, which the next commit may reuse
 				data = slices.Clone(data[:min(len(data), pageSize)])
 			}

@@ -27,10 +27,7 @@ const (
 	bucketEntry                        = 0x01
 )
 
-var (
-	le           = binary.LittleEndian
-	errPageCycle = blob.Damaged("its directory of pages leads in a circle")
-)
+var le = binary.LittleEndian
 
 type pages struct {
 	file                 *os.File
@@ -89,7 +86,7 @@ func readPages(file *os.File) (*pages, error) {
 // all, and that none has two uses.
 func (p *pages) check(thorough bool) error {
 	err := p.walk(p.root, thorough)
-	if want := int64(p.used) * pageSize; p.fileSize < want && !errors.Is(err, errPageCycle) {
+	if want := int64(p.used) * pageSize; p.fileSize < want {
 		return blob.Damaged("the file is cut short: it has %d of %d bytes", p.fileSize, want)
 	}
 	if err != nil || !thorough || p.freelist == ^uint64(0) { // another program's file may keep no list
@@ -119,7 +116,7 @@ func badPage(page uint64) error {
 // take records a page as used, and returns its header and its length in bytes.
 func (p *pages) take(page uint64) (kind, count int, length uint64, err error) {
 	if p.visited[page] {
-		return 0, 0, 0, errPageCycle
+		return 0, 0, 0, badPage(page)
 	}
 	p.visited[page] = true
 	header, err := p.read(page, 0, headerSize)

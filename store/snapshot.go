@@ -17,6 +17,7 @@ type Snapshot struct {
 	segments []*index.Segment
 	fileSize int64
 	flaws    []error
+	searched bool // found by Salvage
 
 	documents func() ([]Document, error)
 }

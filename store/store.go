@@ -45,12 +45,6 @@ func (s *Store) View(ctx context.Context, read func(*Snapshot) error) error {
 	return s.view(ctx, readStrictly, read)
 }
 
-// Salvage is like [Store.View], but opens as much as it can of a damaged store.
-// [Snapshot.Flaws] says what it had to overlook.
-func (s *Store) Salvage(ctx context.Context, read func(*Snapshot) error) error {
-	return s.view(ctx, readLeniently, read)
-}
-
 func (s *Store) view(ctx context.Context, mode readMode, read func(*Snapshot) error) error {
 	path, exists, err := s.resolve()
 	if err != nil {
@@ -123,7 +117,7 @@ func (s *Store) Files() []string {
 	if err != nil {
 		path = s.Path
 	}
-	return []string{path, path + lockSuffix, path + draftSuffix}
+	return []string{path, lockPath(path), draftPath(path)}
 }
 
 // Is reports whether the file at path looks like a store, even a damaged one.

@@ -17,9 +17,6 @@ import (
 	"judou/internal/tuning"
 )
 
-// draftSuffix names the file in which a new or compacted store is built.
-const draftSuffix = "-new"
-
 // A writer holds the store's writer lock, and moves blobs to disk in the
 // background. It writes to the store itself, or to a draft that will replace it.
 type writer struct {
@@ -64,7 +61,7 @@ func (s *Store) newWriter(ctx context.Context, purpose string, create bool) (_ *
 	if err := w.locks.becomeWriter(ctx, purpose); err != nil {
 		return nil, err
 	}
-	_ = os.Remove(path + draftSuffix) // left by a crash, if it is there at all
+	_ = os.Remove(draftPath(path)) // left by a crash, if it is there at all
 
 	if _, exists, err = s.resolve(); err != nil { // the writer before may have made it
 		return nil, err
@@ -138,7 +135,7 @@ func (w *writer) open(refs []ref) (map[blob.ID]*blob.Blob, error) {
 
 func (w *writer) target() string {
 	if w.isDraft {
-		return w.path + draftSuffix
+		return draftPath(w.path)
 	}
 	return w.path
 }
@@ -195,11 +192,11 @@ func (w *writer) write(batch []*blob.Blob, next *manifest) error {
 func put(tx *bolt.Tx, batch []*blob.Blob, next *manifest) error {
 	// A bucket for each blob, or bbolt would rewrite its neighbours with it.
 	for _, b := range batch {
-		bucket, err := tx.CreateBucket(refTo(b).bucket())
+		bucket, err := tx.CreateBucket(refTo(b).key())
 		if err != nil {
 			return err
 		}
-		if err := bucket.Put(valueKey, b.Bytes()); err != nil {
+		if err := bucket.Put(refTo(b).key(), b.Bytes()); err != nil {
 			return err
 		}
 	}
@@ -231,7 +228,7 @@ func (w *writer) collect(db *bolt.DB, current *manifest, commitAnyway bool) erro
 		garbage = slices.DeleteFunc(blobIDs(tx), func(id blob.ID) bool { return used[id] })
 	}
 	for _, id := range garbage {
-		if err := tx.DeleteBucket(ref{ID: id}.bucket()); err != nil {
+		if err := tx.DeleteBucket(ref{ID: id}.key()); err != nil {
 			return err
 		}
 	}

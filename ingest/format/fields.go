@@ -140,6 +140,9 @@ func (in *input) selectFields(s *survey) (selection, error) {
 			return sel, in.wrap(s.unclear())
 		}
 		sel.text = []string{path}
+		if others := slices.DeleteFunc(s.byHan(), func(p string) bool { return p == path || s.han[p]*50 < s.han[path] }); len(others) > 0 && s.hasHan() {
+			in.account.Field = fmt.Sprintf("%s, and not %s", path, list(others))
+		}
 	case slices.Contains(s.paths, typed):
 		sel.text = []string{typed}
 	default:

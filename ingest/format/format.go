@@ -59,6 +59,7 @@ type Problem struct {
 type Account struct {
 	Problems     []Problem // repaired bytes and the like
 	Skipped      []Problem // archive members that hold no text
+	Field        string    // the text field, if it was chosen over others that hold Chinese
 	Unwrapped    int       // documents whose hard wraps were joined
 	DroppedLines int       // lines that matched Options.DropLines
 }

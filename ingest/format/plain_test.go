@@ -9,6 +9,13 @@ import (
 	"unicode/utf8"
 )
 
+func TestRepeatedLinesAreNeverJoined(t *testing.T) {
+	line := []byte("春茶（新品）上市")
+	if w := (wrapping{width: 16}); w.fills(line, line) || !w.fills(line, []byte("以后，价格不变。")) {
+		t.Error("a full line must be joined to the next, unless that repeats it")
+	}
+}
+
 func TestEncodings(t *testing.T) {
 	text := strings.Repeat("小𠮷在河边钓鱼。\n", 200)
 	g, _ := read(t, "a.txt", encode(t, text, "gb18030"), Options{})

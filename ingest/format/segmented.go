@@ -66,6 +66,13 @@ func hasSeparators(sample []byte) bool {
 // Frequent words of one character, which running text cannot do without.
 const functionWords = "的了是在和有不我你他她也都就很这這与與之而"
 
+// endsInParticle reports whether a particle is joined to what it follows, as in
+// subtitles, whose spaces mark pauses.
+func endsInParticle(word []byte, han int) bool {
+	last, _ := utf8.DecodeLastRune(word)
+	return han >= 2 && strings.ContainsRune("啊吗嗎呢", last) || han == 3 && last == '了' && !bytes.HasSuffix(word, []byte("不了"))
+}
+
 // isSegmented tells segmented sentences from raw text, lists and verse that have
 // spaces or slashes. Its words are short, some of one character and some of
 // more, and punctuation stands apart from them.
@@ -88,7 +95,7 @@ func isSegmented(sample []byte) bool {
 				}
 			}
 			switch {
-			case han > 0 && punctuated:
+			case han > 0 && punctuated, endsInParticle(word, han):
 				glued++
 			case punctuated && len(word) <= 3:
 				marks++
@@ -107,6 +114,9 @@ func isSegmented(sample []byte) bool {
 	sentences := function*50 >= words || marks*25 >= words && function > 0 || marks*8 >= words
 	// Text with its stop words and punctuation removed needs more of a sample.
 	bagOfWords := words >= 200 && words >= 6*lines && byLength[1]*30 >= words && byLength[2]*2 >= words
+	if !slashed && marks > 0 && glued == 0 && words >= max(3, 2*marks) && byLength[2]*4 >= words && characters*10 <= words*28 && byLength[5] <= 1+words/10 {
+		return true // nobody types a space before each mark and between short words
+	}
 	if slashed && marks == 0 && words < 5*lines { // 是/否
 		return false
 	}

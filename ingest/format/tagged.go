@@ -114,6 +114,10 @@ func readTagged(in *input) error {
 		entities := len(w.Entities)
 		for field := range fields(text) {
 			f := cutTag(field, mark)
+			if !f.tagged && mostlyTagged(text, mark) { // a word that lost its tag
+				w.token(field, nil)
+				continue
+			}
 			if !f.tagged {
 				// Such as a title: text, but no evidence of a word.
 				w.separate(field)
@@ -135,6 +139,14 @@ func readTagged(in *input) error {
 		slices.SortStableFunc(w.Entities[entities:], func(a, b Span) int { return a.Start - b.Start })
 		return w.endLine()
 	})
+}
+
+func mostlyTagged(line []byte, mark byte) bool {
+	all, tagged := 0, 0
+	for field := range fields(line[:min(len(line), 1<<10)]) {
+		all, tagged = all+1, tagged+bit(cutTag(field, mark).tagged)
+	}
+	return 2*tagged > all
 }
 
 // cutReading removes the pinyin from 看{kan4}.

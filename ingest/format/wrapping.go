@@ -50,6 +50,9 @@ func (w wrapping) isFull(columns int) bool {
 // fills reports whether a line ends at the margin, or where the next line's
 // first Latin word would have crossed it.
 func (w wrapping) fills(line, next []byte) bool {
+	if bytes.Equal(bytes.TrimSpace(line), bytes.TrimSpace(next)) { // a refrain, or a list with repeats
+		return false
+	}
 	nextIsWrapped := w.columns(next) <= w.width+w.slack()+2
 	next = trimLeft(next)
 	word := 0

@@ -45,15 +45,23 @@ func readSpaced(l *list) error {
 		word, last := cutLast(line)
 		return hasHan(word) && isTag(last)
 	})
+	numbered := l.most(func(line string) bool { _, found := cutNumber(line); return found })
+	slashed := l.most(func(line string) bool { _, found := cutSlashTag(strings.Fields(line)[0]); return found })
 	plain := l.Format == "jieba"
 	err := l.eachLine(func(text string, line int) {
 		text = strings.TrimSpace(text)
+		if item, found := cutNumber(text); numbered && found {
+			text = item
+		}
 		e := parseHanLP(text)
 		if len(e.Tags) == 0 || l.Format != "hanlp" && (!hasHan(e.Word) || !consistsOf(e.Tags[0], lower) || strings.Contains(e.Word, " ")) {
 			e = parseJieba(text, tagged)
 		}
 		if word, last := cutLast(e.Word); hasHan(word) && e.Freq == 0 && consistsOf(last, digits+".?-") && isBadCount(last) {
 			e.Word, e.Freq = word, l.freq(last, line)
+		}
+		if split, found := cutSlashTag(e.Word); slashed && found {
+			e.Word, e.Tags = split.Word, append(e.Tags, split.Tags...)
 		}
 		if !isComment(e.Word) {
 			plain = plain && e.Word == text

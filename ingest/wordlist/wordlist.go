@@ -46,6 +46,7 @@ type Account struct {
 
 var readers = map[string]func(*list) error{
 	"list":               readWholeLines,
+	"run-on":             readRunOn,
 	"jieba":              readSpaced,
 	"hanlp":              readSpaced,
 	"thuocl":             readTable,
@@ -129,6 +130,8 @@ func (l *list) recognise() string {
 		return "jsonl"
 	case l.most(isCEDICT):
 		return "cedict"
+	case isRunOn(l):
+		return "run-on"
 	}
 	if t := l.findTable(); t != nil {
 		return t.format(l)

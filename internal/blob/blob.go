@@ -101,8 +101,17 @@ func Open(id ID, data []byte, size int) *Blob {
 	return &Blob{id: id, data: data, payload: data[tableSize(size):], checked: make([]atomic.Uint64, blocksIn(size)/64+1)}
 }
 
-// PayloadSize returns the size of the payload in stored bytes of this length.
-func PayloadSize(length int) int {
+// OpenStart is like [Open] for stored bytes that should have the given length,
+// but may be cut short. Reads of what is there succeed.
+func OpenStart(id ID, data []byte, length int) *Blob {
+	size := payloadSize(length)
+	if size < 8 || len(data) < tableSize(size) {
+		return &Blob{id: id}
+	}
+	return &Blob{id: id, data: data, payload: data[tableSize(size):], checked: make([]atomic.Uint64, blocksIn(size)/64+1)}
+}
+
+func payloadSize(length int) int {
 	size := length - tableSize(length)
 	for size+tableSize(size) < length {
 		size += 8

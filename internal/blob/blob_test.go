@@ -28,7 +28,7 @@ func TestEveryByteIsChecked(t *testing.T) {
 
 func TestPayloadSizeUndoesTheTable(t *testing.T) {
 	for size := 8; size < 1<<24; size += 8 {
-		if got := PayloadSize(size + tableSize(size)); got != size {
+		if got := payloadSize(size + tableSize(size)); got != size {
 			t.Fatalf("got %d, want %d", got, size)
 		}
 	}

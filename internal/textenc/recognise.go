@@ -123,9 +123,16 @@ func isBinary(raw []byte) bool {
 			controls++
 		}
 	}
-	return controls > 2 && controls > len(raw)/32 || bytes.HasPrefix(raw, []byte("%PDF-"))
+	return controls > 2 && controls > len(raw)/32 || isPageFormat(raw)
+}
+
+func isPageFormat(raw []byte) bool {
+	return bytes.HasPrefix(raw, []byte("%PDF-")) || bytes.HasPrefix(raw, []byte(`{\rtf`))
 }
 
 func (t *Reader) notText() error {
+	if isPageFormat(t.raw) {
+		return fmt.Errorf("%s: %w: save PDF and RTF as text or DOCX", t.name, ErrNotText)
+	}
 	return fmt.Errorf("%s: %w (UTF-16 without a BOM needs --encoding)", t.name, ErrNotText)
 }

@@ -137,8 +137,11 @@ func (e *Export) rescue(place store.Place) {
 func appendTokens(dst []byte, p passage.Passage) []byte {
 	done, open := 0, passage.Span{}
 	for _, token := range p.Tokens {
-		between := string(p.Text[done:token.Start])
-		if dst = append(dst, strings.Trim(between, " ")...); done > 0 && !strings.Contains(between, "\n") {
+		between := strings.Trim(string(p.Text[done:token.Start]), " ")
+		if done > 0 && between != "" && between[0] != '\n' {
+			dst = append(dst, "  "...)
+		}
+		if dst = append(dst, between...); len(dst) > 0 && dst[len(dst)-1] != '\n' {
 			dst = append(dst, "  "...)
 		}
 		for ; len(p.Entities) > 0 && p.Entities[0].Start <= token.Start; p.Entities = p.Entities[1:] {

@@ -38,7 +38,7 @@ type Request struct {
 	In      []string // patterns that select documents
 	// Per gives a group of rows for each "collection", "doc" or value of a metadata key.
 	Per string
-	// EqualSize cuts each group to the size of the smallest, at a line end.
+	// EqualSize cuts each group to the size of the smallest that has a value.
 	EqualSize bool
 	// Growth gives rows for this many equal steps of corpus size.
 	Growth int
@@ -123,7 +123,7 @@ func MeasureIn(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req 
 	}
 	smallest := s.Size.Chars
 	for _, g := range groups {
-		if g.Size.Chars > 0 {
+		if g.Size.Chars > 0 && g.Value != "" {
 			smallest = min(smallest, g.Size.Chars)
 		}
 	}

@@ -87,7 +87,11 @@ func (s *Scope) Documents() ([]*store.Document, error) {
 
 // Lines returns the text of a stretch, in the form of [index.Segment.Lines].
 func (s *Scope) Lines(st Stretch) ([]uint16, error) {
-	return s.Snapshot.Segments()[st.Segment].Lines(st.Start, st.End)
+	lines, err := s.Snapshot.Segments()[st.Segment].Lines(st.Start, st.End)
+	if err == nil && lines[len(lines)-1] != '\n' { // see Steps
+		lines = append(slices.Clip(lines), '\n')
+	}
+	return lines, err
 }
 
 // IsSegment reports whether a stretch is all of its segment.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"judou/index"
+	"judou/internal/char"
+	"judou/internal/units"
 	"judou/store"
 )
 
@@ -14,8 +16,8 @@ type Step struct {
 }
 
 // Steps goes through the scope's lines in document order. Step i ends with the
-// first line that brings the characters so far to sizes[i], or with the last
-// line. The sizes must not fall.
+// first line that brings the characters so far to sizes[i]. The sizes must not
+// fall. No step goes past the last size, so the very last line may be cut short.
 func (s *Scope) Steps(sizes []int64) ([]Step, error) {
 	documents, err := s.Documents()
 	if err != nil {
@@ -68,8 +70,23 @@ func (w *stepper) add(s *Scope, place store.Place) error {
 	text, err := segment.Text(place.Start, place.End)
 	for at := place.Start; len(text) > 0 && err == nil && w.current < len(w.sizes); {
 		n := slices.Index(text, '\n') + 1
-		w.take(Stretch{place.Segment, at, at + n}, index.Measure(text[:n]).Chars)
+		chars := index.Measure(text[:n]).Chars
+		if room := w.sizes[len(w.sizes)-1] - w.chars; chars > room {
+			n, chars = lengthOf(text, room), room
+		}
+		w.take(Stretch{place.Segment, at, at + n}, chars)
 		text, at = text[n:], at+n
 	}
 	return err
+}
+
+// lengthOf returns how many units of text hold its first chars characters, breaks aside.
+func lengthOf(text []uint16, chars int64) (n int) {
+	for chars > 0 {
+		r := units.At(text, n)
+		if n += units.Width(r); char.ClassOf(r) != char.Break {
+			chars--
+		}
+	}
+	return n
 }

@@ -35,6 +35,10 @@ func ingestFlags(flags *pflag.FlagSet) func(*ingest.Options) {
 	flags.StringSliceVar(&given.Reader.Meta, "meta", nil, "keep these `FIELDS` of each record as metadata")
 	flags.StringVar(&given.MetaFromPath, "meta-from-path", "", "take metadata from the named groups of this `REGEX` on each path")
 	flags.BoolVar(&given.Dedupe, "dedupe", false, "skip documents whose text is already in the store")
+	flags.StringArrayVar(&given.Exclude, "exclude", nil, "pass over the files and folders that match this `GLOB`; repeatable")
+	filled := func(patterns []string) []string { // an empty pattern only forgets the earlier ones
+		return slices.DeleteFunc(slices.Clone(patterns), func(s string) bool { return s == "" })
+	}
 	return func(o *ingest.Options) {
 		for name, apply := range map[string]func(){
 			"input-format":   func() { o.Reader.Format = given.Reader.Format },
@@ -46,9 +50,8 @@ func ingestFlags(flags *pflag.FlagSet) func(*ingest.Options) {
 			"strict":         func() { o.Reader.Strict = given.Reader.Strict },
 			"meta-from-path": func() { o.MetaFromPath = given.MetaFromPath },
 			"dedupe":         func() { o.Dedupe = given.Dedupe },
-			"drop-lines": func() { // an empty pattern forgets the others, rather than drop every line
-				o.Reader.DropLines = slices.DeleteFunc(slices.Clone(given.Reader.DropLines), func(s string) bool { return s == "" })
-			},
+			"drop-lines":     func() { o.Reader.DropLines = filled(given.Reader.DropLines) },
+			"exclude":        func() { o.Exclude = filled(given.Exclude) },
 		} {
 			if flags.Changed(name) {
 				apply()
@@ -105,6 +108,12 @@ func noteSummary(c *console.Console, s ingest.Summary) {
 	if len(kinds) > 0 {
 		c.Note("read %s", strings.Join(kinds, ", "))
 	}
+	if s.Field != "" {
+		c.Note("read the field %s; --field chooses others", s.Field)
+	}
+	if s.WithoutPathMeta > 0 {
+		c.Note("--meta-from-path found nothing in the path of %s", console.Plural(s.WithoutPathMeta, "file"))
+	}
 	if s.Unwrapped > 0 {
 		c.Note("joined the hard-wrapped lines of %s; --unwrap never keeps them", console.Plural(s.Unwrapped, "document"))
 	}
@@ -118,9 +127,9 @@ func noteSummary(c *console.Console, s ingest.Summary) {
 		c.Note("found %s (%s); --dedupe skips duplicates", console.Plural(s.Duplicates, "duplicate"), example)
 	}
 	for _, b := range s.Boilerplate {
-		what, pattern := "a line that opens with", `^\s*`+regexp.QuoteMeta(b.Text)
+		what, pattern := "a line that opens with", `^[\s\pZ]*`+regexp.QuoteMeta(b.Text)
 		if b.WholeLine {
-			what, pattern = "the line", pattern+`\s*$`
+			what, pattern = "the line", pattern+`[\s\pZ]*$`
 		}
 		c.Note("%.0f%% of the files sampled in %s have %s “%s”; --drop-lines '%s' removes such lines",
 			100*b.Share, b.Collection, what, b.Text, strings.ReplaceAll(pattern, "'", `\x27`))

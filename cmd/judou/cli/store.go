@@ -119,12 +119,12 @@ and exits with status 1.`,
 			}
 			req.Lost = func(err error) { c.Note("lost: %v", err) }
 			return c.Store().Salvage(cmd.Context(), func(snapshot *store.Snapshot) error {
-				if err := c.CheckNotSource(snapshot, c.Output); request.IsWrong(err) {
-					return err
-				}
 				e, err := export.New(snapshot, req)
 				if err != nil {
 					return err
+				}
+				if limit := c.Limit(); limit > 0 && cmd.Flags().Changed("limit") {
+					e.Documents = e.Documents[:min(limit, len(e.Documents))]
 				}
 				if len(args) == 1 {
 					err = e.ToFolder(cmd.Context(), args[0])

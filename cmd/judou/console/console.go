@@ -4,6 +4,7 @@ package console
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"judou/cmd/judou/output"
+	"judou/ingest"
 	"judou/internal/request"
 	"judou/internal/wholefile"
 	"judou/store"
@@ -51,6 +53,9 @@ func (c *Console) Check(more []string) error {
 	if c.Format = strings.ToLower(c.Format); c.Format != "" &&
 		!slices.Contains(output.Formats, output.Format(c.Format)) && !slices.Contains(more, c.Format) {
 		return request.Wrong("--format %s: use %s", c.Format, strings.Join(append([]string{"table", "tsv", "csv", "jsonl"}, more...), ", "))
+	}
+	if ext := strings.ToLower(filepath.Ext(c.Output)); c.Format == "" && (ext == ".xlsx" || ext == ".xls") {
+		return request.Wrong("-o %s: for Excel, write a .csv file", c.Output)
 	}
 	if c.limit < 0 {
 		return request.Wrong("--limit %d: use 0 for all rows", c.limit)
@@ -125,7 +130,7 @@ func (c *Console) WriteFile(path string, write func(io.Writer) error) error {
 	return wholefile.Write(path, write)
 }
 
-// CheckOutput refuses a path that is a store, an input, or an existing file in an input folder.
+// CheckOutput refuses a path that is a store, a file of its corpus, an input, or an existing file in an input folder.
 func (c *Console) CheckOutput(path string) error {
 	absolute, _ := filepath.Abs(path)
 	for _, file := range c.Store().Files() {
@@ -138,6 +143,14 @@ func (c *Console) CheckOutput(path string) error {
 	}
 	if store.Is(path) {
 		return request.Wrong("%s is a store; write to another file", path)
+	}
+	var isSource bool
+	_ = c.View(context.Background(), func(snapshot *store.Snapshot) (err error) { // with no store to read, it is no source
+		isSource, err = ingest.IsSource(snapshot, path)
+		return err
+	})
+	if isSource {
+		return request.Wrong("%s is a file of the corpus; write to another file", path)
 	}
 	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
 		absolute = resolved

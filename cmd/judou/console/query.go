@@ -3,39 +3,20 @@ package console
 import (
 	"context"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
-	"judou/ingest"
 	"judou/internal/request"
 	"judou/query/iws"
 	"judou/query/si"
 	"judou/store"
 )
 
-// View runs read on a snapshot of the store. It first refuses an output file that would do harm.
+// View runs read on a snapshot of the store.
 func (c *Console) View(ctx context.Context, read func(*store.Snapshot) error) error {
-	return c.Store().View(ctx, func(snapshot *store.Snapshot) error {
-		if err := c.CheckNotSource(snapshot, c.Output); err != nil {
-			return err
-		}
-		return read(snapshot)
-	})
-}
-
-// CheckNotSource refuses to write over a file that the store was read from.
-func (c *Console) CheckNotSource(snapshot *store.Snapshot, path string) error {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil //nolint:nilerr // there is no file to lose
-	}
-	isSource, err := ingest.IsSource(snapshot, path)
-	if isSource {
-		return request.Wrong("%s is a file of the corpus; write to another file", path)
-	}
-	return err
+	return c.Store().View(ctx, read)
 }
 
 // NoteEvidence says which word evidence a ranking used, if there was one.
