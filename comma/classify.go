@@ -122,7 +122,7 @@ func (c *candidates) decide(method Method) Decision {
 		return Decision{}
 	}
 	if method == Auto {
-		if method = c.model.bestMethod(); c.model != nil && len(c.parses) == 1 && c.parses[0].LogProb == 0 {
+		if method = c.model.bestMethod(); c.model != nil && isLoneTree(c.parses) {
 			method = TopTree
 		}
 	}
@@ -140,6 +140,8 @@ func (c *candidates) decide(method Method) Decision {
 	}
 	return c.decision(0, classes)
 }
+
+func isLoneTree(parses tree.KBest) bool { return len(parses) == 1 && parses[0].LogProb == 0 }
 
 func (c *candidates) decision(t int, classes []Distribution) Decision {
 	d := Decision{Tree: c.parses[t].Tree}

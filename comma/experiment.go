@@ -23,7 +23,7 @@ type ExperimentRequest struct {
 	// dev and test files, or else from one that TrainParser makes of the
 	// training trees. With neither, only the gold trees are scored.
 	DevKBest, TestKBest Input
-	TrainParser         func(ctx context.Context, trees []*tree.Node) (ParseFunc, error)
+	TrainParser         ParserTrainer
 }
 
 // Parts are the sentences of a treebank, divided by a split.
@@ -131,6 +131,17 @@ func Each[T any](items []T) iter.Seq2[T, error] {
 			}
 		}
 	}
+}
+
+// Collect gathers items until the first error.
+func Collect[T any](items iter.Seq2[T, error]) (all []T, err error) {
+	for item, err := range items {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, item)
+	}
+	return all, nil
 }
 
 // Trees returns the trees of the sentences that have words.

@@ -33,6 +33,8 @@ type ClassifyRequest struct {
 	Input  Input
 	Model  *Model // nil for the rules
 	Method Method
+	// TrustLoneTrees applies the rules, which define the classes, to a lone tree with no score.
+	TrustLoneTrees bool
 }
 
 // Classified is a sentence with the classes of its commas.
@@ -44,7 +46,11 @@ type Classified struct {
 // Run yields each sentence in order, those that the parser failed on included.
 func (r ClassifyRequest) Run(ctx context.Context) iter.Seq2[Classified, error] {
 	return mapInOrder(ctx, r.Input.KBest(), func(p Parsed) (Classified, error) {
-		d, err := r.Model.Classify(p.Parses, r.Method)
+		method := r.Method
+		if r.TrustLoneTrees && isLoneTree(p.Parses) {
+			method = Rules
+		}
+		d, err := r.Model.Classify(p.Parses, method)
 		return Classified{p, d}, err
 	})
 }

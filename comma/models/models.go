@@ -3,6 +3,7 @@
 package models
 
 import (
+	"bytes"
 	"context"
 	_ "embed"
 	"fmt"
@@ -54,25 +55,24 @@ func Parser() *parser.Model { return parserModel.get(parserFile, parser.Read) }
 // Trees returns the default model for trees and for any parser's K-best lists.
 func Trees() *comma.Model { return treesModel.get(treesFile, comma.ReadModel) }
 
+// Fast returns the default network of the method fast.
+func Fast() *fast.Model { return fastModel.get(fastFile, fast.Read) }
+
 // Classifier returns the default classifier of raw text for a method.
 func Classifier(method rawtext.Method) *rawtext.Classifier {
 	if method == rawtext.Parse {
-		return withParser(Parser(), parserFile)
+		return rawtext.New(name(method, parserFile), Fast(), Parser())
 	}
-	return rawtext.New(name(rawtext.Fast, ""), fastModel.get(fastFile, fast.Read), nil)
+	return rawtext.New(name(rawtext.Fast, ""), Fast(), nil)
 }
 
 // WithParser returns a classifier with the method parse, given a parser's model file.
 func WithParser(file []byte) (*rawtext.Classifier, error) {
-	p, err := parser.Read(strings.NewReader(string(file)))
+	p, err := parser.Read(bytes.NewReader(file))
 	if err != nil {
 		return nil, err
 	}
-	return withParser(p, string(file)), nil
-}
-
-func withParser(p *parser.Model, file string) *rawtext.Classifier {
-	return rawtext.New(name(rawtext.Parse, file), fastModel.get(fastFile, fast.Read), p)
+	return rawtext.New(name(rawtext.Parse, string(file)), Fast(), p), nil
 }
 
 // name needs only the ends of the files, which hold their checksums.

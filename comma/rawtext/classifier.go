@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"judou/comma"
 	"judou/comma/fast"
@@ -38,12 +39,13 @@ type Classifier struct {
 	name   string
 	fast   *fast.Model
 	parser *parser.Model
+	trees  *treeModel
 }
 
 // New returns a classifier whose method is [Parse], or [Fast] if the parser is
 // nil. The name should differ between models that could give different classes.
 func New(name string, network *fast.Model, parser *parser.Model) *Classifier {
-	return &Classifier{name, network, parser}
+	return &Classifier{name: name, fast: network, parser: parser}
 }
 
 // Name identifies the method and the models.
@@ -62,7 +64,7 @@ type Comma struct {
 func (c *Classifier) Commas(ctx context.Context, text string) ([]Comma, error) {
 	var all []Comma
 	for s := range sentence.All(text) {
-		commas, err := c.commasIn(ctx, s)
+		commas, err := c.CommasIn(ctx, s)
 		if err != nil {
 			return nil, err
 		}
@@ -80,7 +82,8 @@ func (c *Classifier) Classify(ctx context.Context, text string, found func(offse
 	return err
 }
 
-func (c *Classifier) commasIn(ctx context.Context, s sentence.Sentence) ([]Comma, error) {
+// CommasIn returns the commas of one sentence, placed as the sentence is.
+func (c *Classifier) CommasIn(ctx context.Context, s sentence.Sentence) ([]Comma, error) {
 	text := simplified(s.Text)
 	opinions, err := c.fast.Commas(text), ctx.Err()
 	if c.parser != nil && len(opinions) > 0 && err == nil {
@@ -91,11 +94,14 @@ func (c *Classifier) commasIn(ctx context.Context, s sentence.Sentence) ([]Comma
 	}
 	commas, column, done := make([]Comma, len(opinions)), s.Column, 0
 	for i, o := range opinions {
-		column, done = column+len([]rune(s.Text[done:o.Offset])), o.Offset
+		column, done = column+utf8.RuneCountInString(s.Text[done:o.Offset]), o.Offset
 		class := o.Classes.Best()
 		commas[i] = Comma{s.Start + o.Offset, s.Line, column, class, o.Classes[class], o.Clause}
 	}
-	return commas, nil
+	if c.trees != nil && len(commas) > 0 {
+		err = c.reclassify(ctx, text, s.Start, commas)
+	}
+	return commas, err
 }
 
 const (

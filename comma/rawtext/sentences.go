@@ -47,7 +47,7 @@ type Sentence struct {
 func (c *Classifier) Sentences(ctx context.Context, text string, level Level) ([]Sentence, error) {
 	var all []Sentence
 	for s := range sentence.All(text) {
-		parts, err := c.split(ctx, s, level)
+		parts, err := c.Split(ctx, s, level)
 		if err != nil {
 			return nil, err
 		}
@@ -56,11 +56,12 @@ func (c *Classifier) Sentences(ctx context.Context, text string, level Level) ([
 	return all, nil
 }
 
-func (c *Classifier) split(ctx context.Context, s sentence.Sentence, level Level) ([]Sentence, error) {
+// Split cuts one sentence at the commas that the level asks for.
+func (c *Classifier) Split(ctx context.Context, s sentence.Sentence, level Level) ([]Sentence, error) {
 	if level == PunctLevel {
 		return []Sentence{{Sentence: s}}, ctx.Err()
 	}
-	commas, err := c.commasIn(ctx, s)
+	commas, err := c.CommasIn(ctx, s)
 	commas = slices.DeleteFunc(commas, func(c Comma) bool { _, breaks := c.Breaks(level); return !breaks })
 	offsets := make([]int, len(commas))
 	for i := range commas {

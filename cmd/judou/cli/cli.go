@@ -14,7 +14,9 @@ import (
 
 	"judou/cmd/judou/commacmd"
 	"judou/cmd/judou/console"
+	"judou/cmd/judou/parsecmd"
 	"judou/cmd/judou/searchcmd"
+	"judou/cmd/judou/sentencescmd"
 	"judou/cmd/judou/wordscmd"
 	"judou/internal/request"
 )
@@ -31,7 +33,7 @@ func commands(c *console.Console) []*cobra.Command {
 		ingestCommand(c), removeCommand(c), docsCommand(c), statsCommand(c), verifyCommand(c), compactCommand(c), exportCommand(c),
 		lexiconCommand(c), iwsCommand(c), splitCommand(c), recallCommand(c), reportCommand(c),
 		wordscmd.Words(c), wordscmd.Optimize(c),
-		commacmd.New(c),
+		commacmd.New(c), parsecmd.New(c), sentencescmd.New(c),
 	}, searchcmd.Commands(c)...)
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
+	"judou/cmd/judou/textsource"
 	"judou/comma"
 )
 
@@ -18,17 +19,34 @@ func classify(c *console.Console) *cobra.Command {
 	r := reader{c: c}
 	var model modelFlags
 	var methodName string
+	raw := rawFlags{Source: textsource.Source{Console: c}}
 	cmd := &cobra.Command{
 		Use:     "classify [FILE...]",
-		Short:   "Classify the commas in trees or K-best lists",
-		Example: "  judou comma classify parses.txt --model comma.model --trees chosen.mrg",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			method, err := comma.ParseMethod(methodName)
-			if err != nil {
-				return wrong("method", err)
+		Short:   "Classify the commas in raw text, trees or K-best lists",
+		Example: "  echo '他到了北京，天已经黑了，街上没有人。' | judou comma classify\n  judou comma classify parses.txt --model comma.model --trees chosen.mrg",
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			input := r.input(orStdin(args))
+			method, notForTrees := comma.ParseMethod(methodName)
+			trees := notForTrees == nil && raw.parser+raw.Options.Format+raw.Options.Field == ""
+			if trees {
+				if trees, err = input.HoldsTrees(); err != nil {
+					return err
+				}
 			}
-			req := comma.ClassifyRequest{Input: r.input(orStdin(args)), Method: cmp.Or(method, model.defaultMethod())}
-			if req.Model, err = model.load(c); err != nil {
+			if !trees {
+				c.In, raw.Options.Encoding = input.Stdin, r.encoding
+				if err := raw.Open(args); err != nil {
+					return err
+				}
+				classifier, _, err := raw.classifier(methodName, &model)
+				if err != nil {
+					return err
+				}
+				return raw.classify(cmd.Context(), classifier)
+			}
+			req := comma.ClassifyRequest{Input: input, Method: cmp.Or(method, model.defaultMethod())}
+			req.TrustLoneTrees = model.path == "" && req.Method == comma.Auto
+			if req.Model, err = model.load(c, req.Method != comma.Rules); err != nil {
 				return err
 			}
 			if err := req.Model.Check(req.Method); err != nil {
@@ -39,7 +57,9 @@ func classify(c *console.Console) *cobra.Command {
 	}
 	r.addFlags(cmd)
 	model.add(cmd.Flags())
-	cmd.Flags().StringVar(&methodName, "method", "", "rules, top, joint or blend (default: the best that the model has)")
+	cmd.Flags().StringVar(&methodName, "method", "", "fast or parse for raw text; rules, top, joint or blend for trees (default: fast, or the best that the model has)")
+	cmd.Flags().StringVar(&raw.parser, "parser", "", textsource.ParserUsage)
+	raw.AddFlags(cmd.Flags())
 	return cmd
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/comma"
+	"judou/comma/models"
 	"judou/internal/request"
 	"judou/internal/textenc"
 )
@@ -78,7 +79,7 @@ type modelFlags struct {
 
 func (f *modelFlags) add(flags *pflag.FlagSet) {
 	f.flags = flags
-	flags.StringVar(&f.path, "model", "", "the model's `FILE`, from \"comma train\" (default: the rules)")
+	flags.StringVar(&f.path, "model", "", "the model's `FILE`, from \"comma train\" (default: the built-in one)")
 	flags.Float64Var(&f.alpha, "alpha", 0, "the parser's weight in the method joint, 0 to 1, which it makes the default (default: the model's)")
 	flags.StringVar(&f.trees, "trees", "", "also write each sentence's chosen tree to `FILE`")
 }
@@ -91,20 +92,18 @@ func (f *modelFlags) defaultMethod() comma.Method {
 	return comma.Auto
 }
 
-// load returns nil, which stands for the rules, if no model is named.
-func (f *modelFlags) load(c *console.Console) (*comma.Model, error) {
+// load returns the model that is named, or else the built-in one if it is needed, or else nil.
+func (f *modelFlags) load(c *console.Console, needed bool) (m *comma.Model, err error) {
 	if err := comma.CheckAlpha(f.alpha); err != nil {
 		return nil, wrong("alpha", err)
 	}
-	if f.path == "" {
-		if f.flags.Changed("alpha") {
-			return nil, request.Wrong("--alpha needs --model")
-		}
-		return nil, nil
+	if f.path != "" {
+		c.Reads(f.path)
+		m, err = comma.LoadModel(f.path)
+	} else if needed {
+		m = models.Trees()
 	}
-	c.Reads(f.path)
-	m, err := comma.LoadModel(f.path)
-	if err != nil || !f.flags.Changed("alpha") {
+	if m == nil || !f.flags.Changed("alpha") {
 		return m, err
 	}
 	return m.WithAlpha(f.alpha)

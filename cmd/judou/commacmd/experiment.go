@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"judou/cmd/judou/console"
+	"judou/cmd/judou/parsecmd"
 	"judou/comma"
+	"judou/comma/rawtext"
 	"judou/comma/tree"
 	"judou/internal/request"
 )
@@ -22,11 +24,12 @@ func experiment(c *console.Console) *cobra.Command {
 	var files [len(partNames)]string
 	var devKBest, testKBest []string
 	var prepare string
-	var confusion bool
+	var confusion, goldOnly bool
+	var parsers *parsecmd.Trainer
 	cmd := &cobra.Command{
 		Use:     "experiment DIR",
 		Short:   "Make the paper's Table 4 from a Chinese Treebank folder",
-		Example: "  judou comma experiment ctb6 --prepare for-parser\n  judou comma experiment ctb6 --dev-kbest dev.kbest --test-kbest test.kbest",
+		Example: "  judou comma experiment ctb6\n  judou comma experiment ctb6 --prepare for-parser\n  judou comma experiment ctb6 --dev-kbest dev.kbest --test-kbest test.kbest",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			req := comma.ExperimentRequest{Treebank: r.treebank(args, r.labels), DevKBest: r.input(devKBest), TestKBest: r.input(testKBest)}
@@ -44,13 +47,14 @@ func experiment(c *console.Console) *cobra.Command {
 				noteParts(c, parts)
 				return writeParts(c, parts, prepare)
 			}
+			if !goldOnly {
+				req.TrainParser = parsers.KBest(rawtext.KBest)
+			}
 			result, err := req.Run(cmd.Context())
 			if err != nil {
 				return err
 			}
-			if noteParts(c, result.Parts); len(result.Settings) == 1 {
-				c.Note("only the gold trees are scored; for the other columns, pass --dev-kbest and --test-kbest")
-			}
+			noteParts(c, result.Parts)
 			return printEvaluation(c, result.Evaluation, confusion)
 		},
 	}
@@ -60,10 +64,13 @@ func experiment(c *console.Console) *cobra.Command {
 	for i, name := range partNames {
 		flags.StringVar(&files[i], name+"-files", "", "the "+name+" part's file `IDS`, such as 1-40,901 (default: the paper's Table 3)")
 	}
-	flags.StringArrayVar(&devKBest, "dev-kbest", nil, "a `FILE` of a parser's output for the dev part")
+	flags.StringArrayVar(&devKBest, "dev-kbest", nil, "a `FILE` of an outside parser's output for the dev part (default: train the built-in kind of parser)")
 	flags.StringArrayVar(&testKBest, "test-kbest", nil, "a `FILE` of its output for the test part")
 	flags.StringVar(&prepare, "prepare", "", "only write that parser's training trees and input to `DIR`")
 	flags.BoolVar(&confusion, "confusion", false, "print only the confusion matrices")
+	flags.BoolVar(&goldOnly, "gold-only", false, "score only the gold trees, and train no parser")
+	parsers = parsecmd.NewTrainer(c, flags, "parser-")
+	cmd.MarkFlagsMutuallyExclusive("gold-only", "test-kbest")
 	cmd.MarkFlagsRequiredTogether("dev-kbest", "test-kbest")
 	return cmd
 }

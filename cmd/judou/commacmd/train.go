@@ -54,7 +54,7 @@ func train(c *console.Console) *cobra.Command {
 	cmd.Flags().StringArrayVar(&kbest, "kbest", nil, "a `FILE` of that parser's output for --dev")
 	cmd.Flags().StringVar(&devLabels, "dev-labels", "", "a `FILE` of corrected classes for --dev")
 	cmd.MarkFlagsRequiredTogether("dev", "kbest")
-	return cmd
+	return withFolds(cmd, &r, &training)
 }
 
 type trainingFlags struct {

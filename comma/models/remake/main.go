@@ -25,7 +25,7 @@ import (
 )
 
 const (
-	rounds          = 8 // of lessons
+	rounds          = 12 // of lessons
 	treebankRepeats = 3
 	fastEpochs      = 5
 )

@@ -33,13 +33,8 @@ func readSources(ctx context.Context, dictionary, laws, novels, treebank string)
 	if s.novels, err = readLines(novels, 4, seen); err != nil {
 		return s, err
 	}
-	for sentence, err := range (comma.Treebank{Input: comma.Input{Paths: []string{treebank}}}).Label(ctx, comma.AllFeatures) {
-		if err != nil {
-			return s, err
-		}
-		s.treebank = append(s.treebank, sentence)
-	}
-	return s, nil
+	s.treebank, err = comma.Collect(comma.Treebank{Input: comma.Input{Paths: []string{treebank}}}.Label(ctx, comma.AllFeatures))
+	return s, err
 }
 
 func readDictionary(path string) (entries []parser.Entry, err error) {

@@ -1,0 +1,126 @@
+package models
+
+import (
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"unicode/utf8"
+
+	"judou/comma"
+	"judou/comma/rawtext"
+	"judou/internal/realdata"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func TestSmallAndFreeOfTheStore(t *testing.T) {
+	if size := len(fastFile) + len(parserFile) + len(treesFile); size > 15e6 {
+		t.Errorf("the models take %d bytes", size)
+	}
+	if imports := must(exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()); strings.Contains(string(imports), "bbolt") {
+		t.Error("the package imports bbolt")
+	}
+	if !Trees().CanBlend() || Classifier(rawtext.Fast).Name() == Classifier(rawtext.Parse).Name() {
+		t.Error("the model for trees cannot blend, or the methods share a name")
+	}
+}
+
+func TestAnyTextKeepsItsCommasAndItsCharacters(t *testing.T) {
+	alphabet := append(strings.Split("他说的門𠮷a1，，,。：“”（ \n\u200B\u0301", ""), "480", "\xe4")
+	blend := must(Classifier(rawtext.Parse).WithTreeModel(Trees(), comma.Blend))
+	var wg sync.WaitGroup
+	for seed, c := range []*rawtext.Classifier{Classifier(rawtext.Fast), Classifier(rawtext.Fast), Classifier(rawtext.Parse), blend} {
+		wg.Go(func() {
+			rng := rand.New(rand.NewPCG(uint64(seed), 1))
+			for range 300 {
+				text := ""
+				for range rng.IntN(20) {
+					text += alphabet[rng.IntN(len(alphabet))]
+				}
+				checkText(t, c, text)
+			}
+		})
+	}
+	wg.Wait()
+}
+
+func checkText(t *testing.T, c *rawtext.Classifier, text string) {
+	t.Helper()
+	var want, got []int
+	characters, offset := strings.Split(text, ""), 0
+	for i, character := range characters {
+		if comma.IsComma(characters, i) {
+			want = append(want, offset)
+		}
+		offset += len(character)
+	}
+	for _, found := range must(c.Commas(t.Context(), text)) {
+		if got = append(got, found.Offset); !(found.Probability > 0 && found.Probability <= 1) {
+			t.Errorf("%q: probability %v", text, found.Probability)
+		}
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%q: commas at %v, want %v", text, got, want)
+	}
+	for _, level := range []rawtext.Level{rawtext.CommaLevel, rawtext.ClauseLevel} {
+		joined := ""
+		for _, s := range must(c.Sentences(t.Context(), text, level)) {
+			joined += text[s.Start:s.End]
+		}
+		if unspaced := strings.NewReplacer(" ", "", "\n", "").Replace; unspaced(joined) != unspaced(text) {
+			t.Errorf("%q became %q", text, joined)
+		}
+	}
+}
+
+func TestAccuracyOnTheDevelopmentTrees(t *testing.T) {
+	treebank := comma.Treebank{Input: comma.Input{Paths: []string{realdata.Path(t, "trees/dev.mrg")}}}
+	gold := must(comma.Collect(treebank.Label(t.Context(), comma.NoFeatures)))
+	for method, least := range map[rawtext.Method]float64{rawtext.Fast: 0.64, rawtext.Parse: 0.66} {
+		scores := must(Classifier(method).Evaluate(t.Context(), "", gold, nil))
+		if t.Logf("%s: %.3f", method, scores.Accuracy.Value); scores.Accuracy.Value < least {
+			t.Errorf("%s is below %v", method, least)
+		}
+	}
+}
+
+// A comma of GCDT ends a clause if the next word starts a discourse unit.
+func TestClausesAgainstDiscourseUnits(t *testing.T) {
+	data := string(must(os.ReadFile(realdata.Path(t, "gcdt/zho.rst.gcdt_dev.conllu"))))
+	var text strings.Builder
+	starts := map[int]bool{}
+	for line := range strings.Lines(data) {
+		if fields := strings.Split(line, "\t"); len(fields) == 10 {
+			starts[text.Len()] = starts[text.Len()] || strings.Contains(fields[9], "Seg=B-seg")
+			text.WriteString(fields[1])
+		} else if strings.TrimSpace(line) == "" {
+			starts[text.Len()] = true
+			text.WriteString("\n")
+		}
+	}
+	for _, method := range []rawtext.Method{rawtext.Fast, rawtext.Parse} {
+		commas, errors, inside := 0, 0, 0
+		for _, c := range must(Classifier(method).Commas(t.Context(), text.String())) {
+			_, size := utf8.DecodeRuneInString(text.String()[c.Offset:])
+			ends := starts[c.Offset+size]
+			if commas++; !ends {
+				inside++
+			}
+			if _, breaks := c.Breaks(rawtext.ClauseLevel); breaks != ends {
+				errors++
+			}
+		}
+		if t.Logf("%s: %d errors in %d commas; breaking at all makes %d", method, errors, commas, inside); errors > 84 {
+			t.Errorf("%s makes too many errors", method)
+		}
+	}
+}
