@@ -10,18 +10,21 @@ import (
 	"slices"
 	"time"
 
+	"github.com/edsrzf/mmap-go"
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"judou/internal/blob"
 )
 
-// A mapping is the store's file, opened read-only. Blobs stay where they are
-// until they are deleted, so their bytes are good until the mapping is closed,
-// even after its lock is gone.
+// A mapping is the store's file in memory. bbolt says where each blob lies, and
+// is then closed, which frees its lock. Blobs stay where they are until they
+// are deleted, so their bytes are good for as long as the mapping. Unlike
+// bbolt's own map, it also lets the system read ahead.
 type mapping struct {
-	db   *bolt.DB
-	file *os.File
+	db    *bolt.DB
+	pages *pages
+	data  mmap.MMap
 }
 
 type readMode int
@@ -68,17 +71,47 @@ func (s *Store) openBolt(ctx context.Context, path string, options bolt.Options)
 }
 
 func (s *Store) mapFile(ctx context.Context, path string) (*mapping, error) {
-	if err := checkSignature(path); err != nil {
-		if errors.Is(err, ErrNotAStore) {
-			err = fmt.Errorf("%s: %w", s.Path, err)
-		}
-		return nil, err
-	}
-	db, file, err := s.openBolt(ctx, path, bolt.Options{ReadOnly: true})
+	// A file of its own: a map of bbolt's would keep that file's lock alive.
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return &mapping{db, file}, nil
+	m := &mapping{pages: &pages{file: file}}
+	if _, err = readPages(file); errors.Is(err, ErrNotAStore) {
+		err = fmt.Errorf("%s: %w", s.Path, err)
+	}
+	var locked *os.File
+	if err == nil {
+		m.db, locked, err = s.openBolt(ctx, path, bolt.Options{ReadOnly: true})
+	}
+	if err == nil && !sameFile(file, locked) { // a compaction came between, which the gate would have prevented
+		m.close()
+		return s.mapFile(ctx, path)
+	}
+	if err == nil {
+		err = m.read(file)
+	}
+	if err != nil {
+		m.close()
+		return nil, err
+	}
+	return m, nil
+}
+
+func sameFile(a, b *os.File) bool {
+	infoA, errA := a.Stat()
+	infoB, errB := b.Stat()
+	return errA != nil || errB != nil || os.SameFile(infoA, infoB) // a file that fails here fails later too
+}
+
+func (m *mapping) read(file *os.File) error {
+	current, err := readPages(file)
+	if err != nil {
+		return err
+	}
+	m.pages = current
+	m.data, err = mmap.Map(file, mmap.RDONLY, 0)
+	return err
 }
 
 // load maps the file and reads its current state. The caller closes the mapping, even after an error.
@@ -87,10 +120,7 @@ func (s *Store) load(ctx context.Context, path string, mode readMode) (*mapping,
 	if err != nil {
 		return nil, nil, err
 	}
-	pages, err := readPages(m.file)
-	if err != nil {
-		return m, nil, err
-	}
+	pages := m.pages
 	if err := pages.check(mode == readCarefully); err != nil {
 		return m, nil, err
 	}
@@ -123,7 +153,7 @@ func (m *mapping) manifest() (current *manifest, err error) {
 			return err
 		}
 		for _, id := range blobIDs(tx) {
-			if valueOf(tx, id) != nil {
+			if b := tx.Bucket(ref{ID: id}.key()); b != nil && b.Get(ref{ID: id}.key()) != nil {
 				return blob.Damaged("its manifest is missing")
 			}
 		}
@@ -148,20 +178,22 @@ func (m *mapping) blobs(refs []ref) (map[blob.ID]*blob.Blob, error) {
 	blobs := make(map[blob.ID]*blob.Blob, len(refs))
 	return blobs, m.view(func(tx *bolt.Tx) error {
 		for _, r := range refs {
-			blobs[r.ID] = blob.Open(r.ID, valueOf(tx, r.ID), r.Size)
+			blobs[r.ID] = blob.Open(r.ID, m.locate(tx, r), r.Size)
 		}
 		return nil
 	})
 }
 
-func valueOf(tx *bolt.Tx, id blob.ID) (value []byte) {
+// locate returns the bytes from a blob's start on, without touching its pages.
+func (m *mapping) locate(tx *bolt.Tx, r ref) (value []byte) {
 	_ = guardBolt(func() error { // a failure leaves the value missing
-		if bucket := tx.Bucket(ref{ID: id}.key()); bucket != nil {
-			data := bucket.Get(ref{ID: id}.key())
-			if bucket.Root() == 0 { // it lives in its parent's page, which the next commit may reuse
-				data = slices.Clone(data[:min(len(data), pageSize)])
-			}
-			value = data
+		switch bucket := tx.Bucket(r.key()); {
+		case bucket == nil:
+		case bucket.Root() == 0: // it lives in its parent's page, which the next commit may reuse
+			data := bucket.Get(r.key())
+			value = slices.Clone(data[:min(len(data), pageSize)])
+		default: // its page is a leaf with one entry
+			value = m.data[uint64(bucket.Root())*pageSize+headerSize+entrySize+uint64(len(r.key())):]
 		}
 		return nil
 	})
@@ -169,10 +201,18 @@ func valueOf(tx *bolt.Tx, id blob.ID) (value []byte) {
 }
 
 // unlock lets writers in.
-func (m *mapping) unlock() error { return unlockBolt(m.file) }
+func (m *mapping) unlock() error { return m.db.Close() }
 
 func (m *mapping) close() {
-	if m != nil {
-		_ = m.db.Close() // nothing was written
+	if m == nil {
+		return
 	}
+	// Nothing was written, so nothing can be lost.
+	if m.db != nil {
+		_ = m.db.Close()
+	}
+	if m.data != nil {
+		_ = m.data.Unmap()
+	}
+	_ = m.pages.file.Close()
 }

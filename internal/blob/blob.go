@@ -92,13 +92,13 @@ func Pack(kind Kind, sections ...[]byte) (*Blob, error) {
 	return b, nil
 }
 
-// Open wraps stored bytes, whose payload has the given size, without reading
-// them. If they are missing or of the wrong length, every read fails.
+// Open wraps the bytes that start data, whose payload has the given size,
+// without reading them. If they are missing or too few, every read fails.
 func Open(id ID, data []byte, size int) *Blob {
-	if size < 8 || len(data) != tableSize(size)+size {
+	if size < 8 || len(data) < tableSize(size)+size {
 		return &Blob{id: id}
 	}
-	return &Blob{id: id, data: data, payload: data[tableSize(size):], checked: make([]atomic.Uint64, blocksIn(size)/64+1)}
+	return wrap(id, data[:tableSize(size)+size], size)
 }
 
 // OpenStart is like [Open] for stored bytes that should have the given length,
@@ -108,6 +108,10 @@ func OpenStart(id ID, data []byte, length int) *Blob {
 	if size < 8 || len(data) < tableSize(size) {
 		return &Blob{id: id}
 	}
+	return wrap(id, data, size)
+}
+
+func wrap(id ID, data []byte, size int) *Blob {
 	return &Blob{id: id, data: data, payload: data[tableSize(size):], checked: make([]atomic.Uint64, blocksIn(size)/64+1)}
 }
 
@@ -155,7 +159,6 @@ func (b *Blob) read(from, to int) ([]byte, error) {
 
 // Check verifies every byte.
 func (b *Blob) Check() error {
-	Prefetch(b.data)
 	if _, err := b.read(0, max(8, len(b.payload))); err != nil {
 		return err
 	}

@@ -50,9 +50,6 @@ func Slice[T any](b *Blob, section, i, j int) ([]T, error) {
 }
 
 func view[T any](b *Blob, from, to int) ([]T, error) {
-	if to-from >= prefetchFrom && to <= len(b.payload) && b.checked[(to-1)/blockSize/64].Load() == 0 {
-		Prefetch(b.payload[from:to])
-	}
 	data, err := b.read(from, to)
 	return View[T](data), err
 }
