@@ -29,23 +29,30 @@ type Labelled struct {
 
 // Label reads the treebank and labels its commas.
 func (t Treebank) Label(ctx context.Context, set FeatureSet) iter.Seq2[Labelled, error] {
+	return t.Correct(mapInOrder(ctx, t.sentences(tree.Read), func(p Parsed) (Labelled, error) {
+		return Labelled{p.Place, p.Parses.First(), Analyze(p.Parses.First(), set)}, nil
+	}))
+}
+
+// Correct applies t.Labels to a treebank's sentences, wherever they were read.
+func (t Treebank) Correct(sentences iter.Seq2[Labelled, error]) iter.Seq2[Labelled, error] {
 	return func(yield func(Labelled, error) bool) {
 		corrections, err := t.readOverrides()
 		if err != nil {
 			yield(Labelled{}, err)
 			return
 		}
-		sentences := 0
-		for sentence, err := range mapInOrder(ctx, t.sentences(tree.Read), func(p Parsed) (Labelled, error) {
-			l := Labelled{p.Place, p.Parses.First(), Analyze(p.Parses.First(), set)}
-			return l, corrections.apply(l.Number, l.Commas)
-		}) {
+		count := 0
+		for sentence, err := range sentences {
+			if err == nil {
+				err = corrections.apply(sentence.Number, sentence.Commas)
+			}
 			if !yield(sentence, err) || err != nil {
 				return
 			}
-			sentences++
+			count++
 		}
-		if err := corrections.checkWithin(sentences); err != nil {
+		if err := corrections.checkWithin(count); err != nil {
 			yield(Labelled{}, err)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 
 // A matcher is a trie of a lexicon's words, kept in one hash table of edges.
 // A node is the slot of the edge that leads to it. The nodes for a first unit
-// take no slot: they are numbered from firstUnitNode.
+// take no slot: they are numbered from firstUnitNode. An edge is hashed by the
+// text so far, not by its parent, so that its slot can be fetched ahead.
 type matcher struct {
 	edges  []edge
 	shift  uint
@@ -47,10 +48,11 @@ func newMatcher(l *Lexicon) *matcher {
 			m.single[word[0]] = int32(w + 1)
 			continue
 		}
-		node := firstUnitNode | uint32(word[0])
+		node, hash := firstUnitNode|uint32(word[0]), extend(0, word[0])
 		for i, u := range word[1:] {
 			parent := node
-			node = m.slot(parent, u)
+			hash = extend(hash, u)
+			node = m.slot(parent, u, hash)
 			e := &m.edges[node]
 			e.parent, e.unit = parent, u
 			if i == len(word)-2 {
@@ -63,9 +65,13 @@ func newMatcher(l *Lexicon) *matcher {
 	return m
 }
 
+func extend(hash uint64, u uint16) uint64 {
+	return (bits.RotateLeft64(hash, 23) ^ uint64(u)) * goldenRatio
+}
+
 // slot returns where the edge is, or the free slot where it would go.
-func (m *matcher) slot(parent uint32, u uint16) uint32 {
-	i := uint32((uint64(parent)<<16 | uint64(u)) * goldenRatio >> m.shift)
+func (m *matcher) slot(parent uint32, u uint16, hash uint64) uint32 {
+	i := uint32(hash >> (m.shift & 63))
 	for e := &m.edges[i]; e.state != 0 && (e.parent != parent || e.unit != u); e = &m.edges[i] {
 		i = (i + 1) & uint32(len(m.edges)-1)
 	}
@@ -75,11 +81,13 @@ func (m *matcher) slot(parent uint32, u uint16) uint32 {
 // find returns the number of a word, or -1.
 func (m *matcher) find(word []uint16) int {
 	node, e := firstUnitNode|uint32(word[0]), edge{state: inner, word: m.single[word[0]]}
+	hash := extend(0, word[0])
 	for _, u := range word[1:] {
 		if e.state != inner {
 			return -1
 		}
-		node = m.slot(node, u)
+		hash = extend(hash, u)
+		node = m.slot(node, u, hash)
 		e = m.edges[node]
 	}
 	return int(e.word) - 1
@@ -95,17 +103,30 @@ type Sieve struct {
 	wanted  WordSet
 	single  [1 << 16]uint8        // 0xFF for a wanted word of one unit
 	coarse  [1 << sieveBits]uint8 // by the first two units: a bit for each class of third unit
-	fine    [1 << sieveBits]uint8 // pairBit by a word of two units, tripleBit by the first three
+	fine    [1 << sieveBits]uint8 // a bit for each word of two units, and for the first three of each longer one
 }
 
 const (
-	sieveBits          = 18
-	pairBit, tripleBit = 1, 2
-	sieveBlock         = 64
+	sieveBits  = 18
+	sieveBlock = 64
 )
 
 func coarseHash(x uint32) uint32 { return x * 0x9E3779B1 >> (32 - sieveBits) }
-func fineHash(x uint64) uint64   { return x * goldenRatio >> (64 - sieveBits) }
+
+func fineHash(x uint64) (index, bit uint64) {
+	hash := x * goldenRatio >> (64 - sieveBits - 3)
+	return hash >> 3, hash & 7
+}
+
+func (s *Sieve) addFine(x uint64) {
+	index, bit := fineHash(x)
+	s.fine[index] |= 1 << bit
+}
+
+func (s *Sieve) fineBit(x uint64) uint64 {
+	index, bit := fineHash(x)
+	return uint64(s.fine[index]) >> bit & 1
+}
 
 // Sieve returns a sieve for the wanted words. It costs a step for each of them,
 // and the first call builds the lexicon's trie.
@@ -118,11 +139,11 @@ func (l *Lexicon) Sieve(wanted WordSet) *Sieve {
 		case 2:
 			x := uint64(word[0]) | uint64(word[1])<<16
 			s.coarse[coarseHash(uint32(x))] = 0xFF
-			s.fine[fineHash(x)] |= pairBit
+			s.addFine(x)
 		default:
 			x := triple(word)
 			s.coarse[coarseHash(uint32(x))] |= 1 << (word[2] & 7)
-			s.fine[fineHash(x)] |= tripleBit
+			s.addFine(x)
 		}
 	}
 	return s
@@ -174,20 +195,40 @@ func (s *Sieve) coarseBit(first uint16, pair uint32, third uint16) uint32 {
 }
 
 func (s *Sieve) siftFine(block *[sieveBlock + 3]uint16, candidates uint64) (singles, longer uint64) {
+	var triples uint64
 	for ; candidates != 0; candidates &= candidates - 1 {
 		i := bits.TrailingZeros64(candidates) & (sieveBlock - 1)
 		x := triple(block[i:])
-		found := s.fine[fineHash(x&0xFFFFFFFF)]&pairBit | s.fine[fineHash(x)]&tripleBit
 		singles |= uint64(s.single[uint16(x)]&1) << i
-		longer |= uint64((found|found>>1)&1) << i
+		three := s.fineBit(x)
+		longer, triples = longer|(s.fineBit(x&0xFFFFFFFF)|three)<<i, triples|three<<i
 	}
+	s.matcher.fetch(block, longer, triples)
 	return singles, longer
+}
+
+// fetch loads the first edges of some walks. These loads do not wait for one
+// another, as they would inside the walks.
+//
+//go:noinline
+func (m *matcher) fetch(block *[sieveBlock + 3]uint16, pairs, triples uint64) (unused uint16) {
+	for ; pairs != 0; pairs &= pairs - 1 {
+		u := block[bits.TrailingZeros64(pairs)&(sieveBlock-1):]
+		unused += m.edges[extend(extend(0, u[0]), u[1])>>(m.shift&63)].state
+	}
+	for ; triples != 0; triples &= triples - 1 {
+		u := block[bits.TrailingZeros64(triples)&(sieveBlock-1):]
+		unused += m.edges[extend(extend(extend(0, u[0]), u[1]), u[2])>>(m.shift&63)].state
+	}
+	return unused
 }
 
 func (s *Sieve) walk(lines []uint16, start int, visit func(word, start, end int)) {
 	m, node := s.matcher, firstUnitNode|uint32(lines[start])
+	hash := extend(0, lines[start])
 	for at := start + 1; ; at++ { // the final "\n" is in no word, and ends the walk
-		node = m.slot(node, lines[at])
+		hash = extend(hash, lines[at])
+		node = m.slot(node, lines[at], hash)
 		e := &m.edges[node]
 		if e.word != 0 && s.wanted.Has(int(e.word-1)) {
 			visit(int(e.word-1), start, at+1)

@@ -16,7 +16,6 @@
 package index
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -138,18 +137,9 @@ func (s *Segment) AllLines() ([]uint16, error) { return blob.All[uint16](s.blob,
 // segment's bytes.
 func (s *Segment) Positions(r rune) (*roaring.Bitmap, error) {
 	positions := roaring.New()
-	chars, err := blob.All[rune](s.blob, sectionChars)
-	i, found := slices.BinarySearch(chars, r)
-	if err != nil || !found {
+	data, err := s.bitmapOf(r)
+	if len(data) == 0 {
 		return positions, err
-	}
-	ends, err := blob.Slice[uint32](s.blob, sectionBitmapEnds, i, i+2)
-	if err != nil {
-		return nil, err
-	}
-	data, err := blob.Slice[byte](s.blob, sectionBitmaps, int(ends[0]), int(ends[1]))
-	if err != nil {
-		return nil, err
 	}
 	if _, err := positions.FromBuffer(data); err != nil {
 		return nil, blob.Damaged("the bitmap of %q in %v: %v", r, s.blob.ID(), err)

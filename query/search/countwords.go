@@ -19,7 +19,7 @@ import (
 type TermCount struct {
 	Count, Adjunction int64
 	Documents         int32
-	lastPlace         int32 // 1 + the last in which a worker saw it
+	lastJob           int32 // 1 + the last in which a worker saw it
 }
 
 // Count returns the frequency of each term in a scope, from one scan on all
@@ -29,18 +29,20 @@ func (v *Vocabulary) Count(ctx context.Context, s *scope.Scope, cutter *si.Cutte
 	if err != nil {
 		return nil, err
 	}
+	// A job is a document, unless that is so long that the cores should share it.
+	const placesInJob = 8
 	type job struct {
-		store.Place
-		seen []atomic.Uint64 // a bit for each term, shared by the places of a document that has several
+		places []store.Place
+		seen   []atomic.Uint64 // a bit for each term, shared by the jobs of one document
 	}
 	var jobs []job
 	for _, d := range documents {
 		var seen []atomic.Uint64
-		if len(d.Places) > 1 {
+		if len(d.Places) > placesInJob {
 			seen = make([]atomic.Uint64, v.Terms()/64+1)
 		}
-		for _, place := range d.Places {
-			jobs = append(jobs, job{place, seen})
+		for places := range slices.Chunk(d.Places, placesInJob) {
+			jobs = append(jobs, job{places, seen})
 		}
 	}
 	workers := make([]struct {
@@ -52,26 +54,28 @@ func (v *Vocabulary) Count(ctx context.Context, s *scope.Scope, cutter *si.Cutte
 		workers[i].counts, workers[i].scanner = make([]TermCount, v.Terms()), v.Scanner()
 	}
 	err = parallel.Each(ctx, len(jobs), func(worker, i int) error {
-		w, j := &workers[worker], jobs[i]
-		lines, err := s.Lines(scope.Stretch{Segment: j.Segment, Start: j.Start, End: j.End})
-		if err != nil {
-			return err
-		}
-		if cutter != nil {
-			w.edges = cutter.Edges(w.edges, lines)
-		}
-		w.scanner.Scan(lines, func(term, start, end int) {
-			c := &w.counts[term]
-			if c.Count++; cutter != nil && isPiece(w.edges, lines, start, end) {
-				c.Adjunction++
+		w, seen, number := &workers[worker], jobs[i].seen, int32(i+1)
+		for _, place := range jobs[i].places {
+			lines, err := s.Lines(scope.Stretch{Segment: place.Segment, Start: place.Start, End: place.End})
+			if err != nil {
+				return err
 			}
-			if c.lastPlace != int32(i+1) {
-				c.lastPlace = int32(i + 1)
-				if bit := uint64(1) << (term & 63); j.seen == nil || j.seen[term/64].Or(bit)&bit == 0 {
-					c.Documents++
+			if cutter != nil {
+				w.edges = cutter.Edges(w.edges, lines)
+			}
+			counts := w.counts
+			w.scanner.Scan(lines, func(term, start, end int) {
+				c := &counts[term]
+				if c.Count++; cutter != nil && isPiece(w.edges, lines, start, end) {
+					c.Adjunction++
 				}
-			}
-		})
+				first := -((c.lastJob - number) >> 31) // 1 or 0, with no branch to mispredict: a worker's jobs ascend
+				if bit := uint64(1) << (term & 63); seen != nil && first == 1 && seen[term/64].Or(bit)&bit != 0 {
+					first = 0
+				}
+				c.Documents, c.lastJob = c.Documents+first, number
+			})
+		}
 		return nil
 	})
 	total := workers[0].counts

@@ -37,11 +37,8 @@ func (r *treebankReader) read(cmd *cobra.Command, args []string, set comma.Featu
 	if len(args) > 0 || !r.wantsStore(&treebank) {
 		return use(treebank.Label(cmd.Context(), set))
 	}
-	if r.labels != "" {
-		return request.Wrong("--labels needs the treebank's files")
-	}
 	return r.c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
-		return use(commas.Sentences(cmd.Context(), snapshot, r.in, set))
+		return use(treebank.Correct(commas.Sentences(cmd.Context(), snapshot, r.in, set)))
 	})
 }
 
