@@ -70,8 +70,14 @@ func (b *bench) startUp() {
 	defer remove(overlay, bare, b.path("empty"))
 	writeFile(overlay, []byte(`{"Replace":{`+strings.Join(replaced, ",")+"}}"))
 	run("go", "build", "-overlay", overlay, "-o", bare, "judou/cmd/judou")
-	without := median(51, func(int) result { return run(bare, "help") }).took
-	b.within("`help`", b.warm(51, noStore, "help").took, fmt.Sprintf("a build with no models (%d MB less)", (size(b.binary())-size(bare))/1e6), without, 1.2)
+	// Taking turns charges a busy moment to both.
+	var without []result
+	with := median(201, func(int) result {
+		without = append(without, run(bare, "help"))
+		return b.tool("help")
+	})
+	other := fmt.Sprintf("a build with no models (%d MB less)", (size(b.binary())-size(bare))/1e6)
+	b.within("`help`", with.took, other, median(len(without), func(i int) result { return without[i] }).took, 1.2)
 }
 
 func fastCommas(b *bench) {
