@@ -2,6 +2,7 @@ package index
 
 import (
 	"encoding/binary"
+	"runtime/debug"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -185,7 +186,9 @@ func (b *Builder) Finish() (*Segment, error) {
 	}
 	evidence := words.Tally()
 	inv := &b.inverter
+	b.shedIfHuge()
 	inv.invert(b.text)
+	b.shedIfHuge()
 
 	sections := [segmentSections][]byte{
 		sectionChars:      blob.Raw(inv.chars),
@@ -221,7 +224,23 @@ func (b *Builder) Finish() (*Segment, error) {
 	return segment, nil
 }
 
+// hugeUnits is a size that only a segment with one very long line reaches.
+const hugeUnits = 8 << 20
+
+// shedIfHuge frees the memory of the step before. Each step of a huge segment
+// takes a multiple of its size, and the collector would let them all add up.
+func (b *Builder) shedIfHuge() {
+	if len(b.text) > hugeUnits {
+		b.positionAt, b.inverter.positions = nil, nil
+		debug.FreeOSMemory()
+	}
+}
+
 func (b *Builder) reset() {
+	if len(b.text) > hugeUnits {
+		*b = Builder{}
+		debug.FreeOSMemory()
+	}
 	*b = Builder{
 		text: b.text[:0], spellings: b.spellings[:0], anchors: b.anchors[:0], tokens: b.tokens[:0],
 		entities: b.entities[:0], positionAt: b.positionAt, inverter: b.inverter,

@@ -59,11 +59,7 @@ func (a *assembly) wait() error {
 }
 
 func addSegment(tx *store.Tx, b *index.Builder) error {
-	huge := b.Len() > 8*tuning.SegmentUnits
 	segment, err := b.Finish()
-	if huge { // let go of the buffers that a very long line needed
-		*b = index.Builder{}
-	}
 	if err != nil {
 		return err
 	}

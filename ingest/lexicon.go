@@ -34,6 +34,7 @@ func ReadLexicon(ctx context.Context, paths []string, stdin io.Reader, options w
 		a := &accounts[i]
 		var err error
 		if a.Path = path; path == "-" {
+			a.Path = stdinName
 			a.Account, err = wordlist.Read(ctx, stdin, stdinName, options, add)
 		} else {
 			a.Account, err = wordlist.ReadFile(ctx, path, options, add)

@@ -180,7 +180,7 @@ func (j *job) clash(other string) error {
 // hasChanged reports whether the file must be read. If it cannot tell, it sets j.err.
 func (j *job) hasChanged(ctx context.Context) (bool, error) {
 	old := j.old.file
-	if old == nil || j.err != nil {
+	if unreadable := j.err != nil; old == nil || unreadable {
 		return true, nil
 	}
 	isCopy := j.old.root != j.root && j.old.root.pathOf(old.Name) != j.path

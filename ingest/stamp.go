@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -75,7 +76,7 @@ func (h *hashingFile) sum() (index.Hash, error) {
 	buf := hashBuffers.Get().(*[128 << 10]byte)
 	defer hashBuffers.Put(buf)
 	for {
-		if _, err := h.Read(buf[:]); err == io.EOF {
+		if _, err := h.Read(buf[:]); errors.Is(err, io.EOF) {
 			return h.hasher.Sum128().Bytes(), nil
 		} else if err != nil {
 			return index.Hash{}, err

@@ -94,15 +94,15 @@ func (s Set) matchAt(text []rune) (longest int) {
 
 // Pieces returns the start and end of each piece of a line.
 func (s Set) Pieces(line []rune) (pieces [][2]int) {
-	for start, end := 0, 0; start < len(line); start = end {
-		first := line[start]
+	for start := 0; start < len(line); {
+		first, end := line[start], start+s.matchAt(line[start:])
 		continues := func(r rune) bool {
 			if !s.Has(first) {
 				return !s.Has(r)
 			}
 			return s.Has(r) && char.RunOf(r) != char.NoRun && char.RunOf(r) == char.RunOf(first)
 		}
-		if end = start + s.matchAt(line[start:]); end == start {
+		if end == start {
 			for end++; end < len(line) && continues(line[end]) && s.matchAt(line[end:]) == 0; {
 				end++
 			}
@@ -110,6 +110,7 @@ func (s Set) Pieces(line []rune) (pieces [][2]int) {
 		if char.ClassOf(first) != char.Break {
 			pieces = append(pieces, [2]int{start, end})
 		}
+		start = end
 	}
 	return pieces
 }

@@ -2,12 +2,10 @@ package optimize
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
 	"judou/index"
 	"judou/internal/parallel"
-	"judou/internal/tuning"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
@@ -80,14 +78,7 @@ func (p *problem) prune(keys []uint64) []uint64 {
 // gather returns the demands of the open words: from the witnesses, and from the
 // text for the words and stretches that those leave in doubt.
 func (p *problem) gather(ctx context.Context, open index.WordSet) ([]uint64, error) {
-	var witnessed, others []scope.Stretch
-	for _, st := range p.scope.Stretches {
-		if p.scope.IsSegment(st) && p.lexicon.Witnesses(st.Segment) != nil {
-			witnessed = append(witnessed, st)
-		} else {
-			others = append(others, st)
-		}
-	}
+	witnessed, others := p.scope.Witnessed(p.scope.Stretches, p.lexicon)
 	gatherers := make([]gatherer, parallel.Workers(len(p.scope.Stretches)))
 	for i := range gatherers {
 		gatherers[i] = gatherer{problem: p, compactAt: 1 << 22, open: slices.Clone(open)}
@@ -136,7 +127,7 @@ func (g *gatherer) hear(table *index.Witnesses) {
 
 // scan reads the text in ever longer waves, each looking only for the wanted words that are still open.
 func (p *problem) scan(ctx context.Context, gatherers []gatherer, stretches []scope.Stretch, wanted index.WordSet) error {
-	for budget := runtime.GOMAXPROCS(0) * tuning.SegmentUnits; len(stretches) > 0; budget *= 2 {
+	for wave := range scope.Waves(stretches) {
 		for _, g := range gatherers {
 			for i := range wanted {
 				wanted[i] &= g.open[i]
@@ -145,12 +136,9 @@ func (p *problem) scan(ctx context.Context, gatherers []gatherer, stretches []sc
 		if wanted.Empty() {
 			break
 		}
-		n, sieve := 0, p.lexicon.Sieve(wanted)
-		for size := 0; n < len(stretches) && size < budget; n++ {
-			size += stretches[n].End - stretches[n].Start
-		}
-		err := parallel.Each(ctx, n, func(worker, i int) error {
-			lines, err := p.scope.Lines(stretches[i])
+		sieve := p.lexicon.Sieve(wanted)
+		err := parallel.Each(ctx, len(wave), func(worker, i int) error {
+			lines, err := p.scope.Lines(wave[i])
 			g := &gatherers[worker]
 			sieve.Scan(lines, func(w, start, end int) {
 				if g.open.Has(w) {
@@ -162,7 +150,6 @@ func (p *problem) scan(ctx context.Context, gatherers []gatherer, stretches []sc
 		if err != nil {
 			return err
 		}
-		stretches = stretches[n:]
 	}
 	return nil
 }

@@ -10,8 +10,6 @@ package optimize
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -85,7 +83,7 @@ func Choose(ctx context.Context, snapshot *store.Snapshot, req Request) (Result,
 	if err != nil {
 		return Result{}, err
 	}
-	category, err := wordsOf(lexicon, req.Category)
+	category, err := recall.WordsOf(lexicon.Lexicon, req.Category)
 	if err != nil {
 		return Result{}, err
 	}
@@ -141,21 +139,4 @@ func (r *Result) fill(ctx context.Context, p *problem, hidden index.WordSet, siz
 		r.Rows = append(r.Rows, Row{p.chars[c], recalled[0][i+1], recalled[1][min(i+1, len(chosen[1]))]})
 	}
 	return nil
-}
-
-func wordsOf(lexicon *store.Lexicon, category string) (index.WordSet, error) {
-	prefix, known := map[string]string{"": "", "total": "", "name": "nr", "place": "ns", "org": "nt"}[strings.ToLower(category)]
-	if !known {
-		return nil, request.Wrong("--category %s: use total, name, place or org", category)
-	}
-	words := index.NewWordSet(lexicon.Lexicon)
-	for w := range lexicon.Len() {
-		if prefix == "" || slices.ContainsFunc(lexicon.TagSets()[lexicon.TagSetOf(w)], func(tag string) bool { return strings.HasPrefix(tag, prefix) }) {
-			words.Add(w)
-		}
-	}
-	if words.Empty() {
-		return nil, fmt.Errorf("--category %s: no word of the lexicon %s has a tag that starts with %s", category, lexicon.Name, prefix)
-	}
-	return words, nil
 }

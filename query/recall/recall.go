@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"judou/index"
 	"judou/internal/parallel"
 	"judou/internal/request"
 	"judou/query/scope"
@@ -162,30 +161,4 @@ func stepsOf(s *scope.Scope, size int64, growth int) ([]scope.Step, error) {
 		sizes[i] = (size*(i+1) + n - 1) / n
 	}
 	return s.Steps(sizes)
-}
-
-// categories gives the start of the tags of each.
-var categories = [...]struct{ name, tag string }{{"total", ""}, {"name", "nr"}, {"place", "ns"}, {"org", "nt"}}
-
-// categoryMasks returns, for each tag set, a bit for each of its categories.
-func categoryMasks(lexicon *index.Lexicon) []uint8 {
-	masks := make([]uint8, len(lexicon.TagSets()))
-	for i, tags := range lexicon.TagSets() {
-		for c, category := range categories {
-			if c == 0 || slices.ContainsFunc(tags, func(tag string) bool { return strings.HasPrefix(tag, category.tag) }) {
-				masks[i] |= 1 << c
-			}
-		}
-	}
-	return masks
-}
-
-// Sizes returns the number of words that are names, places and organisations.
-func Sizes(lexicon *index.Lexicon) (names, places, orgs int) {
-	masks := categoryMasks(lexicon)
-	for w := range lexicon.Len() {
-		mask := int(masks[lexicon.TagSetOf(w)])
-		names, places, orgs = names+mask>>1&1, places+mask>>2&1, orgs+mask>>3&1
-	}
-	return names, places, orgs
 }

@@ -2,12 +2,10 @@ package recall
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
 	"judou/index"
 	"judou/internal/parallel"
-	"judou/internal/tuning"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
@@ -22,14 +20,7 @@ type search struct {
 func (q *question) newSearch() *search { return &search{q, q.newSightings()} }
 
 func (s *search) add(ctx context.Context, stretches []scope.Stretch) error {
-	var witnessed, others []scope.Stretch
-	for _, st := range stretches {
-		if s.scope.IsSegment(st) && s.lexicon.Witnesses(st.Segment) != nil {
-			witnessed = append(witnessed, st)
-		} else {
-			others = append(others, st)
-		}
-	}
+	witnessed, others := s.scope.Witnessed(stretches, s.lexicon)
 	doubtful, err := s.hearWitnesses(ctx, witnessed)
 	if err != nil {
 		return err
@@ -112,12 +103,11 @@ func hearPairs(seen []sighting, table *index.Witnesses, levels *[1 << 16]uint32)
 	}
 }
 
-// scan looks for the wanted words in the text, in ever longer waves. Common
-// words are decided in the first, and later waves no longer look for them.
+// scan looks for the wanted words in the text, until each is decided.
 func (s *search) scan(ctx context.Context, stretches []scope.Stretch, wanted index.WordSet) error {
 	found := make([]sightings, parallel.Workers(len(stretches)))
 	matches := make([][]si.Match, len(found))
-	for budget := runtime.GOMAXPROCS(0) * tuning.SegmentUnits; len(stretches) > 0; budget *= 2 {
+	for wave := range scope.Waves(stretches) {
 		for w := range wanted.All() {
 			if s.decided(s.seen, w) {
 				wanted.Remove(w)
@@ -126,13 +116,9 @@ func (s *search) scan(ctx context.Context, stretches []scope.Stretch, wanted ind
 		if wanted.Empty() {
 			break
 		}
-		n := 0
-		for size := 0; n < len(stretches) && size < budget; n++ {
-			size += stretches[n].End - stretches[n].Start
-		}
 		sieve := s.lexicon.Sieve(wanted)
-		err := parallel.Each(ctx, n, func(worker, i int) error {
-			lines, err := s.scope.Lines(stretches[i])
+		err := parallel.Each(ctx, len(wave), func(worker, i int) error {
+			lines, err := s.scope.Lines(wave[i])
 			if err != nil {
 				return err
 			}
@@ -152,7 +138,6 @@ func (s *search) scan(ctx context.Context, stretches []scope.Stretch, wanted ind
 			merge(s.seen.free, f.free)
 			merge(s.seen.inString, f.inString)
 		}
-		stretches = stretches[n:]
 	}
 	return nil
 }

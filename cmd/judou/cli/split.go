@@ -28,6 +28,7 @@ func splitCommand(c *console.Console) *cobra.Command {
 				return c.View(ctx, func(snapshot *store.Snapshot) error { return printCutText(ctx, c, snapshot, req) })
 			}
 			req.Limit = c.Limit()
+			defer console.KeepTo(cmp.Or(req.Memory, split.DefaultMemory))()
 			var result *split.Result
 			err := c.View(ctx, func(snapshot *store.Snapshot) (err error) {
 				result, err = split.Count(ctx, snapshot, req)

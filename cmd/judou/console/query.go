@@ -3,6 +3,7 @@ package console
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -120,6 +121,13 @@ func TopsFlag(flags *pflag.FlagSet, tops *[]int, shown string) {
 		}
 		return nil
 	}}, "top", "add the first `N` IIWs; a list (0,1,10) or a range (0-500) gives rows for each")
+}
+
+// KeepTo makes the collector keep garbage within a budget too, until the returned function is called.
+func KeepTo(bytes int64) (restore func()) {
+	before := debug.SetMemoryLimit(-1)
+	debug.SetMemoryLimit(min(before, bytes))
+	return func() { debug.SetMemoryLimit(before) }
 }
 
 // MemoryFlag adds --memory. It leaves bytes 0 when the flag is not given.

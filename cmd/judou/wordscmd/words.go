@@ -82,6 +82,7 @@ the chance that a string is a word. --format also takes jieba, rime and hanlp.`,
 }
 
 func (c *wordsCall) find(ctx context.Context, snapshot *store.Snapshot) (*words.Result, error) {
+	defer console.KeepTo(cmp.Or(c.request.Memory, words.DefaultMemory))()
 	result, err := words.Find(ctx, snapshot, c.request)
 	if err == nil && result.Total > 0 {
 		c.NoteEvidence(result.Evidence)

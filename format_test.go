@@ -1,0 +1,44 @@
+package judou_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"judou"
+	"judou/ingest"
+	"judou/internal/storetest"
+	"judou/store"
+)
+
+// Every format version has a store in testdata/stores. It must open whole, give
+// the answers that it gave when it was written, and take further changes.
+func TestAStoreOfEveryVersionOpensWhole(t *testing.T) {
+	for version := 1; version <= store.FormatVersion; version++ {
+		name := fmt.Sprint("testdata/stores/v", version)
+		db := judou.Open(filepath.Join(t.TempDir(), "old.db"))
+		copyFile(t, name+".db", db.Path)
+		got := answers(t, db.Store)
+		if _, err := os.Stat(name + ".txt"); err != nil {
+			storetest.Must(t, os.WriteFile(name+".txt", []byte(got), 0o666))
+			t.Fatalf("wrote %s.txt; read it, and commit it", name)
+		}
+		if want, _ := os.ReadFile(name + ".txt"); got != string(want) {
+			t.Errorf("%s gives other answers than it did", name)
+		}
+
+		// Its ledger must still know the sample, now in another place.
+		summary, err := db.Ingest(t.Context(), "testdata/sample")
+		if err != nil || summary.Unchanged != 4 || summary.Added != 0 {
+			t.Errorf("%s: %+v, %v", name, summary, err)
+		}
+		_, err = ingest.Remove(t.Context(), db.Store, []string{"sample/raw/river.txt"})
+		storetest.Must(t, err)
+		_, err = db.Ingest(t.Context(), "testdata/sample")
+		storetest.Must(t, err)
+		if answers(t, db.Store) != got {
+			t.Errorf("%s changed when its segments were rewritten", name)
+		}
+	}
+}
