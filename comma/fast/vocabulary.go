@@ -3,8 +3,6 @@ package fast
 import (
 	"math/bits"
 	"slices"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"judou/comma/internal/lexicon"
@@ -97,7 +95,7 @@ func (v *vocabulary) tokens(text string) []token {
 		t := token{best[i].word, best[i].character, best[last].character, uint8(min(best[i].length, maxLength)), int32(u.Start), false, false}
 		switch u.Key {
 		case '，':
-			t.comma = isComma(text, u.Start)
+			t.comma = text[u.Start] != ',' || !lexicon.PartsThousands(text[:u.Start], text[u.Start+1:])
 			t.pause = t.comma
 		case '；', '：', '。', '！', '？':
 			t.pause = true
@@ -105,13 +103,4 @@ func (v *vocabulary) tokens(text string) []token {
 		tokens = append(tokens, t)
 	}
 	return tokens
-}
-
-// isComma is comma.IsComma for running text.
-func isComma(text string, at int) bool {
-	if before, _ := utf8.DecodeLastRuneInString(text[:at]); text[at] != ',' || !unicode.IsDigit(before) {
-		return true
-	}
-	after := text[at+1:]
-	return utf8.RuneCountInString(after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsDigit))]) != 3
 }

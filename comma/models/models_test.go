@@ -82,10 +82,16 @@ func checkText(t *testing.T, c *rawtext.Classifier, text string) {
 	}
 }
 
+func TestNoClauseEndsInsideANumber(t *testing.T) {
+	if got := Sentences("他借了100，000元，至今没有还。", rawtext.ClauseLevel); len(got) != 2 || got[0].Text != "他借了100，000元，" {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestAccuracyOnTheDevelopmentTrees(t *testing.T) {
 	treebank := comma.Treebank{Input: comma.Input{Paths: []string{realdata.Path(t, "trees/dev.mrg")}}}
 	gold := must(comma.Collect(treebank.Label(t.Context(), comma.NoFeatures)))
-	for method, least := range map[rawtext.Method]float64{rawtext.Fast: 0.64, rawtext.Parse: 0.66} {
+	for method, least := range map[rawtext.Method]float64{rawtext.Fast: 0.66, rawtext.Parse: 0.675} {
 		scores := must(Classifier(method).Evaluate(t.Context(), "", gold, nil))
 		if t.Logf("%s: %.3f", method, scores.Accuracy.Value); scores.Accuracy.Value < least {
 			t.Errorf("%s is below %v", method, least)

@@ -84,7 +84,12 @@ func (c *Classifier) Classify(ctx context.Context, text string, found func(offse
 
 // CommasIn returns the commas of one sentence, placed as the sentence is.
 func (c *Classifier) CommasIn(ctx context.Context, s sentence.Sentence) ([]Comma, error) {
-	text := simplified(s.Text)
+	return c.commasAs(ctx, s, s.Text)
+}
+
+// commasAs shows the models text in place of the sentence's own, whose offsets it has.
+func (c *Classifier) commasAs(ctx context.Context, s sentence.Sentence, text string) ([]Comma, error) {
+	text = simplified(text)
 	opinions, err := c.fast.Commas(text), ctx.Err()
 	if c.parser != nil && len(opinions) > 0 && err == nil {
 		err = c.addVotes(ctx, text, opinions)
@@ -106,7 +111,7 @@ func (c *Classifier) CommasIn(ctx context.Context, s sentence.Sentence) ([]Comma
 
 const (
 	samples     = 50
-	parserShare = 0.6
+	parserShare = 0.5
 	floor       = 0.02 // added to each vote, since all the trees can be wrong
 )
 

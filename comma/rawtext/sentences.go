@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"judou/comma"
+	"judou/comma/internal/lexicon"
 	"judou/comma/sentence"
 )
 
@@ -56,13 +57,31 @@ func (c *Classifier) Sentences(ctx context.Context, text string, level Level) ([
 	return all, nil
 }
 
+// wholeNumbers hides the full-width comma of 100，000, which must end nothing.
+// A soft hyphen, which models ignore, pads the ASCII comma to keep every offset.
+func wholeNumbers(text string) string {
+	for at := 0; ; at += len("，") {
+		next := strings.Index(text[at:], "，")
+		if next < 0 {
+			return text
+		}
+		at += next
+		if before, after := text[:at], text[at+len("，"):]; lexicon.PartsThousands(before, after) {
+			text = before + "\u00AD," + after
+		}
+	}
+}
+
 // Split cuts one sentence at the commas that the level asks for.
 func (c *Classifier) Split(ctx context.Context, s sentence.Sentence, level Level) ([]Sentence, error) {
 	if level == PunctLevel {
 		return []Sentence{{Sentence: s}}, ctx.Err()
 	}
-	commas, err := c.CommasIn(ctx, s)
-	commas = slices.DeleteFunc(commas, func(c Comma) bool { _, breaks := c.Breaks(level); return !breaks })
+	commas, err := c.commasAs(ctx, s, wholeNumbers(s.Text))
+	commas = slices.DeleteFunc(commas, func(c Comma) bool {
+		_, breaks := c.Breaks(level)
+		return !breaks
+	})
 	offsets := make([]int, len(commas))
 	for i := range commas {
 		offsets[i] = commas[i].Offset - s.Start

@@ -89,6 +89,12 @@ func continues(last, key, written rune, rest string) bool {
 	return written < '一' && unicode.IsMark(written)
 }
 
+// PartsThousands reports whether a mark between these texts stands as the comma of 12,480 does.
+func PartsThousands(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	return unicode.IsDigit(last) && leadingDigits(after) == 3
+}
+
 // leadingDigits counts up to five digits.
 func leadingDigits(s string) (n int) {
 	for _, r := range s {

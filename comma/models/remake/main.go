@@ -25,9 +25,9 @@ import (
 )
 
 const (
-	rounds          = 12 // of lessons
+	rounds          = 18 // of lessons
 	treebankRepeats = 3
-	fastEpochs      = 5
+	fastEpochs      = 7
 )
 
 func main() {
