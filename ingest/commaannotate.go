@@ -57,6 +57,10 @@ func Annotate(ctx context.Context, s *store.Store, req AnnotateRequest) (Annotat
 	var result Annotation
 	err := s.Update(ctx, "comma annotate", func(tx *store.Tx) error {
 		if old := tx.Base().CommaModel(); old != req.Model.Name() {
+			if old != "" && len(req.In) > 0 {
+				return fmt.Errorf("the store's commas were classified by %s, and a store holds one model's classes; "+
+					"leave out --in to replace them all with %s, or use another store", old, req.Model.Name())
+			}
 			if err := tx.SetCommaModel(req.Model.Name()); err != nil {
 				return err
 			}

@@ -27,12 +27,12 @@ func annotate(c *console.Console) *cobra.Command {
 		Long: `Classify and index the commas of the stored raw text, for "comma find".
 
 It does only the text that is new since the last run. Another method or model
-replaces every class that was predicted before.`,
-		Example: "  judou comma annotate\n  judou comma annotate --method parse --in laws",
+replaces every class that was predicted before, and so does not go with --in.`,
+		Example: "  judou comma annotate --in laws\n  judou comma annotate --method parse",
 		Args:    cobra.NoArgs,
 	}
 	cmd.Flags().StringVar(&method, "method", "", "the `METHOD`: fast or parse (default: that of the last run, or else fast)")
-	cmd.Flags().StringVar(&parser, "model", "", "use the method parse with the parser in this `FILE`, from \"parse train\"")
+	cmd.Flags().StringVar(&parser, "parser", "", "use the method parse with the parser in this `FILE`, from \"parse train\"")
 	console.InFlag(cmd.Flags(), &req.In)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if req.Model, err = annotatingModel(cmd.Context(), c, method, parser); err != nil {
@@ -62,7 +62,7 @@ func annotatingModel(ctx context.Context, c *console.Console, name, parser strin
 		return nil, wrong("method", err)
 	}
 	if parser != "" && method == rawtext.Fast {
-		return nil, request.Wrong("--model names a parser, which --method fast does not use")
+		return nil, request.Wrong("--parser names a parser, which --method fast does not use")
 	}
 	c.Reads(parser)
 	err = c.View(ctx, func(snapshot *store.Snapshot) error {

@@ -45,9 +45,9 @@ func features(c *console.Console) *cobra.Command {
 func printFeatures(c *console.Console, sentences iter.Seq2[comma.Labelled, error], set comma.FeatureSet, dictionary string) error {
 	switch c.Format {
 	case "mallet":
-		return c.Write(func(w io.Writer) error { return comma.ExportMALLET(w, comma.Instances(sentences), set) })
+		return c.Write(func(w io.Writer) error { return comma.ExportMALLET(w, console.Limited(c, comma.Instances(sentences)), set) })
 	case "libsvm":
-		return exportLIBSVM(c, comma.Instances(sentences), set, dictionary)
+		return exportLIBSVM(c, console.Limited(c, comma.Instances(sentences)), set, dictionary)
 	}
 	return printCommas(c, []string{"sentence", "token", "column", "class", "features"}, sentences, func(t *output.Table, _ []string, one comma.Comma) {
 		if t.Format() == output.JSONL {

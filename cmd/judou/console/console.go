@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -93,6 +94,18 @@ func (c *Console) Limit() int {
 		return pageRows
 	}
 	return c.limit
+}
+
+// Limited ends a sequence of rows at the limit.
+func Limited[T any](c *Console, rows iter.Seq2[T, error]) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		left := c.Limit()
+		for row, err := range rows {
+			if left--; !yield(row, err) || left == 0 {
+				return
+			}
+		}
+	}
 }
 
 // ChosenFormat returns the format that --format or the extension of -o asks for, or "".

@@ -58,6 +58,9 @@ func printChoice(c *console.Console, result optimize.Result) error {
 	}
 	if c.Format == charsFormat {
 		return c.Text(func(w io.Writer) error {
+			if c.Limit() > 0 && !c.ToTerminal() {
+				result.Rows = result.Rows[:min(c.Limit(), len(result.Rows))]
+			}
 			_, err := fmt.Fprintln(w, result.With())
 			return err
 		})
