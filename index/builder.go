@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -144,33 +145,69 @@ func (b *Builder) appendChar(r rune) {
 
 func (b *Builder) mapOffsets(src []byte, pos uint32) {
 	b.positionAt = slices.Grow(b.positionAt[:0], len(src)+1)[:len(src)+1]
+	// Most text has a unit for each character, and then the first bytes need only be counted.
+	positionAt, simple := b.positionAt, pos
+	var wide byte
+	for offset, c := range src {
+		positionAt[offset] = simple
+		simple += uint32((c>>7)&^(c>>6)&1 ^ 1)
+		wide |= (c >> 4) + 1
+	}
+	if positionAt[len(src)] = simple; wide < 16 && b.keptWidths(pos) {
+		return
+	}
 	for offset, r := range string(src) {
-		b.positionAt[offset] = pos
+		positionAt[offset] = pos
 		if folded := char.Fold(r); folded != char.Ignored {
 			pos += uint32(units.Width(folded))
 		}
 	}
-	b.positionAt[len(src)] = pos
+	positionAt[len(src)] = pos
+}
+
+// keptWidths reports whether each character from pos on was folded to one unit.
+func (b *Builder) keptWidths(pos uint32) bool {
+	for _, sp := range slices.Backward(b.spellings) {
+		if sp.Pos < pos {
+			break
+		}
+		if sp.Written < 0 || units.IsSurrogate(b.text[sp.Pos]) {
+			return false
+		}
+	}
+	return true
 }
 
 func (b *Builder) appendMarks(marks []Mark, spans []passage.Span) []Mark {
-	if b.tagIndex == nil {
-		b.tagIndex = map[string]uint32{}
+	var recent [passage.TagSlots]struct {
+		tag    string
+		number uint32 // plus one
 	}
 	for _, span := range spans {
 		mark := Mark{Start: b.positionAt[span.Start], End: b.positionAt[span.End]}
 		if mark.Start == mark.End {
 			continue // only ignored characters
 		}
-		var known bool
-		if mark.Tag, known = b.tagIndex[span.Tag]; !known {
-			mark.Tag = uint32(len(b.tags))
-			b.tags = append(b.tags, string([]byte(span.Tag))) // the reader may reuse its memory
-			b.tagIndex[b.tags[mark.Tag]] = mark.Tag
+		slot := &recent[passage.TagSlot(span.Tag)]
+		if slot.number == 0 || slot.tag != span.Tag {
+			slot.tag, slot.number = span.Tag, b.tagNumber(span.Tag)+1
 		}
+		mark.Tag = slot.number - 1
 		marks = append(marks, mark)
 	}
 	return marks
+}
+
+func (b *Builder) tagNumber(tag string) uint32 {
+	number, known := b.tagIndex[tag]
+	if !known {
+		if b.tagIndex == nil {
+			b.tagIndex = map[string]uint32{}
+		}
+		number, b.tags = uint32(len(b.tags)), append(b.tags, strings.Clone(tag)) // the reader may reuse its memory
+		b.tagIndex[b.tags[number]] = number
+	}
+	return number
 }
 
 // Finish returns the segment, and empties b.
@@ -181,9 +218,7 @@ func (b *Builder) Finish() (*Segment, error) {
 		b.parts[i].Size.Add(Measure(b.text[b.partStarts[i]:b.partStarts[i+1]]))
 	}
 	var words WordCounter
-	for _, token := range b.tokens {
-		words.Add(b.text[token.Start:token.End], 1)
-	}
+	words.addTokens(b.text, b.tokens)
 	evidence := words.Tally()
 	inv := &b.inverter
 	b.shedIfHuge()

@@ -175,6 +175,28 @@ func (w *WordCounter) Add(word []uint16, n int64) {
 	w.inWords.AddText(word, n)
 }
 
+// addTokens is Add for each token, with no branch on a token's length.
+func (w *WordCounter) addTokens(text []uint16, tokens []Mark) {
+	if len(tokens) == 0 {
+		return
+	}
+	w.asWord.prepare()
+	from, to := tokens[0].Start, tokens[0].Start // the unbroken run of tokens so far
+	for _, token := range tokens {
+		if token.Start != to {
+			w.inWords.AddText(text[from:to], 1)
+			from = token.Start
+		}
+		to = token.End
+		if u := text[token.Start]; !units.IsSurrogate(u) {
+			w.asWord.basic[u] += int64((token.End - token.Start - 2) >> 31)
+		} else if token.End-token.Start == 2 {
+			w.asWord.Add(units.At(text, int(token.Start)), 1)
+		}
+	}
+	w.inWords.AddText(text[from:to], 1)
+}
+
 // Tally returns the evidence, with no Freq.
 func (w *WordCounter) Tally() Tally {
 	return Tally{AsWord: w.asWord.Counts(), InWords: w.inWords.Counts()}

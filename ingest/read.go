@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -65,6 +66,7 @@ func readAll(ctx context.Context, tx *store.Tx, jobs []*job, progress func(done,
 		return nil
 	})
 	for i := range sinks {
+		sinks[i].adding.Wait()
 		if b := sinks[i].builder; b != nil && b.Parts() > 0 && err == nil {
 			assembly.finish(b)
 		}
@@ -80,6 +82,8 @@ type sink struct {
 	assembly *assembly
 	samples  *sampler
 	builder  *index.Builder
+	adding   sync.WaitGroup // for held, while it is added to builder
+	held     format.Passage
 
 	job       *job
 	document  index.Document
@@ -146,6 +150,7 @@ func (s *sink) Begin(d format.Document) error {
 
 // room makes sure that the document has a part in a segment that is not yet full.
 func (s *sink) room() error {
+	s.adding.Wait()
 	if s.builder != nil && isFull(s.builder) {
 		s.assembly.finish(s.builder)
 		s.builder, s.inPart = nil, false
@@ -167,14 +172,28 @@ func (s *sink) Text(p format.Passage) error {
 	if err := s.room(); err != nil {
 		return err
 	}
-	s.builder.Add(p)
+	s.add(p)
 	s.blank = s.blank && len(bytes.TrimSpace(p.Text)) == 0
 	s.annotated = s.annotated || len(p.Tokens) > 0
 	_, err := s.hasher.Write(p.Text)
 	return err
 }
 
+// add lets the reader go on while a long run of tokens is added. Such text takes
+// long enough to read that one file could not otherwise keep two cores busy.
+func (s *sink) add(p format.Passage) {
+	if len(p.Tokens) < 1000 || len(p.Text) > 1<<20 || len(p.Commas) > 0 {
+		s.builder.Add(p)
+		return
+	}
+	h := &s.held
+	h.Text, h.Tokens = append(h.Text[:0], p.Text...), append(h.Tokens[:0], p.Tokens...)
+	h.Entities, h.Anchors = append(h.Entities[:0], p.Entities...), append(h.Anchors[:0], p.Anchors...)
+	s.adding.Go(func() { s.builder.Add(*h) })
+}
+
 func (s *sink) End() error {
+	s.adding.Wait()
 	if !s.inPart {
 		if err := s.room(); err != nil {
 			return err

@@ -15,6 +15,7 @@ import (
 	"judou/comma/maxent"
 	"judou/comma/parser"
 	"judou/comma/sentence"
+	"judou/internal/script"
 )
 
 // A Method is a way to classify the commas of raw text.
@@ -89,7 +90,7 @@ func (c *Classifier) CommasIn(ctx context.Context, s sentence.Sentence) ([]Comma
 
 // commasAs shows the models text in place of the sentence's own, whose offsets it has.
 func (c *Classifier) commasAs(ctx context.Context, s sentence.Sentence, text string) ([]Comma, error) {
-	text = simplified(text)
+	text = script.Simplify(text)
 	opinions, err := c.fast.Commas(text), ctx.Err()
 	if c.parser != nil && len(opinions) > 0 && err == nil {
 		err = c.addVotes(ctx, text, opinions)

@@ -23,7 +23,7 @@ type job struct {
 	buffer  []byte
 }
 
-var jobPool = sync.Pool{New: func() any { return &job{out: writer{tags: map[string]string{}}} }}
+var jobPool = sync.Pool{New: func() any { return new(job) }}
 
 // Read delivers the documents of one file to sink, in bounded memory. The name
 // is the file's path: it appears in messages, and its extension helps to
@@ -48,7 +48,7 @@ func Read(ctx context.Context, r io.Reader, name string, opts Options, sink Sink
 
 func (j *job) release() {
 	if cap(j.buffer)+cap(j.out.Text) <= 4<<20 {
-		*j = job{buffer: j.buffer, out: writer{Passage: j.out.Passage, tags: j.out.tags}}
+		*j = job{buffer: j.buffer, out: writer{Passage: j.out.Passage}}
 		jobPool.Put(j)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"judou/internal/char"
+	"judou/internal/passage"
 )
 
 // A writer gathers lines into passages for the Sink.
@@ -13,7 +14,7 @@ type writer struct {
 	sink    Sink
 	drop    []*regexp.Regexp
 	dropped int
-	tags    map[string]string
+	tags    [passage.TagSlots]string
 
 	lineStart int // offset of the open line
 	nextLine  int // the source line that the anchors so far imply for the open line
@@ -102,13 +103,11 @@ func (w *writer) token(word, tag []byte) {
 }
 
 func (w *writer) intern(tag []byte) string {
-	known, ok := w.tags[string(tag)]
-	if !ok {
-		if known = string(tag); len(w.tags) < 1024 {
-			w.tags[known] = known
-		}
+	known := &w.tags[passage.TagSlot(tag)]
+	if *known != string(tag) {
+		*known = string(tag)
 	}
-	return known
+	return *known
 }
 
 // drops reports whether a line is to be left out, and counts it.

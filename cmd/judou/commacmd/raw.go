@@ -67,6 +67,8 @@ func (f *rawFlags) evaluate(ctx context.Context, gold comma.Treebank, files, met
 	}
 	if len(methods) == 0 {
 		methods = []string{""}
+	} else if methods[0] == "all" && model.flags.Changed("model") { // a comma model works on trees
+		methods = append([]string{string(comma.TopTree), string(comma.Joint), string(comma.Blend)}, methods[1:]...)
 	} else if methods[0] == "all" {
 		methods = append([]string{string(rawtext.Fast), string(rawtext.Parse)}, methods[1:]...)
 	}

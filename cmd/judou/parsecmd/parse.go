@@ -53,13 +53,17 @@ func New(c *console.Console) *cobra.Command {
 				brackets := strings.NewReplacer("-LRB-", "(", "-RRB-", ")")
 				words = func(line string) []string { return strings.Fields(brackets.Replace(line)) }
 			}
-			parse := func(s sentence.Sentence) (string, error) {
-				trees, err := parser.Parse(cmd.Context(), words(s.Text), k)
+			parse := parser.ParseText
+			if model == "" { // the built-in parser knows only simplified script
+				parse = parser.ParseAnyScript
+			}
+			answer := func(s sentence.Sentence) (string, error) {
+				trees, err := parse(cmd.Context(), s.Text, k, words)
 				return spell(trees, cmd.Flags().Changed("kbest")), err
 			}
 			return c.Write(func(w io.Writer) error {
 				out, left := bufio.NewWriter(w), c.Limit()
-				return textsource.Each(cmd.Context(), &source, parse, func(_ textsource.Sentence, trees string) error {
+				return textsource.Each(cmd.Context(), &source, answer, func(_ textsource.Sentence, trees string) error {
 					err := write(out, trees, c.ToTerminal())
 					if left--; left == 0 && cmd.Flags().Changed("limit") {
 						return textsource.ErrEnough

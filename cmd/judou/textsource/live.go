@@ -10,7 +10,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"judou/ingest/format"
 )
@@ -122,6 +124,11 @@ func (b *bursts) goLive() bool {
 	account, err := format.Read(b.ctx, bytes.NewReader(b.sample), "", b.options, &seen)
 	// A line with no Chinese punctuation may be a table's header, or the start of markup.
 	prose := seen.Format == "text" && b.options.Field == "" && (b.options.Format != "" || bytes.ContainsAny(b.sample, "。！？，"))
+	// Nor may any line look hard-wrapped, since only more text could tell.
+	for line := range bytes.Lines(b.sample) {
+		last, size := utf8.DecodeLastRune(bytes.TrimSpace(line))
+		prose = prose && (size == 0 || b.options.Unwrap == "never" || strings.ContainsRune("。！？!?…”」』", last))
+	}
 	records := (seen.Format == "jsonl" || seen.Format == "json") && bytes.HasSuffix(bytes.TrimSpace(b.sample), []byte("}"))
 	if b.live = err == nil && account.Unwrapped == 0 && seen.Encoding == "utf-8" && (prose || records); b.live {
 		b.options.Format, b.options.Encoding, b.options.Unwrap = "text", "utf-8", "never"

@@ -1,16 +1,14 @@
-package rawtext
+package script
 
 import (
 	"strings"
 	"sync"
 	"unicode/utf8"
-
-	"judou/internal/script"
 )
 
 var simplifiedForms = sync.OnceValue(func() *[1 << 16]uint16 {
 	var table [1 << 16]uint16
-	for r, forms := range script.Simplifications() {
+	for r, forms := range Simplifications() {
 		if form, size := utf8.DecodeRuneInString(forms); utf8.RuneLen(r) == 3 && size == 3 && !strings.ContainsRune(forms, r) {
 			table[r] = uint16(form)
 		}
@@ -18,8 +16,8 @@ var simplifiedForms = sync.OnceValue(func() *[1 << 16]uint16 {
 	return &table
 })
 
-// simplified returns text in the script that the models learned, with every character at its old offset.
-func simplified(text string) string {
+// Simplify returns text in simplified script, with every character at its old offset.
+func Simplify(text string) string {
 	table := simplifiedForms()
 	var changed []byte
 	for at, r := range text {
