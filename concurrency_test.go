@@ -138,6 +138,28 @@ func TestCompactGivesSpaceBackAndLeavesNoRemovedText(t *testing.T) {
 	}
 }
 
+func TestASmallStoreThatGrowsByOneFileStaysNearAFreshOnesSize(t *testing.T) {
+	if os.PathSeparator != '/' {
+		t.Skip("a store does not compact itself on Windows")
+	}
+	r, files := rand.New(rand.NewPCG(8, 8)), map[string]string{"0.txt": "山。\n"}
+	s := storetest.New(t, files, storetest.Raw)
+	folder := filepath.Join(filepath.Dir(s.Path), "c")
+	for i := 1; i <= 120; i++ {
+		name := fmt.Sprint(i, ".txt")
+		files[name] = storetest.Text(r, 1500) + "\n"
+		storetest.WriteFiles(t, folder, map[string]string{name: files[name]})
+		_, err := ingest.Files(t.Context(), s, ingest.Request{Paths: []string{folder}})
+		storetest.Must(t, err)
+		if i >= 50 && i%10 == 0 {
+			grown, _ := os.Stat(s.Path)
+			if fresh, _ := os.Stat(storetest.New(t, files, storetest.Raw).Path); 2*grown.Size() > 3*fresh.Size() {
+				t.Errorf("%d files take %d bytes, and %d when fresh", i, grown.Size(), fresh.Size())
+			}
+		}
+	}
+}
+
 func TestFreedSpaceIsReusedAndSmallSegmentsMerge(t *testing.T) {
 	storetest.Shrink(t, 20_000)
 	r := rand.New(rand.NewPCG(7, 7))

@@ -97,7 +97,7 @@ func huge(b *bench) {
 
 // grow sets each job on an input beside the same job on a tenth of it.
 func (b *bench) grow(name, tenth, whole string) {
-	jobs := []string{"ingest", "lexicon derive", "iws", "recall --top 100", "recall --top 100 --without 、", "split --top 100 --limit 1000", "split --top 100 -o " + os.DevNull}
+	jobs := []string{"ingest", "lexicon derive", "iws", "recall --top 100", "recall --top 100 --without 、", "split --limit 1000", "split --top 100 --limit 1000", "split --top 100 -o " + os.DevNull}
 	db := b.path("scale.db")
 	defer remove(db)
 	measure := func(input string) []result {

@@ -29,7 +29,6 @@ type Builder struct {
 	commas     commaBuilder
 
 	positionAt []uint32 // of each byte offset in the passage being added
-	inverter   inverter
 }
 
 // Len returns the number of units gathered.
@@ -220,10 +219,12 @@ func (b *Builder) Finish() (*Segment, error) {
 	var words WordCounter
 	words.addTokens(b.text, b.tokens)
 	evidence := words.Tally()
-	inv := &b.inverter
-	b.shedIfHuge()
+	inv := inverters.Get().(*inverter)
+	b.shedIfHuge(inv)
 	inv.invert(b.text)
-	b.shedIfHuge()
+	if b.shedIfHuge(inv); len(b.text) <= hugeUnits {
+		defer inverters.Put(inv)
+	}
 
 	sections := [segmentSections][]byte{
 		sectionChars:      blob.Raw(inv.chars),
@@ -264,9 +265,9 @@ const hugeUnits = 8 << 20
 
 // shedIfHuge frees the memory of the step before. Each step of a huge segment
 // takes a multiple of its size, and the collector would let them all add up.
-func (b *Builder) shedIfHuge() {
+func (b *Builder) shedIfHuge(inv *inverter) {
 	if len(b.text) > hugeUnits {
-		b.positionAt, b.inverter.positions = nil, nil
+		b.positionAt, inv.positions = nil, nil
 		debug.FreeOSMemory()
 	}
 }
@@ -278,6 +279,6 @@ func (b *Builder) reset() {
 	}
 	*b = Builder{
 		text: b.text[:0], spellings: b.spellings[:0], anchors: b.anchors[:0], tokens: b.tokens[:0],
-		entities: b.entities[:0], positionAt: b.positionAt, inverter: b.inverter,
+		entities: b.entities[:0], positionAt: b.positionAt,
 	}
 }

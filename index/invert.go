@@ -3,6 +3,7 @@ package index
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"judou/internal/units"
 )
@@ -21,6 +22,9 @@ type inverter struct {
 	positions []uint32
 	cuts      []int
 }
+
+// inverters are shared, since their scratch is larger than a builder, and needed only briefly.
+var inverters = sync.Pool{New: func() any { return new(inverter) }}
 
 const (
 	roaringCookie  = 12346 // the portable format without run containers

@@ -30,8 +30,7 @@ func (s *Segment) Postings(r rune) (Postings, error) {
 }
 
 func (s *Segment) bitmapOf(r rune) ([]byte, error) {
-	chars, err := blob.All[rune](s.blob, sectionChars)
-	i, found := slices.BinarySearch(chars, r)
+	i, found, err := blob.Search(s.blob, sectionChars, r)
 	if !found {
 		return nil, err
 	}

@@ -28,6 +28,9 @@ func (p *plan) carryOut(ctx context.Context, tx *store.Tx) error {
 		}
 		return err
 	}
+	if s.Added > 0 && s.Replaced+s.Removed == 0 {
+		tx.Tidy()
+	}
 	if !p.ledgerChanged {
 		return nil
 	}

@@ -1,11 +1,11 @@
 package ingest
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"judou/index"
+	"judou/internal/parallel"
 	"judou/internal/tuning"
 	"judou/store"
 )
@@ -18,17 +18,25 @@ func weight(units, parts int) int { return units + partWeight*parts }
 
 func isFull(b *index.Builder) bool { return weight(b.Len(), b.Parts()) >= tuning.SegmentUnits }
 
+// These bound the memory on a machine with many cores. By then the disk is the limit.
+const (
+	mostReaders   = 8
+	mostFinishers = 3
+)
+
 // An assembly finishes full builders in the background, so that even one huge
 // file uses every core. Its fixed stock of builders bounds the memory.
 type assembly struct {
-	tx      *store.Tx
-	idle    chan *index.Builder
-	running sync.WaitGroup
-	err     atomic.Pointer[error]
+	tx        *store.Tx
+	idle      chan *index.Builder
+	finishing chan struct{}
+	running   sync.WaitGroup
+	err       atomic.Pointer[error]
 }
 
 func newAssembly(tx *store.Tx, readers int) *assembly {
-	a := &assembly{tx: tx, idle: make(chan *index.Builder, max(readers, runtime.GOMAXPROCS(0))+1)}
+	finishers := parallel.Workers(mostFinishers)
+	a := &assembly{tx: tx, idle: make(chan *index.Builder, max(readers, finishers)+1), finishing: make(chan struct{}, finishers)}
 	for range cap(a.idle) {
 		a.idle <- new(index.Builder)
 	}
@@ -39,9 +47,11 @@ func (a *assembly) builder() *index.Builder { return <-a.idle }
 
 func (a *assembly) finish(b *index.Builder) {
 	a.running.Go(func() {
+		a.finishing <- struct{}{}
 		if err := addSegment(a.tx, b); err != nil {
 			a.err.CompareAndSwap(nil, &err)
 		}
+		<-a.finishing
 		a.idle <- b
 	})
 }

@@ -52,10 +52,10 @@ func readAll(ctx context.Context, tx *store.Tx, jobs []*job, progress func(done,
 		}
 	}
 
-	sinks := make([]sink, parallel.Workers(len(runs)))
+	sinks := make([]sink, min(parallel.Workers(len(runs)), mostReaders))
 	assembly := newAssembly(tx, len(sinks))
 	samples := newSampler(jobs)
-	err := parallel.Each(ctx, len(runs), func(worker, run int) error {
+	err := parallel.EachOn(ctx, len(sinks), len(runs), func(worker, run int) error {
 		s := &sinks[worker]
 		s.assembly, s.samples = assembly, samples
 		for _, j := range runs[run] {

@@ -35,8 +35,8 @@ func reorganise(ctx context.Context, tx *store.Tx, drop func(*index.Segment, *in
 		remainders[i].predictions = snapshot.Predictions(i)
 	}
 	groups := groupForRewrite(remainders)
-	builders := make([]index.Builder, parallel.Workers(len(groups)))
-	err = parallel.Each(ctx, len(groups), func(worker, i int) error { return rewrite(tx, &builders[worker], groups[i]) })
+	builders := make([]index.Builder, min(parallel.Workers(len(groups)), mostReaders))
+	err = parallel.EachOn(ctx, len(builders), len(groups), func(worker, i int) error { return rewrite(tx, &builders[worker], groups[i]) })
 	if err != nil {
 		return err
 	}

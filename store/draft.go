@@ -2,10 +2,7 @@ package store
 
 import (
 	"cmp"
-	"context"
 	"os"
-
-	"judou/internal/parallel"
 )
 
 // A draft is a file that nobody reads until it is renamed, so it needs no sync
@@ -29,6 +26,7 @@ func newDraft(path, replaces string) (*draft, error) {
 		return nil, err
 	}
 	if missing == nil {
+		copyOwner(file, old)
 		_ = file.Chmod(old.Mode().Perm() | 0o600) // some file systems have no permissions
 	}
 	d := &draft{file, make(chan struct{}, 1), make(chan error, 1), false}
@@ -62,36 +60,4 @@ func (d *draft) finish() error {
 func (d *draft) abandon() {
 	_ = d.finish()
 	_ = os.Remove(d.file.Name()) // else the next writer does
-}
-
-// Compact rewrites the store with only what is in use, which gives its free
-// space back and leaves no removed text in the file. It needs room for the copy.
-// It returns the file's length before and after.
-func (s *Store) Compact(ctx context.Context) (before, after int64, err error) {
-	w, err := s.newWriter(ctx, "compact", false)
-	if err != nil {
-		return 0, 0, s.explain(err)
-	}
-	defer w.close()
-	w.isDraft = true
-	err = parallel.Guard(func() error {
-		for _, r := range w.base.manifest.refs() {
-			b := w.base.blobs[r.ID]
-			if err := cmp.Or(ctx.Err(), b.Check()); err != nil {
-				return err
-			}
-			if err := w.stage(b); err != nil {
-				return err
-			}
-		}
-		return w.commit(w.base.manifest.clone())
-	})
-	if err != nil {
-		return 0, 0, s.explain(err)
-	}
-	info, err := os.Stat(w.path)
-	if err != nil {
-		return 0, 0, err
-	}
-	return w.base.fileSize, info.Size(), nil
 }

@@ -13,11 +13,11 @@ import (
 // A Tx is one all-or-nothing change. Its methods are safe for concurrent use,
 // except that [Tx.Snapshot] must not overlap the others.
 type Tx struct {
-	mu      sync.Mutex
-	writer  *writer
-	working *manifest
-	tally   index.Tally
-	changed bool
+	mu            sync.Mutex
+	writer        *writer
+	working       *manifest
+	tally         index.Tally
+	changed, tidy bool
 }
 
 // Update calls change and, if that succeeds, commits what it did. It waits for
@@ -54,7 +54,10 @@ func (s *Store) update(ctx context.Context, purpose string, create bool, change 
 		if err := w.stage(totals); err != nil {
 			return err
 		}
-		return w.commit(tx.working)
+		if err = w.commit(tx.working); err == nil && tx.tidy {
+			w.tidy(tx.working)
+		}
+		return err
 	}))
 }
 

@@ -54,9 +54,10 @@ func (s *Snapshot) verify(ctx context.Context) error {
 }
 
 func (s *Snapshot) verifySegments(ctx context.Context) error {
-	builders := make([]index.Builder, parallel.Workers(len(s.segments)))
+	const mostBuilders = 6 // each takes some 60 MB
+	builders := make([]index.Builder, min(parallel.Workers(len(s.segments)), mostBuilders))
 	sums := make([]index.Tally, len(builders))
-	err := parallel.Each(ctx, len(s.segments), func(worker, i int) error {
+	err := parallel.EachOn(ctx, len(builders), len(s.segments), func(worker, i int) error {
 		segment := s.segments[i]
 		if err := segment.Verify(&builders[worker]); err != nil {
 			return err

@@ -70,19 +70,22 @@ func (s *Store) newWriter(ctx context.Context, purpose string, create bool) (_ *
 		w.base, w.isDraft = newSnapshot(new(manifest), nil), true
 		return w, nil
 	}
-	m, base, err := s.load(ctx, path, readCarefully)
+	return w, w.loadBase()
+}
+
+func (w *writer) loadBase() error {
+	m, base, err := w.store.load(w.ctx, w.path, readCarefully)
 	w.mappings = append(w.mappings, m)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	w.base = base
-	maps.Copy(w.readable, base.blobs)
+	w.base, w.readable = base, maps.Clone(base.blobs)
 	for id, b := range base.blobs {
 		if b.Size() == 0 { // writing on would delete what may be left of it
-			return nil, blob.Damaged("%v is missing", id)
+			return blob.Damaged("%v is missing", id)
 		}
 	}
-	return w, m.unlock()
+	return m.unlock()
 }
 
 // stage queues a blob. It blocks while a full batch waits for the one before.
@@ -307,8 +310,13 @@ func (w *writer) closeMappings() {
 	w.mappings = nil
 }
 
-// close undoes whatever was not committed. What it fails to undo, the next writer does.
 func (w *writer) close() {
+	w.undo()
+	w.locks.leave()
+}
+
+// undo removes whatever was not committed. What it fails to remove, the next writer does.
+func (w *writer) undo() {
 	_ = w.settle()
 	w.closeMappings()
 	switch {
@@ -325,5 +333,4 @@ func (w *writer) close() {
 			return w.collect(db, current, false)
 		})
 	}
-	w.locks.leave()
 }

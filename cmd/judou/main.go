@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"sync"
 	"syscall"
@@ -17,7 +16,7 @@ import (
 )
 
 func main() {
-	delayFirstCollection()
+	tuneCollector()
 	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe ends the command cleanly
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, func() {
@@ -29,12 +28,13 @@ func main() {
 	os.Exit(cli.Run(ctx, os.Args[1:], newStdin(ctx), os.Stdout, os.Stderr))
 }
 
-// delayFirstCollection lets the heap reach 64 MB before it is first collected.
-// Most queries end sooner, and collecting would take a quarter of their time.
-func delayFirstCollection() {
+// tuneCollector collects nothing at first: most queries end sooner, and it would
+// take a quarter of their time. Later it collects twice as often as usual, since
+// a large heap here is a few arrays without pointers, which cost next to nothing.
+func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(1600)
-		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+		debug.SetGCPercent(-1)
+		time.AfterFunc(25*time.Millisecond, func() { debug.SetGCPercent(50) })
 	}
 }
 

@@ -26,6 +26,27 @@ func TestEveryByteIsChecked(t *testing.T) {
 	}
 }
 
+func TestSearchIsRightOrFails(t *testing.T) {
+	evens := make([]int32, 3000)
+	for i := range evens {
+		evens[i] = int32(2 * i)
+	}
+	b, err := Pack(Segment, Raw(evens))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for at := 0; at < len(b.Bytes()); at += 97 {
+		data := bytes.Clone(b.Bytes())
+		data[at] ^= 0x40
+		damaged := Open(b.ID(), data, b.Size())
+		for target := range int32(6000) {
+			if i, found, err := Search(damaged, 0, target); err == nil && (i != int(target+1)/2 || found != (target%2 == 0)) {
+				t.Fatalf("a flip in byte %d put %d at %d", at, target, i)
+			}
+		}
+	}
+}
+
 func TestPayloadSizeUndoesTheTable(t *testing.T) {
 	for size := 8; size < 1<<24; size += 8 {
 		if got := payloadSize(size + tableSize(size)); got != size {

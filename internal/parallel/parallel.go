@@ -37,6 +37,11 @@ func Workers(n int) int {
 // below Workers(n), and lets a caller keep scratch space without a lock. After
 // a failure no job starts, and the error of the earliest failed job is returned.
 func Each(ctx context.Context, n int, do func(worker, job int) error) error {
+	return EachOn(ctx, Workers(n), n, do)
+}
+
+// EachOn is like [Each], with a given number of workers.
+func EachOn(ctx context.Context, workers, n int, do func(worker, job int) error) error {
 	var (
 		next     atomic.Int64
 		mu       sync.Mutex
@@ -60,7 +65,7 @@ func Each(ctx context.Context, n int, do func(worker, job int) error) error {
 		}
 	}
 	var wg sync.WaitGroup
-	for worker := 1; worker < Workers(n); worker++ {
+	for worker := 1; worker < workers; worker++ {
 		wg.Go(func() { work(worker) })
 	}
 	work(0)
