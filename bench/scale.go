@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -71,6 +72,7 @@ func (b *bench) sample(n int) []byte {
 
 func scale(b *bench) {
 	b.grow("ten times the corpus", b.corpus(), b.tenfold())
+	b.within("Writing and syncing 6 GB, for comparison", b.writeTime(6000), "a tenth", b.writeTime(600), 0)
 	b.grow("500,000 tiny documents", b.tinyDocuments(50_000), b.tinyDocuments(500_000))
 	b.grow("one line of 100 MB", b.oneLine(10_000_000), b.oneLine(100_000_000))
 }
@@ -93,6 +95,20 @@ func huge(b *bench) {
 	agree("the commonest piece", column(b.judou(db, "split", "--limit", "1").output, "count")[0], fmt.Sprint(files*linesEach))
 	agree("the last document", b.judou(db, "export", "--in", "huge/z.txt").output, "句读\n")
 	b.bytesWithin("Heap of `ingest`, 4.4 billion characters in "+show(ingest.took), ingest.memory, "budget", heapBudget, 1)
+}
+
+// writeTime shows how the disk itself scales, since it bounds a large ingest.
+func (b *bench) writeTime(megabytes int) time.Duration {
+	block := b.sample(1_000_000)
+	defer remove(b.path("written"))
+	settle()
+	start, file := time.Now(), must(os.Create(b.path("written")))
+	for range megabytes {
+		must(file.Write(block))
+	}
+	check(file.Sync())
+	check(file.Close())
+	return time.Since(start)
 }
 
 // grow sets each job on an input beside the same job on a tenth of it.

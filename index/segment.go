@@ -2,7 +2,7 @@
 // their position bitmaps and counts, lexicons, and the witnesses that tie the
 // two together. It takes bytes and gives answers; it opens no file.
 //
-// A segment is about two million characters, from any number of documents. Its
+// A segment is about 1.5 million characters, from any number of documents. Its
 // text is folded UTF-16. It starts with "\n" and is made of whole lines, so
 // every character has two neighbours and nothing ever crosses a segment. The
 // document "他说Ａ" is stored as

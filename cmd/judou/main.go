@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"syscall"
@@ -28,13 +29,17 @@ func main() {
 	os.Exit(cli.Run(ctx, os.Args[1:], newStdin(ctx), os.Stdout, os.Stderr))
 }
 
-// tuneCollector collects nothing at first: most queries end sooner, and it would
-// take a quarter of their time. Later it collects twice as often as usual, since
-// a large heap here is a few arrays without pointers, which cost next to nothing.
+// tuneCollector collects nothing at first: queries and small updates end sooner,
+// and it would take a quarter of their time. With many cores it then collects
+// twice as often as usual, since each worker adds to the heap.
 func tuneCollector() {
+	percent := 100
+	if runtime.GOMAXPROCS(0) > 2 {
+		percent = 50
+	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(-1)
-		time.AfterFunc(25*time.Millisecond, func() { debug.SetGCPercent(50) })
+		time.AfterFunc(120*time.Millisecond, func() { debug.SetGCPercent(percent) })
 	}
 }
 

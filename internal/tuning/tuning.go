@@ -5,7 +5,7 @@ package tuning
 var (
 	// SegmentUnits is the size at which a segment is full. An update rewrites
 	// one segment, and a query visits them all.
-	SegmentUnits = 2 << 20
+	SegmentUnits = 3 << 19
 	// BatchBytes is how much a writer puts in one bbolt transaction. A reader
 	// waits for one at most, and a smaller change touches the file only when it commits.
 	BatchBytes = 24 << 20
