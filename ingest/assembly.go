@@ -18,7 +18,7 @@ func weight(units, parts int) int { return units + partWeight*parts }
 
 func isFull(b *index.Builder) bool { return weight(b.Len(), b.Parts()) >= tuning.SegmentUnits }
 
-// These bound the memory on a machine with many cores. By then the disk is the limit.
+// These bound the memory on a machine with many cores.
 const (
 	mostReaders   = 8
 	mostFinishers = 3
