@@ -45,7 +45,9 @@ func features(c *console.Console) *cobra.Command {
 func printFeatures(c *console.Console, sentences iter.Seq2[comma.Labelled, error], set comma.FeatureSet, dictionary string) error {
 	switch c.Format {
 	case "mallet":
-		return c.Write(func(w io.Writer) error { return comma.ExportMALLET(w, console.Limited(c, comma.Instances(sentences)), set) })
+		return c.Write(func(w io.Writer) error {
+			return comma.ExportMALLET(w, console.Limited(c, comma.Instances(sentences)), set)
+		})
 	case "libsvm":
 		return exportLIBSVM(c, console.Limited(c, comma.Instances(sentences)), set, dictionary)
 	}
