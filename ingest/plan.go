@@ -70,7 +70,9 @@ func (p *plan) make(ctx context.Context, inputs []input, base *store.Snapshot) e
 	}
 	changed := make([]bool, len(all))
 	err := parallel.Each(ctx, len(all), func(_, i int) (err error) {
-		changed[i], err = all[i].hasChanged(ctx)
+		if all[i].err == nil {
+			changed[i], err = all[i].hasChanged(ctx)
+		}
 		return err
 	})
 	if err != nil {
@@ -180,7 +182,7 @@ func (j *job) clash(other string) error {
 // hasChanged reports whether the file must be read. If it cannot tell, it sets j.err.
 func (j *job) hasChanged(ctx context.Context) (bool, error) {
 	old := j.old.file
-	if unreadable := j.err != nil; old == nil || unreadable {
+	if old == nil {
 		return true, nil
 	}
 	isCopy := j.old.root != j.root && j.old.root.pathOf(old.Name) != j.path
