@@ -1,12 +1,18 @@
 // Package query holds the read-only questions about a snapshot. This package
 // says what a store holds; each sub-package answers one kind of question:
 //
-//	scope   which documents a question is about
-//	iws     how the characters rank as segmentation indicators
-//	si      where a set of segmentation indicators cuts
-//	split   the pieces that it leaves
-//	recall  how much of a lexicon those pieces are
-//	export  the documents, as text again
+//	scope        which documents a question is about
+//	iws          how the characters rank as segmentation indicators
+//	si           where a set of segmentation indicators cuts
+//	split        the pieces that it leaves
+//	recall       how much of a lexicon those pieces are
+//	optimize     the set with the highest recall
+//	words        the words that a corpus holds
+//	pattern      the syntax of a search
+//	search       counts and concordances
+//	association  collocates and keywords
+//	commas       the stored commas
+//	export       the documents, as text again
 package query
 
 import (
