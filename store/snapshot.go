@@ -31,9 +31,6 @@ func newSnapshot(m *manifest, blobs map[blob.ID]*blob.Blob) *Snapshot {
 	return s
 }
 
-// Generation grows with each change to the store.
-func (s *Snapshot) Generation() uint64 { return s.manifest.Generation }
-
 // FileSize returns the length of the store's file.
 func (s *Snapshot) FileSize() int64 { return s.fileSize }
 

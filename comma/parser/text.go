@@ -8,13 +8,9 @@ import (
 	"judou/internal/script"
 )
 
-// ParseText is [Model.Parse] on the words that split finds, such as [Model.Segment].
-func (m *Model) ParseText(ctx context.Context, text string, k int, split func(string) []string) (tree.KBest, error) {
-	return m.Parse(ctx, split(text), k)
-}
-
-// ParseAnyScript is [Model.ParseText] for a model that learned simplified script.
-// It shows the model the text in that script, and gives the words back as written.
+// ParseAnyScript is [Model.Parse] on the words that split finds, for a model that
+// learned simplified script. It shows the model the text in that script, and
+// gives the words back as written.
 func (m *Model) ParseAnyScript(ctx context.Context, text string, k int, split func(string) []string) (tree.KBest, error) {
 	simplified := script.Simplify(text)
 	words := split(simplified)

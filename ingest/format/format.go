@@ -2,6 +2,8 @@
 package format
 
 import (
+	"strconv"
+
 	"judou/internal/passage"
 	"judou/internal/textenc"
 )
@@ -53,6 +55,14 @@ type Problem struct {
 	File    string
 	Line    int
 	Message string
+}
+
+// Place returns the file, with the line if there is one: "notes/a.txt:12".
+func (p Problem) Place() string {
+	if p.Line > 0 {
+		return p.File + ":" + strconv.Itoa(p.Line)
+	}
+	return p.File
 }
 
 // An Account says what reading did besides delivering text.

@@ -139,10 +139,7 @@ func noteSummary(c *console.Console, s ingest.Summary) {
 func noteProblems(c *console.Console, prefix string, problems []format.Problem) {
 	const most = 50
 	for _, p := range problems[:min(len(problems), most)] {
-		if p.Line > 0 {
-			p.File = fmt.Sprintf("%s:%d", p.File, p.Line)
-		}
-		c.Note("%s%s: %s", prefix, p.File, p.Message)
+		c.Note("%s%s: %s", prefix, p.Place(), p.Message)
 	}
 	if len(problems) > most {
 		c.Note("%s%d more like these", cmp.Or(prefix, "and "), len(problems)-most)

@@ -53,17 +53,18 @@ func New(c *console.Console) *cobra.Command {
 				brackets := strings.NewReplacer("-LRB-", "(", "-RRB-", ")")
 				words = func(line string) []string { return strings.Fields(brackets.Replace(line)) }
 			}
-			parse := parser.ParseText
-			if model == "" { // the built-in parser knows only simplified script
-				parse = parser.ParseAnyScript
-			}
-			answer := func(s sentence.Sentence) (string, error) {
-				trees, err := parse(cmd.Context(), s.Text, k, words)
+			parse := func(s sentence.Sentence) (_ string, err error) {
+				var trees tree.KBest
+				if model == "" { // the built-in parser knows only simplified script
+					trees, err = parser.ParseAnyScript(cmd.Context(), s.Text, k, words)
+				} else {
+					trees, err = parser.Parse(cmd.Context(), words(s.Text), k)
+				}
 				return spell(trees, cmd.Flags().Changed("kbest")), err
 			}
 			return c.Write(func(w io.Writer) error {
 				out, left := bufio.NewWriter(w), c.Limit()
-				return textsource.Each(cmd.Context(), &source, answer, func(_ textsource.Sentence, trees string) error {
+				return textsource.Each(cmd.Context(), &source, parse, func(_ textsource.Sentence, trees string) error {
 					err := write(out, trees, c.ToTerminal())
 					if left--; left == 0 && cmd.Flags().Changed("limit") {
 						return textsource.ErrEnough

@@ -3,7 +3,6 @@ package searchcmd
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -81,10 +80,7 @@ func noteFirst(c *console.Console, prefix string, problems []format.Problem) {
 		return
 	}
 	first := problems[0]
-	if first.Line > 0 {
-		first.File += ":" + strconv.Itoa(first.Line)
-	}
-	if c.Note("%s%s: %s", prefix, first.File, first.Message); len(problems) > 1 {
+	if c.Note("%s%s: %s", prefix, first.Place(), first.Message); len(problems) > 1 {
 		c.Note("and %d more like it", len(problems)-1)
 	}
 }
