@@ -32,30 +32,46 @@ type Word struct {
 
 // Words returns every word of the lexicon, by code point, for one value of N.
 func Words(ctx context.Context, snapshot *store.Snapshot, req Request) (words []Word, evidence string, err error) {
-	if len(req.Tops) > 1 || req.Per != "" || req.Growth != 0 || req.EqualSize {
+	if !req.isSingle() {
 		return nil, "", request.Wrong("--words takes one value of --top, and neither --per nor --growth")
 	}
-	s, lexicon, err := req.open(snapshot)
+	search, err := searchAll(ctx, snapshot, req)
 	if err != nil {
 		return nil, "", err
+	}
+	words = make([]Word, search.words.Len())
+	for w := range words {
+		words[w] = search.word(w)
+	}
+	return words, search.cutter.Evidence, nil
+}
+
+// isSingle reports whether a request is about one split of one text.
+func (req *Request) isSingle() bool {
+	return len(req.Tops) <= 1 && req.Per == "" && req.Growth == 0 && !req.EqualSize
+}
+
+// searchAll returns the finished search of all the text that a request selects.
+func searchAll(ctx context.Context, snapshot *store.Snapshot, req Request) (*search, error) {
+	s, lexicon, err := req.open(snapshot)
+	if err != nil {
+		return nil, err
 	}
 	q, err := newQuestion(ctx, s, lexicon, req)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	search := q.newSearch()
-	if err := search.add(ctx, s.Stretches); err != nil {
-		return nil, "", err
+	return search, search.add(ctx, s.Stretches)
+}
+
+func (s *search) word(w int) Word {
+	spelling := s.bestSpelling(s.seen, w)
+	word := Word{Text: s.words.Word(w), Tags: s.words.TagSets()[s.words.TagSetOf(w)], Reason: s.reason(s.seen, spelling)}
+	if word.Reason == Cut {
+		word.CutBy = s.cutBy(s.lexicon.Units(spelling))
 	}
-	words = make([]Word, lexicon.Len())
-	for w := range words {
-		spelling := q.bestSpelling(search.seen, w)
-		words[w] = Word{Text: lexicon.Word(w), Tags: lexicon.TagSets()[lexicon.TagSetOf(w)], Reason: q.reason(search.seen, spelling)}
-		if words[w].Reason == Cut {
-			words[w].CutBy = q.cutBy(q.lexicon.Units(spelling))
-		}
-	}
-	return words, q.cutter.Evidence, nil
+	return word
 }
 
 func (q *question) reason(seen sightings, w int) Reason {
