@@ -9,6 +9,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
+	"judou/cmd/judou/web/held"
 	"judou/ingest/format"
 	"judou/ingest/wordlist"
 	"judou/internal/request"
@@ -45,7 +46,7 @@ func countCommand(c *console.Console) *cobra.Command {
 		if req.Words, err = readLists(cmd.Context(), c, lists, reader); err != nil {
 			return err
 		}
-		return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
+		return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
 			counts, err := search.Count(cmd.Context(), snapshot, req)
 			if err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
+	"judou/cmd/judou/web/held"
 	"judou/internal/request"
 	"judou/query/search"
 	"judou/store"
@@ -82,7 +83,7 @@ func kwicCommand(c *console.Console) *cobra.Command {
 		if req.Context, err = contextOf(); err != nil {
 			return err
 		}
-		return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
+		return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
 			concordance, err := search.KWIC(cmd.Context(), snapshot, req)
 			if err != nil {
 				return err
@@ -119,7 +120,7 @@ func freqCommand(c *console.Console) *cobra.Command {
 		Args:    onePattern,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Pattern = args[0]
-			return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
+			return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
 				forms, err := search.Freq(cmd.Context(), snapshot, req)
 				if err != nil {
 					return err
