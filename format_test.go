@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"judou"
 	"judou/ingest"
 	"judou/internal/storetest"
+	"judou/query/association"
 	"judou/store"
 )
 
@@ -40,5 +42,32 @@ func TestAStoreOfEveryVersionOpensWhole(t *testing.T) {
 		if answers(t, db.Store) != got {
 			t.Errorf("%s changed when its segments were rewritten", name)
 		}
+	}
+}
+
+// Version 1 has no counts of a lexicon's words. They are scanned for until the first change stores them.
+func TestVersion1GainsItsWordCounts(t *testing.T) {
+	db := judou.Open(filepath.Join(t.TempDir(), "old.db"))
+	copyFile(t, "testdata/stores/v1.db", db.Path)
+	collocates := func(wantCounts bool) (rows []association.Row) {
+		storetest.View(t, db.Store, func(snapshot *store.Snapshot) {
+			lexicon, err := snapshot.Lexicon("gold")
+			storetest.Must(t, err)
+			for i := range snapshot.Segments() {
+				if table, err := lexicon.WordCounts(i); err != nil || (table != nil) != wantCounts {
+					t.Errorf("segment %d has counts: %v, %v", i, table != nil, err)
+				}
+			}
+			result, err := association.Collocates(t.Context(), snapshot,
+				association.CollocatesRequest{Pattern: "的", Scoring: association.Scoring{Lexicon: "gold", MinCount: 1}})
+			storetest.Must(t, err)
+			rows = result.Rows
+		})
+		return rows
+	}
+	before := collocates(false)
+	storetest.PutLexicon(t, db.Store, "another", map[string]storetest.Word{"河": {}})
+	if after := collocates(true); len(before) == 0 || !slices.Equal(before, after) {
+		t.Errorf("before %v\nafter %v", before, after)
 	}
 }

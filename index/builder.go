@@ -256,7 +256,7 @@ func (b *Builder) Finish() (*Segment, error) {
 		return nil, err
 	}
 	segment, parts := OpenSegment(packed), b.parts
-	segment.parts = func() ([]Part, error) { return parts, nil }
+	segment.parts.value, segment.parts.done = parts, true
 	return segment, nil
 }
 

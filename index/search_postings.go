@@ -30,7 +30,8 @@ func (s *Segment) Postings(r rune) (Postings, error) {
 }
 
 func (s *Segment) bitmapOf(r rune) ([]byte, error) {
-	i, found, err := blob.Search(s.blob, sectionChars, r)
+	chars, err := blob.All[rune](s.blob, sectionChars)
+	i, found := slices.BinarySearch(chars, r)
 	if !found {
 		return nil, err
 	}
@@ -102,6 +103,47 @@ func (p Postings) SetBits(set []uint64) {
 			words[low>>6] |= 1 << (low & 63)
 		}
 	}
+}
+
+// ContainerBits is scratch memory for [Postings.Keep].
+type ContainerBits [1 << containerShift / 64]uint64
+
+// Keep keeps, in place, the ascending starts that have a position at an offset from them.
+func (p Postings) Keep(starts []uint32, offset int, scratch *ContainerBits) []uint32 {
+	kept, rest := 0, starts
+	for c := 0; c < p.containers && len(rest) > 0; c++ {
+		base := p.base(c) - offset
+		for len(rest) > 0 && int(rest[0]) < base {
+			rest = rest[1:]
+		}
+		content, isBitset := p.container(c)
+		const searchCost = 24 // in bits that could be set instead
+		if few := len(content) / searchCost; !isBitset && (few >= len(rest) || int(rest[few])-base >= 1<<containerShift) {
+			for ; len(rest) > 0 && int(rest[0])-base < 1<<containerShift; rest = rest[1:] {
+				if i := lowerBound(content, int(rest[0])-base); i < len(content) && int(content[i]) == int(rest[0])-base {
+					starts[kept] = rest[0]
+					kept++
+				}
+			}
+			continue
+		}
+		if isBitset {
+			copy(blob.Raw(scratch[:]), blob.Raw(content))
+		} else {
+			clear(scratch[:])
+			for _, low := range content {
+				scratch[low>>6] |= 1 << (low & 63)
+			}
+		}
+		i := 0
+		for ; i < len(rest) && int(rest[i])-base < 1<<containerShift; i++ {
+			low := uint16(int(rest[i]) - base)
+			starts[kept] = rest[i]
+			kept += int(scratch[low>>6] >> (low & 63) & 1)
+		}
+		rest = rest[i:]
+	}
+	return starts[:kept]
 }
 
 // NoPosition is greater than any position.

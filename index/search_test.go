@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"judou/internal/blob"
 	"judou/internal/passage"
 )
 
@@ -60,6 +61,18 @@ func TestPostingsEqualRoaring(t *testing.T) {
 		if postings.SetBits(set); !slices.Equal(postings.AppendTo(nil), want) || postings.Len() != len(want) {
 			t.Fatalf("%c: the positions differ", c)
 		}
+		for _, step := range []int{2, 300, 50_000} { // by bits, by search, and past whole containers
+			offset := r.IntN(9)
+			var starts, kept []uint32
+			for pos := r.IntN(step); pos < len(text); pos += 1 + r.IntN(step) {
+				if starts = append(starts, uint32(pos)); bitmap.ContainsInt(pos + offset) {
+					kept = append(kept, uint32(pos))
+				}
+			}
+			if !slices.Equal(postings.Keep(starts, offset, new(ContainerBits)), kept) {
+				t.Fatalf("%c: other starts were kept of one in %d", c, step)
+			}
+		}
 		for pos, i := 0, 0; pos <= len(text); pos++ {
 			next := uint32(NoPosition)
 			if i < len(want) {
@@ -75,5 +88,20 @@ func TestPostingsEqualRoaring(t *testing.T) {
 				i++
 			}
 		}
+	}
+}
+
+func TestWordCountsSurviveLongStepsAndLargeCounts(t *testing.T) {
+	counts, want := make([]uint32, 2000), make([]int64, 2000)
+	for w, n := range map[int]uint32{0: 1, 255: 255, 256: 256, 1021: 7, 1500: 70_000, 1999: 2} {
+		counts[w], want[w] = n, int64(n)
+	}
+	table, err := blob.Pack(blob.Witnesses, append(make([][]byte, sectionSmallCounts), packCounts(counts)...)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := make([]int64, len(want))
+	if err := AddWordCounts(got, table); err != nil || !slices.Equal(got, want) {
+		t.Errorf("the counts differ: %v", err)
 	}
 }

@@ -93,28 +93,43 @@ type anchor struct {
 // A Segment answers from its bytes in place. It is safe for concurrent use.
 // Slices that it returns are read-only, and live as long as those bytes.
 type Segment struct {
-	blob  *blob.Blob
-	parts func() ([]Part, error)
-	tags  func() ([]string, error)
+	blob *blob.Blob
+	*decoded
+}
+
+// decoded holds the sections in msgpack, which are decoded once.
+type decoded struct {
+	parts lazy[[]Part]
+	tags  lazy[[]string]
+}
+
+type lazy[T any] struct {
+	mu    sync.Mutex
+	done  bool
+	value T
+}
+
+func (l *lazy[T]) get(b *blob.Blob, section int) (T, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.done {
+		var value T
+		if err := blob.Decode(b, section, &value); err != nil {
+			return l.value, err
+		}
+		l.value, l.done = value, true
+	}
+	return l.value, nil
 }
 
 // OpenSegment wraps a blob, and reads nothing yet.
-func OpenSegment(b *blob.Blob) *Segment {
-	return &Segment{blob: b, parts: decodeOnce[[]Part](b, sectionParts), tags: decodeOnce[[]string](b, sectionTags)}
-}
-
-func decodeOnce[T any](b *blob.Blob, section int) func() (T, error) {
-	return sync.OnceValues(func() (v T, err error) {
-		err = blob.Decode(b, section, &v)
-		return v, err
-	})
-}
+func OpenSegment(b *blob.Blob) *Segment { return &Segment{b, new(decoded)} }
 
 // Blob returns the segment's bytes.
 func (s *Segment) Blob() *blob.Blob { return s.blob }
 
 // Parts returns the segment's parts, in the order of the text.
-func (s *Segment) Parts() ([]Part, error) { return s.parts() }
+func (s *Segment) Parts() ([]Part, error) { return s.parts.get(s.blob, sectionParts) }
 
 // PartStarts returns the position of each part, and then the length of the text.
 func (s *Segment) PartStarts() ([]uint32, error) {

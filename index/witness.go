@@ -16,11 +16,13 @@ import "judou/internal/blob"
 
 // The sections of a table of witnesses.
 const (
-	sectionIncomplete = iota // WordSet
-	sectionSteps             // []uint8
-	sectionPairs             // []Pair
-	sectionWide              // []Witness
-	sectionSettled           // []uint32, the words that this segment settles
+	sectionIncomplete  = iota // WordSet
+	sectionSteps              // []uint8
+	sectionPairs              // []Pair
+	sectionWide               // []Witness
+	sectionSettled            // []uint32, the words that this segment settles
+	sectionSmallCounts        // []countStep
+	sectionLargeCounts        // []largeCount
 )
 
 // A Witness is a word with the characters on either side of one occurrence.

@@ -23,15 +23,19 @@ type WitnessFinder struct {
 	runEdged WordSet // starts or ends with a character that can form a run
 	unusual  WordSet // holds a default SI
 	cut      WordSet // never a piece under the default classes
+	longer   WordSet // of more than one unit
 	outlines [1 << outlineBits / 64]uint64
 }
 
 // NewWitnessFinder prepares for the words of l.
 func NewWitnessFinder(l *Lexicon) *WitnessFinder {
-	f := &WitnessFinder{lexicon: l, runEdged: NewWordSet(l), unusual: NewWordSet(l), cut: NewWordSet(l)}
+	f := &WitnessFinder{lexicon: l, runEdged: NewWordSet(l), unusual: NewWordSet(l), cut: NewWordSet(l), longer: NewWordSet(l)}
 	for w := range l.Len() {
 		word := l.Units(w)
 		WordSet(f.outlines[:]).Add(outline(word))
+		if len(word) > 1 {
+			f.longer.Add(w)
+		}
 		if char.RunOf(units.At(word, 0)) != char.NoRun || char.RunOf(units.Before(word, len(word))) != char.NoRun {
 			f.runEdged.Add(w)
 		}
@@ -52,13 +56,26 @@ const recentBits = 13
 type scratch struct {
 	recent    [1 << recentBits]Witness // drops most repeats before they cost a sort
 	witnesses []Witness
+	counts    []uint32
 }
 
 var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
 
-// Find returns the stored form of the witnesses in s. It skips the words that
-// are not wanted. It also returns the words that s settles.
+// Find returns the stored form of the witnesses in s. Words that are not wanted
+// are only counted. It also returns the words that s settles.
 func (f *WitnessFinder) Find(s *Segment, wanted WordSet) (table *blob.Blob, settled WordSet, err error) {
+	sections, settled, err := f.find(s, wanted)
+	if err == nil {
+		table, err = blob.Pack(blob.Witnesses, sections...)
+	}
+	return table, settled, err
+}
+
+func (f *WitnessFinder) find(s *Segment, wanted WordSet) (sections [][]byte, settled WordSet, err error) {
+	freq, err := s.Freq()
+	if err != nil {
+		return nil, nil, err
+	}
 	lines, err := s.AllLines()
 	if err != nil {
 		return nil, nil, err
@@ -70,13 +87,17 @@ func (f *WitnessFinder) Find(s *Segment, wanted WordSet) (table *blob.Blob, sett
 	settled = NewWordSet(f.lexicon)
 	var settling []Witness
 	open, compactAt := work.witnesses[:0], 1<<21
-	f.lexicon.Sieve(wanted).Scan(lines, func(w, start, end int) {
-		if settled.Has(w) {
+	counts := append(work.counts[:0], make([]uint32, f.lexicon.Len())...)
+	sought, unsettled := slices.Clone(wanted), slices.Clone(wanted)
+	sought.AddAll(f.longer)
+	f.lexicon.Sieve(sought).Scan(lines, func(w, start, end int) {
+		if counts[w]++; !unsettled.Has(w) {
 			return
 		}
 		witness := Witness{uint32(w), units.Before(lines, start), units.At(lines, end)}
 		if f.settles(witness) {
 			settled.Add(w)
+			unsettled.Remove(w)
 			settling = append(settling, witness)
 			return
 		}
@@ -91,8 +112,13 @@ func (f *WitnessFinder) Find(s *Segment, wanted WordSet) (table *blob.Blob, sett
 	})
 	open = slices.DeleteFunc(open, func(x Witness) bool { return settled.Has(int(x.Word)) })
 	work.witnesses = distinct(append(open, settling...), f.lexicon.Len())
-	table, err = f.pack(work.witnesses, wanted, settled)
-	return table, settled, err
+	for _, c := range freq { // the scan passes over most words of one unit
+		if single := f.lexicon.matcher().single; c.Char <= 0xFFFF && single[c.Char] != 0 {
+			counts[single[c.Char]-1] = uint32(c.N)
+		}
+	}
+	work.counts = counts
+	return append(f.pack(work.witnesses, wanted, settled), packCounts(counts)...), settled, nil
 }
 
 func (f *WitnessFinder) settles(x Witness) bool {
@@ -104,7 +130,7 @@ func (f *WitnessFinder) settles(x Witness) bool {
 	return f.cut.Has(w) || defaultEdge(x.Left, units.At(word, 0)) && defaultEdge(units.Before(word, len(word)), x.Right)
 }
 
-func (f *WitnessFinder) pack(witnesses []Witness, wanted, settled WordSet) (*blob.Blob, error) {
+func (f *WitnessFinder) pack(witnesses []Witness, wanted, settled WordSet) [][]byte {
 	t := Witnesses{Incomplete: AllWords(f.lexicon), Steps: make([]uint8, 0, len(witnesses)), Pairs: make([]Pair, 0, len(witnesses))}
 	t.Incomplete.RemoveAll(wanted)
 	t.Incomplete.AddAll(settled)
@@ -124,7 +150,7 @@ func (f *WitnessFinder) pack(witnesses []Witness, wanted, settled WordSet) (*blo
 	for w := range settled.All() {
 		words = append(words, uint32(w))
 	}
-	return blob.Pack(blob.Witnesses, blob.Raw(t.Incomplete), t.Steps, blob.Raw(t.Pairs), blob.Raw(t.Wide), blob.Raw(words))
+	return [][]byte{blob.Raw(t.Incomplete), t.Steps, blob.Raw(t.Pairs), blob.Raw(t.Wide), blob.Raw(words)}
 }
 
 // distinct sorts witnesses and drops repeats, in place.
@@ -170,7 +196,14 @@ func (f *WitnessFinder) Verify(s *Segment, table *blob.Blob) error {
 	for _, w := range settled {
 		wanted.Add(int(w))
 	}
-	rebuilt, _, err := f.Find(s, wanted)
+	sections, _, err := f.find(s, wanted)
+	if err != nil {
+		return err
+	}
+	if counted, _ := HasWordCounts(table); !counted { // the table has been checked, so this cannot fail
+		sections = sections[:sectionSmallCounts]
+	}
+	rebuilt, err := blob.Pack(blob.Witnesses, sections...)
 	if err == nil && !rebuilt.Equal(table) {
 		err = blob.Damaged("%v does not match the text", table.ID())
 	}

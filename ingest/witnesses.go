@@ -14,8 +14,8 @@ import (
 // several, a removal seldom takes the last, which would make those others stale.
 const quorum = 3
 
-// refreshWitnesses builds the tables that are missing, and those that skip a
-// word that no segment settles any more.
+// refreshWitnesses builds the tables that are missing or lack their word
+// counts, and those that skip a word that no segment settles any more.
 func refreshWitnesses(ctx context.Context, tx *store.Tx) error {
 	snapshot, err := tx.Snapshot()
 	if err != nil {
@@ -46,12 +46,14 @@ func (w *witnessing) refresh(ctx context.Context) error {
 	settled, incomplete := make([][]uint32, len(w.segments)), make([]index.WordSet, len(w.segments))
 	var missing, stale []int
 	for i := range w.segments {
-		table := w.lexicon.Witnesses(i)
+		table, err := w.lexicon.WordCounts(i)
+		if err != nil {
+			return err
+		}
 		if table == nil {
 			missing = append(missing, i)
 			continue
 		}
-		var err error
 		if settled[i], incomplete[i], err = index.OpenSettled(table); err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // FormatVersion is the version of the file format that this package writes.
-const FormatVersion = 1
+const FormatVersion = 2
 
 var (
 	rootBucket  = []byte("judou")

@@ -178,26 +178,30 @@ func (m *mapping) blobs(refs []ref) (map[blob.ID]*blob.Blob, error) {
 	blobs := make(map[blob.ID]*blob.Blob, len(refs))
 	return blobs, m.view(func(tx *bolt.Tx) error {
 		for _, r := range refs {
-			blobs[r.ID] = blob.Open(r.ID, m.locate(tx, r), r.Size)
+			blobs[r.ID] = m.locate(tx, r)
 		}
 		return nil
 	})
 }
 
-// locate returns the bytes from a blob's start on, without touching its pages.
-func (m *mapping) locate(tx *bolt.Tx, r ref) (value []byte) {
-	_ = guardBolt(func() error { // a failure leaves the value missing
+// locate opens a blob without touching its pages.
+func (m *mapping) locate(tx *bolt.Tx, r ref) (b *blob.Blob) {
+	_ = guardBolt(func() error { // a failure leaves the blob missing
 		switch bucket := tx.Bucket(r.key()); {
 		case bucket == nil:
 		case bucket.Root() == 0: // it lives in its parent's page, which the next commit may reuse
 			data := bucket.Get(r.key())
-			value = slices.Clone(data[:min(len(data), pageSize)])
+			b = blob.Open(r.ID, slices.Clone(data[:min(len(data), pageSize)]), r.Size)
 		default: // its page is a leaf with one entry
-			value = m.data[uint64(bucket.Root())*pageSize+headerSize+entrySize+uint64(len(r.key())):]
+			offset := int64(bucket.Root())*pageSize + headerSize + entrySize + int64(len(r.key()))
+			b = blob.Open(r.ID, m.data[offset:], r.Size).InFile(m.pages.file, offset)
 		}
 		return nil
 	})
-	return value
+	if b == nil {
+		return blob.Open(r.ID, nil, r.Size)
+	}
+	return b
 }
 
 // unlock lets writers in.

@@ -106,6 +106,19 @@ func (l *Lexicon) Witnesses(i int) *blob.Blob {
 	return l.witnesses[i]
 }
 
+// WordCounts is like [Lexicon.Witnesses], but also gives nil for a table of
+// format version 1, which has no counts of its words.
+func (l *Lexicon) WordCounts(i int) (*blob.Blob, error) {
+	table := l.Witnesses(i)
+	if table == nil {
+		return nil, nil
+	}
+	if counted, err := index.HasWordCounts(table); !counted {
+		return nil, err
+	}
+	return table, nil
+}
+
 // Lexicon opens the named lexicon.
 func (s *Snapshot) Lexicon(name string) (*Lexicon, error) {
 	i, err := s.manifest.findLexicon(name)

@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"math/rand/v2"
 	"sync/atomic"
 )
@@ -64,6 +65,11 @@ type Blob struct {
 	data    []byte
 	payload []byte
 	checked []atomic.Uint64 // a bit for each block
+
+	file   io.ReaderAt // if set, a [Loan] can read the bytes there
+	offset int64
+	loans  atomic.Int32
+	loan   *Loan // if set, this blob is its view
 }
 
 func pad(n int) int       { return (n + 7) &^ 7 }
@@ -87,7 +93,7 @@ func Pack(kind Kind, sections ...[]byte) (*Blob, error) {
 		at += pad(copy(b.payload[at:], s))
 	}
 	for block := range blocksIn(size) {
-		binary.LittleEndian.PutUint32(b.data[4*block:], b.checksum(block))
+		binary.LittleEndian.PutUint32(b.data[4*block:], b.checksum(block, b.payload[block*blockSize:]))
 	}
 	return b, nil
 }
@@ -134,9 +140,20 @@ func (b *Blob) Bytes() []byte { return b.data }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-func (b *Blob) checksum(block int) uint32 {
+// checksum returns that of the block which starts data.
+func (b *Blob) checksum(block int, data []byte) uint32 {
 	seed := uint32(b.id) ^ uint32(b.id>>32) + uint32(block)
-	return crc32.Update(seed, castagnoli, b.payload[block*blockSize:min(len(b.payload), (block+1)*blockSize)])
+	return crc32.Update(seed, castagnoli, data[:min(len(data), blockSize)])
+}
+
+// verify checks some blocks, from the one numbered first, against the table of checksums.
+func (b *Blob) verify(table, blocks []byte, first int) error {
+	for i := range blocksIn(len(blocks)) {
+		if b.checksum(first+i, blocks[i*blockSize:]) != binary.LittleEndian.Uint32(table[4*(first+i):]) {
+			return Damaged("block %d of %v fails its checksum", first+i, b.id)
+		}
+	}
+	return nil
 }
 
 // read returns payload[from:to], checked.
@@ -144,13 +161,16 @@ func (b *Blob) read(from, to int) ([]byte, error) {
 	if from < 0 || from > to || to > len(b.payload) {
 		return nil, Damaged("%v is missing or cut short", b.id)
 	}
+	if b.loan != nil {
+		return b.loan.read(from, to)
+	}
 	for block := from / blockSize; block*blockSize < to; block++ {
 		word, bit := &b.checked[block/64], uint64(1)<<(block%64)
 		if word.Load()&bit != 0 {
 			continue
 		}
-		if b.checksum(block) != binary.LittleEndian.Uint32(b.data[4*block:]) {
-			return nil, Damaged("block %d of %v fails its checksum", block, b.id)
+		if err := b.verify(b.data, b.payload[block*blockSize:min(len(b.payload), (block+1)*blockSize)], block); err != nil {
+			return nil, err
 		}
 		word.Or(bit)
 	}

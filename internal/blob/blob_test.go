@@ -3,6 +3,8 @@ package blob
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -26,24 +28,45 @@ func TestEveryByteIsChecked(t *testing.T) {
 	}
 }
 
-func TestSearchIsRightOrFails(t *testing.T) {
-	evens := make([]int32, 3000)
-	for i := range evens {
-		evens[i] = int32(2 * i)
+func TestALoanReadsWhatTheMapDoesOrFails(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	numbers := make([]uint32, 100_000)
+	for i := range numbers {
+		numbers[i] = r.Uint32()
 	}
-	b, err := Pack(Segment, Raw(evens))
+	b, err := Pack(Segment, Raw(numbers))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for at := 0; at < len(b.Bytes()); at += 97 {
-		data := bytes.Clone(b.Bytes())
-		data[at] ^= 0x40
-		damaged := Open(b.ID(), data, b.Size())
-		for target := range int32(6000) {
-			if i, found, err := Search(damaged, 0, target); err == nil && (i != int(target+1)/2 || found != (target%2 == 0)) {
-				t.Fatalf("a flip in byte %d put %d at %d", at, target, i)
+	var loan Loan
+	failures := 0
+	for round := range 400 {
+		const offset = 24
+		file := append(make([]byte, offset), b.Bytes()...)
+		if round%2 == 1 {
+			file[offset+r.IntN(len(b.Bytes()))>>r.IntN(8)] ^= 0x40
+		}
+		view := loan.Of(Open(b.ID(), file[offset:], b.Size()).InFile(bytes.NewReader(file), offset))
+		if view.loan == nil {
+			t.Fatal("a fresh blob was not lent")
+		}
+		var got, want [][]uint32
+		for range 20 {
+			from := r.IntN(len(numbers)) >> r.IntN(6)
+			to := from + r.IntN(len(numbers)-from+1)>>r.IntN(12)
+			part, err := Slice[uint32](view, 0, from, to)
+			if err == nil {
+				got, want = append(got, part), append(want, numbers[from:to])
+			} else if failures++; round%2 == 0 || !errors.Is(err, ErrDamaged) {
+				t.Fatalf("round %d: %v", round, err)
 			}
 		}
+		if !slices.EqualFunc(got, want, slices.Equal) {
+			t.Fatalf("round %d read other numbers than were written", round)
+		}
+	}
+	if failures == 0 {
+		t.Error("no damage was noticed")
 	}
 }
 

@@ -2,8 +2,6 @@ package blob
 
 import (
 	"bytes"
-	"cmp"
-	"slices"
 	"unsafe"
 
 	"github.com/vmihailenco/msgpack/v5"
@@ -49,20 +47,6 @@ func Slice[T any](b *Blob, section, i, j int) ([]T, error) {
 		return nil, Damaged("section %d of %v is too short", section, b.id)
 	}
 	return view[T](b, from+i*size, from+j*size)
-}
-
-// Search is [slices.BinarySearch] on a sorted section. It checks only the two
-// elements that the answer lies between: if they are sound, so is the answer.
-func Search[T cmp.Ordered](b *Blob, section int, target T) (i int, found bool, err error) {
-	from, to, err := b.section(section)
-	if err != nil || to > len(b.payload) {
-		return 0, false, cmp.Or(err, Damaged("%v is cut short", b.id))
-	}
-	unchecked := View[T](b.payload[from:to])
-	i, found = slices.BinarySearch(unchecked, target)
-	size := int(unsafe.Sizeof(target))
-	_, err = b.read(from+max(0, i-1)*size, min(to, from+(i+1)*size))
-	return i, found && err == nil, err
 }
 
 func view[T any](b *Blob, from, to int) ([]T, error) {

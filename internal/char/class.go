@@ -1,7 +1,10 @@
 // Package char classifies and folds characters, by Unicode 15.0.
 package char
 
-import "sort"
+import (
+	"iter"
+	"sort"
+)
 
 //go:generate go run ./gen
 
@@ -42,6 +45,19 @@ func ClassOf(r rune) Class {
 		return basicClass[r]
 	}
 	return searchClass(r)
+}
+
+// Breaks yields the characters of class [Break]. All are in the basic plane.
+func Breaks() iter.Seq[rune] {
+	return func(yield func(rune) bool) {
+		for _, cr := range classRanges {
+			for r := cr.first; cr.class == Break && r <= cr.last; r++ {
+				if !yield(r) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func searchClass(r rune) Class {

@@ -2,6 +2,7 @@ package association
 
 import (
 	"context"
+	"slices"
 
 	"judou/index"
 	"judou/internal/char"
@@ -28,8 +29,6 @@ type CollocatesRequest struct {
 // Collocates sets the text in the windows against the rest of the scope. A window
 // ends with its line. Text that two windows share counts once, text in a hit is in
 // no window, and a word counts if the windows cover all of it.
-//
-// For characters it reads only the windows. For words it also scans the scope once.
 func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesRequest) (Result, error) {
 	if min(req.Left, req.Right) < 0 || max(req.Left, req.Right) > MaxWindow {
 		return Result{}, request.Wrong("a window has 0 to %d characters on each side", MaxWindow)
@@ -47,7 +46,10 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 	}
 	workers := make([]*windowCounter, searcher.Workers())
 	for i := range workers {
-		workers[i] = &windowCounter{words: tally{}}
+		workers[i] = new(windowCounter)
+		if it.vocabulary != nil {
+			workers[i].words = make(tally, it.vocabulary.Terms())
+		}
 	}
 	err = searcher.Each(ctx, req.Pattern, func(worker int, hits *search.Hits) error {
 		w := workers[worker]
@@ -73,10 +75,10 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 			}
 		}
 		if nodes += w.hits; it.vocabulary == nil {
-			it.addChars(found, chars)
+			it.addChars(&found, chars)
 		}
-		for term, n := range w.words {
-			found[term] += n
+		for term, n := range slices.Backward(w.words) {
+			found.add(term, n)
 		}
 	}
 	everywhere, err := it.count(ctx, searcher.Scope)
@@ -84,7 +86,7 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 		return Result{}, err
 	}
 	result, err := it.rank(ctx, searcher.Scope, found, func(item int) Table {
-		return Table{found[item], size, everywhere[item] - found[item], searcher.Scope.Size.Chars - size, nodes}
+		return Table{found[item], size, everywhere.of(item) - found[item], searcher.Scope.Size.Chars - size, nodes}
 	})
 	result.Evidence = searcher.Evidence()
 	return result, err

@@ -49,12 +49,26 @@ type Result struct {
 type items struct {
 	Scoring
 	anyScript  bool
-	lexicon    *index.Lexicon
+	lexicon    *store.Lexicon
 	vocabulary *search.Vocabulary // nil for characters
 }
 
-// A tally is the frequency of each item.
-type tally map[int]int64
+// A tally is the frequency of each item. It ends with the last that occurs, or later.
+type tally []int64
+
+func (t tally) of(item int) int64 {
+	if item < len(t) {
+		return t[item]
+	}
+	return 0
+}
+
+func (t *tally) add(item int, n int64) {
+	if item >= len(*t) {
+		*t = append(*t, make(tally, item+1-len(*t))...)
+	}
+	(*t)[item] += n
+}
 
 func openItems(snapshot *store.Snapshot, scoring Scoring, anyScript bool) (*items, error) {
 	scoring.Measure = Measure(strings.ToLower(string(cmp.Or(scoring.Measure, LogLikelihood))))
@@ -69,36 +83,29 @@ func openItems(snapshot *store.Snapshot, scoring Scoring, anyScript bool) (*item
 	if err != nil {
 		return nil, err
 	}
-	it.lexicon = lexicon.Lexicon
-	it.vocabulary, err = search.NewVocabulary(it.lexicon, anyScript)
+	it.lexicon = lexicon
+	it.vocabulary, err = search.NewVocabulary(lexicon.Lexicon, anyScript)
 	return it, err
 }
 
-func (it *items) addChars(t tally, counts index.Counts) {
-	for _, count := range counts {
+func (it *items) addChars(t *tally, counts index.Counts) {
+	for _, count := range slices.Backward(counts) { // so that t grows once
 		if it.anyScript && script.Families()[count.Char] != nil {
 			count.Char = script.Families()[count.Char][0]
 		}
 		if char.ClassOf(count.Char) != char.Break {
-			t[int(count.Char)] += count.N
+			t.add(int(count.Char), count.N)
 		}
 	}
 }
 
-// count reads all the text of a scope for words, and next to none for characters.
-func (it *items) count(ctx context.Context, s *scope.Scope) (tally, error) {
-	t := tally{}
-	if it.vocabulary == nil {
-		freq, err := s.Freq(ctx)
-		it.addChars(t, freq)
-		return t, err
+// count reads text only in the segments that a scope covers in part, and for words in any script.
+func (it *items) count(ctx context.Context, s *scope.Scope) (t tally, err error) {
+	if it.vocabulary != nil {
+		return it.vocabulary.Frequencies(ctx, s, it.lexicon)
 	}
-	counts, err := it.vocabulary.Count(ctx, s, nil)
-	for term, c := range counts {
-		if c.Count > 0 {
-			t[term] = c.Count
-		}
-	}
+	freq, err := s.Freq(ctx)
+	it.addChars(&t, freq)
 	return t, err
 }
 
@@ -142,7 +149,7 @@ func (it *items) rank(ctx context.Context, s *scope.Scope, found tally, tableOf 
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Count, a.Count), cmp.Compare(a.Text, b.Text))
 	})
 	if it.lexicon != nil && !it.anyScript {
-		result.Mismatch, err = search.CompareScripts(ctx, s, it.lexicon)
+		result.Mismatch, err = search.CompareScripts(ctx, s, it.lexicon.Lexicon)
 	}
 	return result, err
 }

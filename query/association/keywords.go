@@ -44,7 +44,7 @@ func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest
 		return Result{}, err
 	}
 	return it.rank(ctx, focus, found, func(item int) Table {
-		return Table{Count: found[item], Size: focus.Size.Chars, OtherCount: elsewhere[item], OtherSize: other.Size.Chars}
+		return Table{Count: found[item], Size: focus.Size.Chars, OtherCount: elsewhere.of(item), OtherSize: other.Size.Chars}
 	})
 }
 

@@ -46,6 +46,7 @@ func (b bitset) appendTo(dst []uint32) []uint32 {
 
 // open loads the bitmaps of a clue, and returns their number of positions.
 func (f *finder) open(c *clue) (total int, err error) {
+	f.recycle()
 	f.postings = f.postings[:0]
 	for _, r := range c.chars {
 		postings, err := f.segment.Postings(r)
@@ -88,6 +89,9 @@ func (f *finder) filter(c *clue, starts []uint32) ([]uint32, error) {
 	total, err := f.open(c)
 	if total == 0 {
 		return starts[:0], err
+	}
+	if len(f.postings) == 1 && c.offset.min == c.offset.max {
+		return f.postings[0].Keep(starts, c.offset.min, &f.container), nil
 	}
 	// A search costs about as much as setting 32 bits, or clearing 2,048.
 	if c.offset.max == far || 32*len(starts)*len(f.postings) < total+f.length/64 {

@@ -50,6 +50,8 @@ func (s *charSet) add(first, last rune) {
 	}
 }
 
+func (s *charSet) remove(r rune) { s.basic[r>>6] &^= 1 << (r & 63) }
+
 func lazySet(has func(rune) bool) func() *charSet {
 	return sync.OnceValue(func() *charSet {
 		s := &charSet{astral: has}
@@ -66,10 +68,28 @@ func lazyClass(class char.Class) func() *charSet {
 	return lazySet(func(r rune) bool { return char.ClassOf(r) == class })
 }
 
+// allButBreaks is a [lazySet] that need not ask about each character.
+func allButBreaks(keep func(rune) bool) func() *charSet {
+	return sync.OnceValue(func() *charSet {
+		s := &charSet{astral: func(r rune) bool { return char.ClassOf(r) != char.Break }}
+		for i := range s.basic {
+			if !units.IsSurrogate(uint16(i << 6)) {
+				s.basic[i] = ^uint64(0)
+			}
+		}
+		for r := range char.Breaks() {
+			if !keep(r) {
+				s.remove(r)
+			}
+		}
+		return s
+	})
+}
+
 func isSpace(r rune) bool { return char.ClassOf(r) == char.Break && pattern.IsSpace(r) }
 
 var (
-	notBreak = lazySet(func(r rune) bool { return char.ClassOf(r) != char.Break })
+	notBreak = allButBreaks(func(rune) bool { return false })
 	classes  = map[pattern.Class]func() *charSet{
 		pattern.Punct: lazyClass(char.Punct), pattern.Digit: lazyClass(char.Digit), pattern.Latin: lazyClass(char.Latin),
 		pattern.Other: lazyClass(char.Other), pattern.Space: lazySet(isSpace),
@@ -83,7 +103,7 @@ var (
 			return s
 		}),
 	}
-	inLine = lazySet(func(r rune) bool { return char.ClassOf(r) != char.Break || pattern.IsSpace(r) })
+	inLine = allButBreaks(pattern.IsSpace)
 )
 
 func gapSet(gap pattern.Gap) *charSet {
@@ -92,7 +112,7 @@ func gapSet(gap pattern.Gap) *charSet {
 		ends = clauseEnds
 	}
 	for _, r := range ends {
-		s.basic[r>>6] &^= 1 << (r & 63)
+		s.remove(r)
 	}
 	return &s
 }

@@ -15,15 +15,17 @@ const maxSize = 20_000
 
 // A program is a compiled pattern. It is shared by the workers.
 type program struct {
-	text     string
-	branches []branch // the top-level choices that can match, in order
-	memos    int
+	text      string
+	branches  []branch // the top-level choices that can match, in order
+	memos     int
+	usesWords bool
 }
 
 // A branch is a matcher, and a plan for where to try it.
 type branch struct {
 	plan
-	match step
+	bridge *bridge // if set, it serves instead of the plan
+	match  step
 }
 
 // A step matches the rest of a pattern at pos, and returns where the match ends.
@@ -64,10 +66,10 @@ func (s *Searcher) compile(ctx context.Context, text string) (*program, error) {
 	if c.usesSI && err == nil {
 		err = s.needCutter(ctx)
 	}
-	p := &program{text: text}
+	p := &program{text: text, usesWords: c.usesWords}
 	for _, node := range c.topChoices(tree) {
 		if plan, possible := c.plan(node); possible {
-			p.branches = append(p.branches, branch{plan, c.step(node, accept)})
+			p.branches = append(p.branches, branch{plan, c.bridge(node), c.step(node, accept)})
 		}
 	}
 	p.memos = c.memos

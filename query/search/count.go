@@ -102,22 +102,20 @@ func (s *Searcher) countPattern(ctx context.Context, text string, adjunction boo
 	if err != nil {
 		return err
 	}
-	shares, err := s.shares(ctx, p, adjunction)
 	counted := map[string]bool{} // of the documents that have several parts
-	for _, list := range shares {
-		for _, share := range list {
+	return s.shares(ctx, p, adjunction, func(shares []share) {
+		for _, share := range shares {
 			row := rowOf(share.Name)
 			row.Count += int64(share.hits)
 			row.Adjunction += int64(share.pieces)
-			if share.Whole || !counted[string(share.Name)] {
+			if share.Whole {
 				row.Documents++
-			}
-			if !share.Whole {
+			} else if !counted[string(share.Name)] {
+				row.Documents++
 				counted[string(share.Name)] = true
 			}
 		}
-	}
-	return err
+	})
 }
 
 // isPiece reports whether text[start:end] is one piece of the split.

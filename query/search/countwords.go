@@ -88,6 +88,36 @@ func (v *Vocabulary) Count(ctx context.Context, s *scope.Scope, cutter *si.Cutte
 	return total, err
 }
 
+// Frequencies is like [Vocabulary.Count] for the counts alone, of a vocabulary made
+// from a stored lexicon. It scans only where the stored counts do not answer: in
+// part of a segment, or if the words are respelled.
+func (v *Vocabulary) Frequencies(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon) ([]int64, error) {
+	totals := make([][]int64, parallel.Workers(len(s.Stretches)))
+	scanners := make([]*Scanner, len(totals))
+	for i := range totals {
+		totals[i], scanners[i] = make([]int64, v.Terms()), v.Scanner()
+	}
+	err := parallel.Each(ctx, len(s.Stretches), func(worker, i int) error {
+		st, counts := s.Stretches[i], totals[worker]
+		table, err := lexicon.WordCounts(st.Segment)
+		if err != nil {
+			return err
+		}
+		if table != nil && v.terms == lexicon.Lexicon && s.IsSegment(st) {
+			return index.AddWordCounts(counts, table)
+		}
+		lines, err := s.Lines(st)
+		scanners[worker].Scan(lines, func(term, _, _ int) { counts[term]++ })
+		return err
+	})
+	for _, counts := range totals[1:] {
+		for term, n := range counts {
+			totals[0][term] += n
+		}
+	}
+	return totals[0], err
+}
+
 // countWords appends a row for each distinct word to the rows of each group.
 func (s *Searcher) countWords(ctx context.Context, req CountRequest, groups []scope.Group, rows [][]CountRow) (*Mismatch, error) {
 	lexicon, order, err := lexiconOf(req.Words)

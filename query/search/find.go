@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -24,24 +25,32 @@ type finder struct {
 type scratch struct {
 	bits         bitset
 	starts, ends []uint32
+	afters       []uint32
 	merged       []uint64
+	container    index.ContainerBits
+	shares       []share
+	loans        index.Borrower
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 func (s *Searcher) newFinder(p *program) *finder {
-	return &finder{
-		machine: machine{cutter: s.cutter, memos: make([]memo, p.memos)},
-		scratch: scratches.Get().(*scratch), snapshot: s.Scope.Snapshot, program: p,
-	}
+	f := &finder{scratch: scratches.Get().(*scratch), snapshot: s.Scope.Snapshot, program: p}
+	f.machine = machine{cutter: s.cutter, memos: make([]memo, p.memos), borrower: &f.loans}
+	return f
 }
 
 func (f *finder) release() { scratches.Put(f.scratch) }
 
+// enter turns to a segment. Its tokens are too many to copy.
+func (f *finder) enter(number int) {
+	f.begin(f.snapshot.Segments()[number], f.snapshot.Info(number).Len, !f.program.usesWords)
+}
+
 // find returns the hits in a region. They are good until the next call.
 func (f *finder) find(r region) (*Hits, error) {
 	number := r[0].Segment
-	f.begin(f.snapshot.Segments()[number], f.snapshot.Info(number).Len)
+	f.enter(number)
 	f.hits.Segment, f.merged = number, f.merged[:0]
 	var ends []uint32 // of all branches, in the order found
 	for i := range f.program.branches {
@@ -66,6 +75,8 @@ func (f *finder) find(r region) (*Hits, error) {
 
 func (f *finder) findBranch(b *branch, r region) (err error) {
 	switch {
+	case b.bridge != nil:
+		return f.findBridge(b.bridge, b.match, r)
 	case b.driver != nil:
 		f.starts, err = f.drive(b.driver, f.starts)
 	case b.echo != echo{}:
@@ -74,9 +85,9 @@ func (f *finder) findBranch(b *branch, r region) (err error) {
 		return f.matchEverywhere(b.match, r)
 	}
 	f.starts = r.keep(f.starts)
-	// Each bitmap is another page to read, as is the text of each candidate.
+	// The text of a candidate costs about as much to read as a small bitmap.
 	filters := b.filters
-	for ; err == nil && len(filters) > 0 && len(f.starts) >= len(filters); filters = filters[1:] {
+	for ; err == nil && len(filters) > 0 && len(f.starts) >= len(filters)+filters[0].blocks; filters = filters[1:] {
 		f.starts, err = f.filter(&filters[0], f.starts)
 	}
 	if err != nil || len(f.starts) == 0 || b.exactWidth > 0 && len(filters) == 0 {
@@ -113,7 +124,7 @@ func (f *finder) matchCandidates(match step) error {
 		}
 		f.try(match, pos)
 	}
-	return f.finish()
+	return f.finish(nil)
 }
 
 func (f *finder) matchEverywhere(match step, r region) error {
@@ -126,7 +137,7 @@ func (f *finder) matchEverywhere(match step, r region) error {
 			f.try(match, pos)
 		}
 	}
-	return f.finish()
+	return f.finish(nil)
 }
 
 func (f *finder) try(match step, pos int) {
@@ -138,10 +149,10 @@ func (f *finder) try(match step, pos int) {
 	}
 }
 
-func (f *finder) finish() error {
+func (f *finder) finish(err error) error {
 	f.hits.Starts, f.hits.ends = f.starts, f.ends
-	if f.err == nil && f.fuel <= 0 {
+	if err = cmp.Or(err, f.err); err == nil && f.fuel <= 0 {
 		return request.Wrong("pattern %s: it is too costly on this text; use fewer or shorter gaps and repeats", f.program.text)
 	}
-	return f.err
+	return err
 }

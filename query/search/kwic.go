@@ -59,12 +59,12 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	if c.program, err = c.searcher.compile(ctx, req.Pattern); err != nil {
 		return nil, err
 	}
-	lists, err := c.searcher.shares(ctx, c.program, false)
+	var lists [][]share
+	err = c.searcher.shares(ctx, c.program, false, func(shares []share) { lists = append(lists, cloneShares(shares)) })
 	if err != nil {
 		return nil, err
 	}
 	// Each segment is mostly a run of names, and the sort is quick on ordered input.
-	lists = slices.DeleteFunc(lists, func(list []share) bool { return len(list) == 0 })
 	slices.SortFunc(lists, func(a, b []share) int { return compareShares(a[0], b[0]) })
 	c.shares = slices.Concat(lists...)
 	slices.SortFunc(c.shares, compareShares)
@@ -76,6 +76,20 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 		c.Lines = min(c.Hits, int64(req.Sample))
 	}
 	return c, nil
+}
+
+func cloneShares(shares []share) []share {
+	size := 0
+	for i := range shares {
+		size += len(shares[i].Name)
+	}
+	names := make([]byte, 0, size)
+	shares = slices.Clone(shares)
+	for i := range shares {
+		names = append(names, shares[i].Name...)
+		shares[i].Name = names[len(names)-len(shares[i].Name):]
+	}
+	return shares
 }
 
 func compareShares(a, b share) int { return cmp.Or(bytes.Compare(a.Name, b.Name), a.Seq-b.Seq) }

@@ -19,13 +19,15 @@ const (
 // A machine is one worker's state while it matches. Its text is a window on a
 // segment, in the form of [index.Segment.Lines], and positions count from there.
 type machine struct {
-	segment *index.Segment
-	length  int // of the segment
-	cutter  *si.Cutter
-	err     error
+	mapped, segment *index.Segment // the same, but that segment may be borrowed
+	borrower        *index.Borrower
+	length          int // of the segment
+	cutter          *si.Cutter
+	err             error
 
 	text  []uint16
 	base  int
+	whole bool     // whether text is all of the mapped segment
 	edges si.Edges // empty until needed
 	marks *marks   // likewise
 
@@ -42,9 +44,18 @@ type marks struct {
 	tags             []string
 }
 
-func (m *machine) begin(segment *index.Segment, length int) {
-	m.segment, m.length, m.text, m.base = segment, length, nil, 0
-	m.fuel = stepsPerUnit*length + spareSteps
+func (m *machine) begin(segment *index.Segment, length int, borrow bool) {
+	m.mapped, m.segment, m.length, m.text, m.base, m.whole = segment, segment, length, nil, 0, false
+	if m.fuel = stepsPerUnit*length + spareSteps; borrow {
+		m.segment = m.borrower.Borrow(segment)
+	}
+}
+
+// recycle ends the life of all that was borrowed, the window included.
+func (m *machine) recycle() {
+	if m.borrower.Recycle(); !m.whole {
+		m.text = nil
+	}
 }
 
 func (m *machine) show(text []uint16, base int) {
@@ -54,16 +65,21 @@ func (m *machine) show(text []uint16, base int) {
 
 // showAll puts the whole segment in the window.
 func (m *machine) showAll() error {
-	if len(m.text) == m.length {
+	if m.whole {
 		return nil
 	}
-	text, err := m.segment.AllLines()
+	text, err := m.mapped.AllLines()
 	m.show(text, 0)
+	m.whole = err == nil
 	return err
 }
 
-// expect prepares for visits to n places. For many, it is cheaper to check all the text at once.
+// expect prepares for visits to n places. For many, the map is cheaper than
+// copies, and for still more, so is checking all the text at once.
 func (m *machine) expect(n int) error {
+	if n*8192 > m.length {
+		m.segment = m.mapped
+	}
 	if n*1024 > m.length {
 		return m.showAll()
 	}
@@ -79,6 +95,8 @@ func (m *machine) reach(pos int) (int, error) {
 }
 
 func (m *machine) move(pos int) (int, error) {
+	m.recycle()
+	m.whole = false
 	for radius := 128; ; radius *= 4 {
 		from := max(0, pos-radius)
 		text, err := m.segment.Text(from, min(m.length, pos+radius))

@@ -34,6 +34,7 @@ type clue struct {
 	chars  []rune // those that the store has
 	freq   int64
 	offset extent
+	blocks int // what its bitmaps in a segment cost to read, in visits to the text
 }
 
 // cost is the number of candidates that the clue gives by itself.
@@ -76,6 +77,7 @@ func (c *compiler) plan(node pattern.Node) (p plan, possible bool) {
 	}
 	best := -1
 	for i, one := range s.clues {
+		s.clues[i].blocks = int(one.freq * 256 / int64(c.units))
 		if one.offset.max < far && (best < 0 || one.cost() < s.clues[best].cost()) {
 			best = i
 		}
@@ -109,7 +111,7 @@ func (c *compiler) summarise(node pattern.Node) (s summary) {
 		for _, child := range n {
 			next := c.summarise(child)
 			for _, one := range next.clues {
-				s.clues = append(s.clues, clue{one.chars, one.freq, one.offset.plus(s.width)})
+				s.clues = append(s.clues, clue{chars: one.chars, freq: one.freq, offset: one.offset.plus(s.width)})
 			}
 			s.width, s.exact = s.width.plus(next.width), s.exact && next.exact
 		}
@@ -176,7 +178,7 @@ func either(a, b summary) summary {
 		x, y := a.clues[i], b.clues[i]
 		chars := slices.Concat(x.chars, y.chars)
 		if slices.Sort(chars); len(chars) <= maxClueChars {
-			s.clues = append(s.clues, clue{slices.Compact(chars), x.freq + y.freq, x.offset.hull(y.offset)})
+			s.clues = append(s.clues, clue{chars: slices.Compact(chars), freq: x.freq + y.freq, offset: x.offset.hull(y.offset)})
 		}
 	}
 	return s

@@ -47,6 +47,12 @@ func randomDocument(r *rand.Rand) string {
 func randomPattern(r *rand.Rand, depth int, extra []string) string {
 	inner := func() string { return randomPattern(r, depth-1, extra) }
 	var b strings.Builder
+	if r.IntN(6) == 0 { // plain strings around a gap have a way of their own
+		side := func() string {
+			return string(pick(r, letters...)) + pick(r, "", "", "", "[的了]", string(pick(r, letters...)))
+		}
+		return side() + pick(r, "*", "$[0-3]", "$[2-5]", "$[1]", "$[0-70]", "#[1-4]") + side()
+	}
 	for i := range 1 + r.IntN(3) {
 		if i > 0 && r.IntN(3) == 0 {
 			b.WriteString(pick(r, "*", "$[0-3]", "$[2-5]", "$[1]", "$[0-70]"))

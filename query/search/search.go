@@ -120,10 +120,17 @@ func (s *Searcher) Each(ctx context.Context, text string, visit func(worker int,
 	if err != nil {
 		return err
 	}
-	return s.each(ctx, p, func(worker int, _ *finder, hits *Hits) error { return visit(worker, hits) })
+	return s.eachRegion(ctx, p, func(worker int, f *finder, in region) error {
+		hits, err := f.find(in)
+		if err != nil || len(hits.Starts) == 0 {
+			return err
+		}
+		return visit(worker, hits)
+	})
 }
 
-func (s *Searcher) each(ctx context.Context, p *program, visit func(worker int, f *finder, hits *Hits) error) error {
+// eachRegion spreads the regions over the workers, each with a finder of its own.
+func (s *Searcher) eachRegion(ctx context.Context, p *program, visit func(worker int, f *finder, in region) error) error {
 	if len(p.branches) == 0 {
 		return nil
 	}
@@ -132,13 +139,7 @@ func (s *Searcher) each(ctx context.Context, p *program, visit func(worker int, 
 		finders[i] = s.newFinder(p)
 		defer finders[i].release()
 	}
-	return parallel.Each(ctx, len(s.regions), func(worker, i int) error {
-		hits, err := finders[worker].find(s.regions[i])
-		if err != nil || len(hits.Starts) == 0 {
-			return err
-		}
-		return visit(worker, finders[worker], hits)
-	})
+	return parallel.Each(ctx, len(s.regions), func(worker, i int) error { return visit(worker, finders[worker], s.regions[i]) })
 }
 
 func (s *Searcher) checkSegmented() error {

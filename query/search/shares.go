@@ -3,9 +3,9 @@ package search
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"judou/index"
-	"judou/internal/parallel"
 )
 
 // A share is the hits that fall in one part of a document.
@@ -16,35 +16,50 @@ type share struct {
 	hits, pieces int32
 }
 
-// shares divides a program's hits among the parts, and returns each segment's list.
-func (s *Searcher) shares(ctx context.Context, p *program, countPieces bool) ([][]share, error) {
-	lists := make([][]share, len(s.Scope.Snapshot.Segments()))
-	if r, isOneChar := p.oneChar(); isOneChar && !countPieces && len(s.options.In) == 0 {
-		return lists, parallel.Each(ctx, len(lists), func(_, i int) (err error) {
-			lists[i], err = sharesOfChar(s.Scope.Snapshot.Segments()[i], i, r)
-			return err
-		})
-	}
-	err := s.each(ctx, p, func(_ int, f *finder, hits *Hits) error {
-		partStarts, labels, err := partsOf(f.segment)
-		if err != nil {
-			return err
+// shares divides a program's hits among the parts. It calls visit, one call at a
+// time, with the list of each segment that has hits, which is good until it returns.
+func (s *Searcher) shares(ctx context.Context, p *program, countPieces bool, visit func([]share)) error {
+	var mu sync.Mutex
+	r, isOneChar := p.oneChar()
+	return s.eachRegion(ctx, p, func(_ int, f *finder, in region) (err error) {
+		if f.shares = f.shares[:0]; isOneChar && !countPieces && len(in) == 1 && s.Scope.IsSegment(in[0]) {
+			err = f.shareChar(in[0].Segment, r)
+		} else {
+			err = f.shareHits(in, countPieces)
 		}
-		list := make([]share, 0, min(len(partStarts)-1, len(hits.Starts)))
-		for first, part := 0, 0; first < len(hits.Starts); {
-			for partStarts[part+1] <= hits.Starts[first] {
-				part++
-			}
-			n, _ := slices.BinarySearch(hits.Starts[first:], partStarts[part+1])
-			list = append(list, share{Label: labels.Of(part), segment: int32(hits.Segment), first: int32(first), hits: int32(n)})
-			first += n
+		if err == nil && len(f.shares) > 0 {
+			mu.Lock()
+			defer mu.Unlock()
+			visit(f.shares)
 		}
-		if lists[hits.Segment] = list; countPieces {
-			return f.countPieces(hits, list)
-		}
-		return nil
+		return err
 	})
-	return lists, err
+}
+
+func (f *finder) shareHits(in region, countPieces bool) error {
+	hits, err := f.find(in)
+	if err != nil || len(hits.Starts) == 0 {
+		return err
+	}
+	if countPieces { // reading the text would recycle borrowed names
+		f.segment = f.mapped
+	}
+	partStarts, labels, err := partsOf(f.segment)
+	if err != nil {
+		return err
+	}
+	for first, part := 0, 0; first < len(hits.Starts); {
+		for partStarts[part+1] <= hits.Starts[first] {
+			part++
+		}
+		n, _ := slices.BinarySearch(hits.Starts[first:], partStarts[part+1])
+		f.shares = append(f.shares, share{Label: labels.Of(part), segment: int32(hits.Segment), first: int32(first), hits: int32(n)})
+		first += n
+	}
+	if countPieces {
+		return f.countPieces(hits, f.shares)
+	}
+	return nil
 }
 
 func partsOf(segment *index.Segment) (starts []uint32, labels *index.Labels, err error) {
@@ -65,22 +80,22 @@ func (p *program) oneChar() (rune, bool) {
 	return 0, false
 }
 
-// sharesOfChar counts in the bitmap, and so need not list millions of hits.
-func sharesOfChar(segment *index.Segment, number int, r rune) (list []share, err error) {
-	postings, err := segment.Postings(r)
+// shareChar counts in the bitmap, and so need not list millions of hits.
+func (f *finder) shareChar(segment int, r rune) error {
+	f.enter(segment)
+	postings, err := f.segment.Postings(r)
 	total := postings.Len()
 	if total == 0 {
-		return nil, err
+		return err
 	}
-	partStarts, labels, err := partsOf(segment)
-	list = make([]share, 0, min(total, len(partStarts)))
+	partStarts, labels, err := partsOf(f.segment)
 	for part, first := 0, 0; err == nil && first < total; part++ {
 		if end := postings.Rank(int(partStarts[part+1])); end > first {
-			list = append(list, share{Label: labels.Of(part), segment: int32(number), first: int32(first), hits: int32(end - first)})
+			f.shares = append(f.shares, share{Label: labels.Of(part), segment: int32(segment), first: int32(first), hits: int32(end - first)})
 			first = end
 		}
 	}
-	return list, err
+	return err
 }
 
 func (f *finder) countPieces(hits *Hits, shares []share) error {
