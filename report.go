@@ -34,15 +34,16 @@ const (
 	reportRanks = 15
 )
 
-// A Report holds the paper's Tables 1 to 6 for a corpus.
+// A Report holds the paper's Tables 1 to 6 and Figures 1 to 3 for a corpus.
 type Report struct {
-	Documents  int
-	Size       index.Size
-	Evidence   string
-	ByIWP      []iws.Row // Table 1
-	PerfectIWP int       // how many characters have an IWP of 1
-	ByIWS      []iws.Row // Table 2
-	FirstIIW   string    // the character that Table 4 adds
+	Collections []string // that the documents belong to
+	Documents   int
+	Size        index.Size
+	Evidence    string
+	ByIWP       []iws.Row // Table 1
+	PerfectIWP  int       // how many characters have an IWP of 1
+	ByIWS       []iws.Row // Table 2
+	FirstIIW    string    // the character that Table 4 adds
 
 	// Lexicon names the lexicon, or is "" for one derived on the spot.
 	Lexicon string
@@ -62,6 +63,7 @@ type Study struct {
 	Growth      []recall.Row // Figures 1 (b) and 2, and Table 3: with digits and Latin letters
 	FirstIIW    []recall.Row // Table 4: N = 0 and N = 1
 	ByTop       []recall.Row // Tables 5 and 6
+	Curve       []recall.Row // Figure 3: every N from 0 to the last of ByTop
 }
 
 // Report carries out the paper's study.
@@ -95,7 +97,14 @@ func ReportOn(ctx context.Context, snapshot *store.Snapshot, req ReportRequest) 
 	if err != nil {
 		return nil, err
 	}
+	collections, err := s.Groups("collection")
+	if err != nil {
+		return nil, err
+	}
 	r := &Report{Documents: s.Count, Size: s.Size}
+	for _, collection := range collections {
+		r.Collections = append(r.Collections, collection.Value)
+	}
 	if err := r.rank(ctx, snapshot, req); err != nil {
 		return nil, err
 	}
@@ -173,17 +182,28 @@ func withoutOrigin(s *scope.Scope, lexicon *store.Lexicon) (*scope.Scope, error)
 
 func study(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, ranking iws.Options) (*Study, error) {
 	result := &Study{Chars: s.Size.Chars}
+	tops := make([]int, slices.Max(reportTops)+1)
+	for n := range tops {
+		tops[n] = n
+	}
 	for rows, req := range map[*[]recall.Row]recall.Request{
 		&result.PunctGrowth: {Set: si.Set{Classes: []string{"punct"}}, Growth: reportSteps},
 		&result.Growth:      {Growth: reportSteps},
-		&result.FirstIIW:    {Set: si.Set{Ranking: ranking}, Tops: []int{0, 1}},
-		&result.ByTop:       {Set: si.Set{Ranking: ranking}, Tops: reportTops},
+		&result.Curve:       {Set: si.Set{Ranking: ranking}, Tops: tops},
 	} {
 		measured, err := recall.MeasureIn(ctx, s, lexicon, req)
 		if err != nil {
 			return nil, err
 		}
 		*rows = measured.Rows
+	}
+	for _, row := range result.Curve {
+		if row.Top <= 1 {
+			result.FirstIIW = append(result.FirstIIW, row)
+		}
+		if slices.Contains(reportTops, row.Top) {
+			result.ByTop = append(result.ByTop, row)
+		}
 	}
 	return result, nil
 }

@@ -70,7 +70,7 @@ func (l Lines) SVG() string {
 		"x-min", exact(x.min), "x-max", exact(x.max), "x-scale", x.kind(),
 		"y-min", exact(y.min), "y-max", exact(y.max), "y-scale", y.kind())
 	drawAxes(&c, x, y, xTicks, yTicks)
-	for i, s := range l.Series {
+	for i, s := range slices.Backward(l.Series) { // the first lies on top
 		placed := make([]Point, len(s.Points))
 		for i, p := range s.Points {
 			placed[i] = Point{x.at(p.X), y.at(p.Y)}

@@ -1,0 +1,125 @@
+// Package reportcmd is the command `judou report`, which prints the study as
+// text, as rows, or as a page with figures.
+package reportcmd
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"judou"
+	"judou/cmd/judou/console"
+	"judou/cmd/judou/output"
+	"judou/ingest"
+	"judou/internal/request"
+	"judou/store"
+)
+
+const htmlFormat = "html"
+
+// Ingesting is what the command shares with `judou ingest`.
+type Ingesting struct {
+	Flags func(*pflag.FlagSet) func(*ingest.Options)
+	Note  func(*console.Console, ingest.Summary)
+}
+
+// New returns the command.
+func New(c *console.Console, ingesting Ingesting) *cobra.Command {
+	var req judou.ReportRequest
+	var page string
+	files := ingest.Request{Stdin: c.In}
+	cmd := &cobra.Command{
+		Use:   "report [PATH...]",
+		Short: "Carry out the natural annotation study on a corpus",
+		Long: `Carry out the study of Rao, Xiu and Xun (their Tables 1 to 6) on the store, or on
+PATHs through a temporary one. With --format, the tables become one set of rows.
+With --html, or -o FILE.html, they become one page, with the paper's three figures.`,
+		Example:     "  judou report testdata/sample\n  judou report --lexicon dict.txt --html study.html",
+		Annotations: map[string]string{"formats": htmlFormat},
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if cmd.Flags().Changed("html") && page == "" {
+				return request.Wrong("--html needs the name of a file")
+			}
+			if page != "" && c.Output == "" && c.Format == "" {
+				c.Output, c.Format, page = page, htmlFormat, "" // the page is the only result
+			}
+			c.Reads(append(paths, req.Lexicon)...)
+			if err := checkFiles(c, page); err != nil {
+				return err
+			}
+			files.Paths = paths
+			report, err := run(cmd.Context(), c, ingesting, files, req)
+			if err != nil {
+				return err
+			}
+			asPage := func(w io.Writer) error { return writePage(w, report, req) }
+			if page != "" {
+				if err := c.WriteFile(page, asPage); err != nil {
+					return err
+				}
+			}
+			switch formatOf(c) {
+			case htmlFormat:
+				if report.Whole == nil {
+					c.Note("%s", closingRemark(report))
+				}
+				return c.Text(asPage)
+			case output.Aligned:
+				return c.Text(func(w io.Writer) error { return printText(w, report) })
+			}
+			return printRows(c, report)
+		},
+	}
+	flags := cmd.Flags()
+	files.Options = ingesting.Flags(flags)
+	console.InFlag(flags, &req.In)
+	console.RankingFlags(flags, &req.Ranking)
+	flags.StringVar(&req.Lexicon, "lexicon", "", "a lexicon's `NAME`, or a word list (default: the store's only one, or one derived from tagged text)")
+	flags.StringVar(&page, "html", "", "write the tables and figures to this `FILE`, as one self-contained page")
+	return cmd
+}
+
+func formatOf(c *console.Console) output.Format {
+	if ext := strings.ToLower(filepath.Ext(c.Output)); c.Format == "" && (ext == ".html" || ext == ".htm") {
+		return htmlFormat
+	}
+	return cmp.Or(c.ChosenFormat(), output.Aligned)
+}
+
+// checkFiles refuses the files to be written before the study starts, which can take long.
+func checkFiles(c *console.Console, page string) error {
+	pagePath, _ := filepath.Abs(page)
+	if outputPath, _ := filepath.Abs(c.Output); page == "-" || page != "" && pagePath == outputPath {
+		return request.Wrong("--html %s: beside -o or --format, the page needs a file of its own", page)
+	}
+	for _, path := range []string{page, c.Output} {
+		if path != "" && path != "-" {
+			if err := c.CheckOutput(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func run(ctx context.Context, c *console.Console, ingesting Ingesting, files ingest.Request, req judou.ReportRequest) (report *judou.Report, err error) {
+	if len(files.Paths) == 0 {
+		err = c.View(ctx, func(snapshot *store.Snapshot) error {
+			report, err = judou.ReportOn(ctx, snapshot, req)
+			return err
+		})
+		return report, err
+	}
+	bar := c.Progress("reading")
+	files.Progress = bar.Update
+	report, summary, err := judou.ReportFiles(ctx, files, req)
+	if bar.Close(); err == nil {
+		ingesting.Note(c, summary)
+	}
+	return report, err
+}
