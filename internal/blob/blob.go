@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"math/bits"
 	"math/rand/v2"
 	"sync/atomic"
 )
@@ -68,7 +69,7 @@ type Blob struct {
 
 	file   io.ReaderAt // if set, a [Loan] can read the bytes there
 	offset int64
-	loans  atomic.Int32
+	loans  atomic.Int64
 	loan   *Loan // if set, this blob is its view
 }
 
@@ -166,7 +167,8 @@ func (b *Blob) read(from, to int) ([]byte, error) {
 	}
 	for block := from / blockSize; block*blockSize < to; block++ {
 		word, bit := &b.checked[block/64], uint64(1)<<(block%64)
-		if word.Load()&bit != 0 {
+		if ahead := word.Load() >> (block % 64); ahead&1 != 0 {
+			block += bits.TrailingZeros64(^ahead) - 1
 			continue
 		}
 		if err := b.verify(b.data, b.payload[block*blockSize:min(len(b.payload), (block+1)*blockSize)], block); err != nil {

@@ -3,6 +3,8 @@ package blob
 import (
 	"io"
 	"slices"
+
+	"judou/internal/tuning"
 )
 
 // The first touch of a mapped page costs a fault, which maps its neighbours too,
@@ -10,11 +12,10 @@ import (
 // blocks of each segment once, that is three times the cost of copying them.
 
 const (
-	loansPerBlob = 2        // after these, a blob is in steady use, and its map is the cheaper
-	maxLoanBlob  = 16 << 20 // a larger one has too many checksums to copy
-	maxLoanRead  = 256 << 10
-	minHead      = 4 * blockSize // of the payload, which is copied along with the checksums
-	maxHead      = 16 * blockSize
+	maxLoanBlob = 16 << 20 // a larger one has too many checksums to copy
+	maxLoanRead = 256 << 10
+	minHead     = 4 * blockSize // of the payload, which is copied along with the checksums
+	maxHead     = 16 * blockSize
 )
 
 // InFile says where the blob's bytes lie in the file that they are mapped from.
@@ -35,14 +36,16 @@ type Loan struct {
 // Of returns a blob with the content of b, or b itself. What is read from it
 // lasts until the next call of Of or Recycle.
 func (l *Loan) Of(b *Blob) *Blob {
-	if b.file == nil || b.Size() > maxLoanBlob || b.loans.Load() >= loansPerBlob {
+	if b.loans.Add(1) > tuning.CopiedSearches || b.file == nil || b.Size() > maxLoanBlob {
 		return b
 	}
-	b.loans.Add(1)
 	l.view = Blob{id: b.id, data: b.data, payload: b.payload, loan: l}
 	l.lender, l.head, l.copies = b, l.head[:0], l.copies[:0]
 	return &l.view
 }
+
+// Loans returns how often a [Loan] has asked for the blob.
+func (b *Blob) Loans() int64 { return b.loans.Load() }
 
 // Recycle ends the life of all that has been read, so that its memory serves again.
 func (l *Loan) Recycle() { l.copies = l.copies[:0] }
@@ -63,7 +66,7 @@ func (l *Loan) read(from, to int) ([]byte, error) {
 	}
 	start, end := from/blockSize*blockSize, min(b.Size(), blocksIn(to)*blockSize)
 	if used := len(l.copies); used+end-start > cap(l.copies) { // what was read before keeps the old memory
-		l.copies = make([]byte, 0, max(2*cap(l.copies), end-start, 64<<10))
+		l.copies = make([]byte, 0, max(2*cap(l.copies), maxLoanRead))
 	}
 	blocks := l.copies[len(l.copies):][:end-start]
 	l.copies = l.copies[:len(l.copies)+len(blocks)]

@@ -9,6 +9,11 @@ var (
 	// BatchBytes is how much a writer puts in one bbolt transaction. A reader
 	// waits for one at most, and a smaller change touches the file only when it commits.
 	BatchBytes = 24 << 20
+	// CopiedSearches is how many searches of a snapshot copy what they read of a
+	// segment. After these, its map is the cheaper.
+	CopiedSearches int64 = 2
+	// BusySearches is how many it takes before it pays to check all of a segment's text.
+	BusySearches int64 = 16
 	// PartitionChars is how much text gives one partition of a split, whose table should fit in a core's cache.
 	PartitionChars = 128 << 10
 )

@@ -7,6 +7,7 @@ import (
 
 	"judou/index"
 	"judou/internal/blob"
+	"judou/internal/units"
 )
 
 // A bitset has a bit for each position of a segment.
@@ -86,6 +87,9 @@ func (f *finder) drive(c *clue, starts []uint32) ([]uint32, error) {
 
 // filter keeps the starts that satisfy a clue.
 func (f *finder) filter(c *clue, starts []uint32) ([]uint32, error) {
+	if len(c.chars) == 1 && units.Width(c.chars[0]) == 1 && c.offset.min == c.offset.max && f.mapped.Busy() {
+		return f.filterByText(uint16(c.chars[0]), c.offset.min, starts)
+	}
 	total, err := f.open(c)
 	if total == 0 {
 		return starts[:0], err
@@ -109,6 +113,19 @@ func (f *finder) filter(c *clue, starts []uint32) ([]uint32, error) {
 		pos := start + uint32(c.offset.min)
 		starts[n] = start
 		n += int(set[pos>>6] >> (pos & 63) & 1)
+	}
+	return starts[:n], nil
+}
+
+// filterByText has no branch, so its loads do not wait for one another.
+func (f *finder) filterByText(u uint16, offset int, starts []uint32) ([]uint32, error) {
+	if err := f.showAll(); err != nil {
+		return nil, err
+	}
+	text, n := f.text, 0
+	for _, start := range starts {
+		starts[n] = start
+		n += int((uint32(text[min(int(start)+offset, len(text)-1)]^u) - 1) >> 31)
 	}
 	return starts[:n], nil
 }

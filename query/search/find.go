@@ -32,7 +32,8 @@ type scratch struct {
 	loans        index.Borrower
 }
 
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
+// Memory that is not touched costs nothing, unlike each step of a slice's growth.
+var scratches = sync.Pool{New: func() any { return &scratch{starts: make([]uint32, 0, 1<<16)} }}
 
 func (s *Searcher) newFinder(p *program) *finder {
 	f := &finder{scratch: scratches.Get().(*scratch), snapshot: s.Scope.Snapshot, program: p}
@@ -87,7 +88,10 @@ func (f *finder) findBranch(b *branch, r region) (err error) {
 	f.starts = r.keep(f.starts)
 	// The text of a candidate costs about as much to read as a small bitmap.
 	filters := b.filters
-	for ; err == nil && len(filters) > 0 && len(f.starts) >= len(filters)+filters[0].blocks; filters = filters[1:] {
+	for ; err == nil && len(filters) > 0 && len(f.starts) > 0; filters = filters[1:] {
+		if len(f.starts) < len(filters)+filters[0].blocks && !f.mapped.Busy() {
+			break
+		}
 		f.starts, err = f.filter(&filters[0], f.starts)
 	}
 	if err != nil || len(f.starts) == 0 || b.exactWidth > 0 && len(filters) == 0 {

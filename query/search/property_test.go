@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"judou/internal/char"
 	"judou/internal/reference"
 	"judou/internal/storetest"
+	"judou/internal/tuning"
 	"judou/query/pattern"
 	"judou/query/search"
 	"judou/query/si"
@@ -248,12 +250,20 @@ func changingStore(t *testing.T, r *rand.Rand, check func(*store.Snapshot, corpu
 	}
 }
 
+// readAs makes searches read as the first of a snapshot do (0), as later ones (1), or as in a busy one (2).
+func readAs(t *testing.T, stage int) {
+	copied, busy := tuning.CopiedSearches, tuning.BusySearches
+	t.Cleanup(func() { tuning.CopiedSearches, tuning.BusySearches = copied, busy })
+	tuning.CopiedSearches, tuning.BusySearches = []int64{math.MaxInt64, 0, 0}[stage], []int64{math.MaxInt64, math.MaxInt64, 0}[stage]
+}
+
 func TestPatternsEqualTheNaiveMatcher(t *testing.T) {
 	withHits := 0
 	for seed := range uint64(4) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		changingStore(t, r, func(snapshot *store.Snapshot, c corpus) {
 			for range 150 {
+				readAs(t, r.IntN(3))
 				text := randomPattern(r, 2, nil)
 				text = pick(r, text, text, text+pick(r, "|", "#[0-6]")+randomPattern(r, 1, nil), randomText(r, 1+r.IntN(3)))
 				if c.compare(t, r, snapshot, text, true) {
@@ -318,9 +328,11 @@ func TestFullSizeSegments(t *testing.T) {
 	}
 	files := map[string]string{"even/a.txt": text.String(), "odd/b.txt": "罕见的澡\n"}
 	storetest.View(t, storetest.New(t, files, storetest.Raw), func(snapshot *store.Snapshot) {
-		for _, text := range []string{"中的", "罕见的", "见的", "洗*澡", "罕$3的", "𠮷$[2-4]的的", "澡发.", "@A@A@B@B", `\b罕|字\b`, "洗.+字"} {
-			if !plainCorpus(files).compare(t, r, snapshot, text, true) {
-				t.Errorf("%s has no hits", text)
+		for _, text := range []string{"中的", "罕见的", "见的", "洗*澡", "罕$3的", "𠮷$[2-4]的的", "澡发.", "@A@A@B@B", `\b罕|字\b`, "洗.+字", "罕见|洗了|见.字"} {
+			for stage := range 3 {
+				if readAs(t, stage); !plainCorpus(files).compare(t, r, snapshot, text, true) {
+					t.Errorf("%s has no hits", text)
+				}
 			}
 		}
 	})
