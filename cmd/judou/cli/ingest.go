@@ -97,8 +97,8 @@ func noteSummary(c *console.Console, s ingest.Summary) {
 	for _, move := range s.Moves {
 		c.Note("collection %s has moved from %s to %s", move.Collection, move.From, move.To)
 	}
-	noteProblems(c, "", s.Problems)
-	noteProblems(c, "skipped ", s.Account.Skipped)
+	c.NoteProblems("", s.Problems, listedProblems)
+	c.NoteProblems("skipped ", s.Account.Skipped, listedProblems)
 	var kinds []string
 	for _, k := range slices.SortedFunc(maps.Keys(s.Kinds), func(a, b ingest.Kind) int {
 		return cmp.Or(cmp.Compare(s.Kinds[b], s.Kinds[a]), cmp.Compare(a.Format, b.Format), cmp.Compare(a.Encoding, b.Encoding))
@@ -136,15 +136,8 @@ func noteSummary(c *console.Console, s ingest.Summary) {
 	}
 }
 
-func noteProblems(c *console.Console, prefix string, problems []format.Problem) {
-	const most = 50
-	for _, p := range problems[:min(len(problems), most)] {
-		c.Note("%s%s: %s", prefix, p.Place(), p.Message)
-	}
-	if len(problems) > most {
-		c.Note("%s%d more like these", cmp.Or(prefix, "and "), len(problems)-most)
-	}
-}
+// listedProblems is how many problems of one kind a command that writes the store spells out.
+const listedProblems = 50
 
 func removeCommand(c *console.Console) *cobra.Command {
 	return &cobra.Command{

@@ -105,8 +105,8 @@ func lexiconAddCommand(c *console.Console) *cobra.Command {
 
 func noteLists(c *console.Console, accounts []ingest.ListAccount) {
 	for _, a := range accounts {
-		noteProblems(c, "skipped ", a.Skipped)
-		noteProblems(c, "", a.Notes)
+		c.NoteProblems("skipped ", a.Skipped, listedProblems)
+		c.NoteProblems("", a.Notes, listedProblems)
 		c.Note("%s: read %s as %s (%s), and skipped %s", a.Path, console.Plural(a.Words, "word"), a.Format, a.Encoding, console.Plural(len(a.Skipped), "line"))
 	}
 }
@@ -136,7 +136,7 @@ of that NAME.`,
 			if err != nil {
 				return err
 			}
-			noteProblems(c, "", problems)
+			c.NoteProblems("", problems, listedProblems)
 			return putLexicon(cmd, c, args[0], func(*store.Snapshot) (*index.Lexicon, error) { return lexicon, nil })
 		},
 	}

@@ -1,17 +1,14 @@
 package commacmd
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/comma/models"
+	"judou/cmd/judou/textsource"
 	"judou/comma/rawtext"
 	"judou/ingest"
 	"judou/internal/request"
@@ -38,16 +35,16 @@ replaces every class that was predicted before, and so does not go with --in.`,
 		if req.Model, err = annotatingModel(cmd.Context(), c, method, parser); err != nil {
 			return err
 		}
-		progress := c.Progress("classifying")
-		req.Progress = progress.Update
-		done, err := ingest.Annotate(cmd.Context(), c.Store(), req)
-		if progress.Close(); err != nil {
-			return err
-		}
-		if done.Replaced != "" {
-			c.Note("the classes from the model %s were removed", done.Replaced)
-		}
-		return c.Table([]string{"commas", "chars", "model"}, func(t *output.Table) error {
+		return c.Table([]string{"commas", "chars", "model"}, func(t *output.Table) error { // which refuses a wrong -o first
+			progress := c.Progress("classifying")
+			req.Progress = progress.Update
+			done, err := ingest.Annotate(cmd.Context(), c.Store(), req)
+			if progress.Close(); err != nil {
+				return err
+			}
+			if done.Replaced != "" {
+				c.Note("the classes from the model %s were removed", done.Replaced)
+			}
 			return t.Int(done.Commas).Int(done.Chars).Text(req.Model.Name()).End()
 		})
 	}
@@ -64,26 +61,15 @@ func annotatingModel(ctx context.Context, c *console.Console, name, parser strin
 	if parser != "" && method == rawtext.Fast {
 		return nil, request.Wrong("--parser names a parser, which --method fast does not use")
 	}
-	c.Reads(parser)
 	err = c.View(ctx, func(snapshot *store.Snapshot) error {
 		if name == "" && strings.HasPrefix(snapshot.CommaModel(), string(rawtext.Parse)) {
 			method = rawtext.Parse
 		}
-		return c.CheckOutput(c.Output)
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if parser == "" {
-		return models.Classifier(cmp.Or(method, rawtext.Fast)), nil
-	}
-	file, err := os.ReadFile(parser)
-	if err != nil {
-		return nil, err
-	}
-	classifier, err := models.WithParser(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", parser, err)
-	}
-	return classifier, nil
+	classifier, _, err := textsource.Classifier(c, string(method), parser, nil)
+	return classifier, err
 }

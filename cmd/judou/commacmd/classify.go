@@ -13,6 +13,7 @@ import (
 	"judou/cmd/judou/output"
 	"judou/cmd/judou/textsource"
 	"judou/comma"
+	"judou/internal/request"
 )
 
 func classify(c *console.Console) *cobra.Command {
@@ -27,11 +28,15 @@ func classify(c *console.Console) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			input := r.input(orStdin(args))
 			method, notForTrees := comma.ParseMethod(methodName)
-			trees := notForTrees == nil && raw.parser+raw.Options.Format+raw.Options.Field == ""
+			ofRecords := raw.Options.Field+raw.Options.ID != ""
+			trees := raw.Options.Format == "" && (ofRecords || notForTrees == nil && raw.parser == "")
 			if trees {
 				if trees, err = input.HoldsTrees(); err != nil {
 					return err
 				}
+			}
+			if trees && ofRecords {
+				return request.Wrong("--field and --id are for records, and the input holds trees; leave them out")
 			}
 			if !trees {
 				c.In, raw.Options.Encoding = input.Stdin, r.encoding

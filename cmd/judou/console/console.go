@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,9 +21,6 @@ import (
 	"judou/internal/wholefile"
 	"judou/store"
 )
-
-// pageRows is how many rows a terminal gets when --limit is not given.
-const pageRows = 40
 
 // A Console serves one command.
 type Console struct {
@@ -78,6 +74,16 @@ func IsTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+// Width returns the columns of the terminal that results go to, or else 80.
+func (c *Console) Width() int {
+	if file, ok := c.Out.(interface{ Fd() uintptr }); ok && !c.toFile() {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return width
+		}
+	}
+	return 80
+}
+
 // ToTerminal reports whether results go to a terminal.
 func (c *Console) ToTerminal() bool { return !c.toFile() && IsTerminal(c.Out) }
 
@@ -86,26 +92,6 @@ func (c *Console) toFile() bool { return c.Output != "" && c.Output != "-" }
 // Note prints one line on standard error.
 func (c *Console) Note(format string, args ...any) {
 	fmt.Fprintln(c.Err, output.Visible(fmt.Sprintf(format, args...)))
-}
-
-// Limit returns how many rows to print; 0 is all.
-func (c *Console) Limit() int {
-	if !c.flags.Changed("limit") && c.ToTerminal() {
-		return pageRows
-	}
-	return c.limit
-}
-
-// Limited ends a sequence of rows at the limit.
-func Limited[T any](c *Console, rows iter.Seq2[T, error]) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		left := c.Limit()
-		for row, err := range rows {
-			if left--; !yield(row, err) || left == 0 {
-				return
-			}
-		}
-	}
 }
 
 // ChosenFormat returns the format that --format or the extension of -o asks for, or "".

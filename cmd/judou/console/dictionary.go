@@ -27,12 +27,8 @@ func (c *Console) Dictionary(name string, entries iter.Seq[wordlist.Entry]) erro
 		format, name = "rime", stem // Rime wants the two names to agree
 	}
 	first := func(yield func(wordlist.Entry) bool) {
-		left := c.Limit()
-		for e := range entries {
-			if left--; !yield(e) || left == 0 {
-				return
-			}
-		}
+		left := Countdown(c.Limit())
+		entries(func(e wordlist.Entry) bool { return yield(e) && !left.Last() })
 	}
 	return c.Text(func(w io.Writer) error {
 		skipped, err := wordlist.Write(w, format, name, first)

@@ -63,10 +63,10 @@ func New(c *console.Console) *cobra.Command {
 				return spell(trees, cmd.Flags().Changed("kbest")), err
 			}
 			return c.Write(func(w io.Writer) error {
-				out, left := bufio.NewWriter(w), c.Limit()
+				out, left := bufio.NewWriter(w), c.Countdown()
 				return textsource.Each(cmd.Context(), &source, parse, func(_ textsource.Sentence, trees string) error {
 					err := write(out, trees, c.ToTerminal())
-					if left--; left == 0 && cmd.Flags().Changed("limit") {
+					if err == nil && left.Last() {
 						return textsource.ErrEnough
 					}
 					return err

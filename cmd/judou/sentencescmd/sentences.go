@@ -41,7 +41,7 @@ func New(c *console.Console) *cobra.Command {
 				return err
 			}
 			if c.ChosenFormat() == "" {
-				return s.printLines(cmd.Context(), cmd.Flags().Changed("limit"))
+				return s.printLines(cmd.Context())
 			}
 			return s.printRows(cmd.Context())
 		},
@@ -89,16 +89,16 @@ func (s *splitter) each(ctx context.Context, show func(*textsource.Passage, rawt
 }
 
 // printLines prints running text, which a terminal gets all of.
-func (s *splitter) printLines(ctx context.Context, limited bool) error {
+func (s *splitter) printLines(ctx context.Context) error {
 	return s.Console.Write(func(w io.Writer) error {
-		lines, left, visible := bufio.NewWriterSize(w, 64<<10), s.Console.Limit(), s.Console.ToTerminal()
+		lines, left, visible := bufio.NewWriterSize(w, 64<<10), s.Console.Countdown(), s.Console.ToTerminal()
 		return s.each(ctx, func(_ *textsource.Passage, part rawtext.Sentence) error {
 			if visible {
 				part.Text = output.Visible(part.Text)
 			}
 			_, _ = lines.WriteString(part.Text) // a failure stays with the writer
 			err := lines.WriteByte('\n')
-			if left--; limited && left == 0 {
+			if err == nil && left.Last() {
 				return textsource.ErrEnough
 			}
 			return err

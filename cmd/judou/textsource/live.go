@@ -8,7 +8,6 @@ package textsource
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"strings"
 	"time"
@@ -26,8 +25,8 @@ func (s *Source) readLive(ctx context.Context, out *splitter) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	in := &bursts{ctx: ctx, chunks: readAhead(ctx, s.Console.In), options: s.Options, waiting: out.drain}
-	for name := "standard input"; ; name = fmt.Sprintf("standard input after line %d", in.lines) {
-		if err := s.readStream(ctx, in, name, in.options, out); err != nil || !in.paused {
+	for {
+		if err := s.readStream(ctx, in, "standard input", in.options, out); err != nil || !in.paused {
 			return err
 		}
 		if err := out.drain(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"judou/cmd/judou/console"
@@ -36,6 +37,29 @@ func TestAnswersEachLineBeforeTheNextArrives(t *testing.T) {
 			func() error { flushed <- true; return nil })
 		if err != nil || !slices.Equal(got, c.want) {
 			t.Errorf("got %q and %v, want %q", got, err, c.want)
+		}
+	}
+}
+
+func TestNamesTheTrueLineAfterAPause(t *testing.T) {
+	for _, c := range []struct{ first, second, want string }{
+		{`{"text":"天黑了。"}` + "\n", "\n{\"text\":\n", "standard input:3: "},
+		{"天黑了。\n", "\n街上已经没有一个人了\xff。\n", "standard input:3: bytes that are not valid"},
+	} {
+		in, writer := io.Pipe()
+		flushed := make(chan bool, 2)
+		go func() {
+			defer writer.Close()
+			_, _ = io.WriteString(writer, c.first)
+			<-flushed
+			_, _ = io.WriteString(writer, c.second)
+		}()
+		var notes strings.Builder
+		err := Each(t.Context(), &Source{Console: &console.Console{In: in, Err: &notes}, Paths: []string{"-"}},
+			func(sentence.Sentence) (int, error) { return 0, nil }, func(Sentence, int) error { return nil },
+			func() error { flushed <- true; return nil })
+		if got := fmt.Sprint(notes.String(), err); !strings.HasPrefix(got, c.want) {
+			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -87,13 +88,24 @@ func (s *Source) readFile(ctx context.Context, path string, out *splitter) error
 
 func (s *Source) readStream(ctx context.Context, r io.Reader, name string, opts format.Options, out *splitter) error {
 	account, err := format.Read(ctx, r, name, opts, out)
-	if problems := slices.Concat(account.Problems, account.Skipped); len(problems) > 0 {
-		p := problems[0]
-		note := strings.Replace(fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message), ":0:", ":", 1)
-		if len(problems) > 1 {
-			note += "; and " + console.Plural(len(problems)-1, "more problem")
+	problems := slices.Concat(account.Problems, account.Skipped)
+	for i := range problems {
+		if problems[i].Line > 0 {
+			problems[i].Line += out.linesBefore
 		}
-		s.Console.Note("%s", note)
+	}
+	s.Console.NoteProblems("", problems, 1)
+	return renumber(err, name, out.linesBefore)
+}
+
+// renumber corrects the line of a reader's error, which counts from where live input was taken up.
+func renumber(err error, name string, linesBefore int) error {
+	if err == nil || linesBefore == 0 {
+		return err
+	}
+	place, message, _ := strings.Cut(err.Error(), ": ")
+	if line, notNumber := strconv.Atoi(strings.TrimPrefix(place, name+":")); notNumber == nil {
+		return fmt.Errorf("%s:%d: %s", name, linesBefore+line, message)
 	}
 	return err
 }

@@ -70,7 +70,7 @@ func Split(c *console.Console) *cobra.Command {
 }
 
 func printCutText(ctx context.Context, c *console.Console, snapshot *store.Snapshot, req split.Request) error {
-	left := c.Limit()
+	left := console.Countdown(c.Limit())
 	defer func() {
 		if c.Limit() > 0 && left == 0 && c.ToTerminal() {
 			c.Note("the first %d lines; --limit 0 prints them all", c.Limit())
@@ -84,7 +84,7 @@ func printCutText(ctx context.Context, c *console.Console, snapshot *store.Snaps
 			if err := print(line); err != nil {
 				return err
 			}
-			if left--; left == 0 {
+			if left.Last() {
 				break
 			}
 		}
