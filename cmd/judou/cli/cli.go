@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"strings"
 	"syscall"
 
@@ -17,6 +16,7 @@ import (
 	"judou/cmd/judou/parsecmd"
 	"judou/cmd/judou/searchcmd"
 	"judou/cmd/judou/sentencescmd"
+	"judou/cmd/judou/shell"
 	"judou/cmd/judou/wordscmd"
 	"judou/internal/request"
 )
@@ -33,13 +33,30 @@ func commands(c *console.Console) []*cobra.Command {
 		ingestCommand(c), removeCommand(c), docsCommand(c), statsCommand(c), verifyCommand(c), compactCommand(c), exportCommand(c),
 		lexiconCommand(c), iwsCommand(c), splitCommand(c), recallCommand(c), reportCommand(c),
 		wordscmd.Words(c), wordscmd.Optimize(c),
-		commacmd.New(c), parsecmd.New(c), sentencescmd.New(c),
+		commacmd.New(c), parsecmd.New(c), sentencescmd.New(c), shell.Command(c, execute),
 	}, searchcmd.Commands(c)...)
 }
 
 // Run runs one command line, and returns its exit status.
 func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) int {
 	c := &console.Console{In: in, Out: out, Err: errOut}
+	err := execute(ctx, c, args, nil)
+	switch {
+	case err == nil || isClosedPipe(err):
+		return 0
+	case ctx.Err() != nil:
+		c.Note("judou: interrupted")
+		return StatusInterrupted
+	}
+	c.Note("judou: %s", console.Describe(err))
+	if request.IsWrong(err) {
+		return statusWrongCall
+	}
+	return statusFailed
+}
+
+// execute runs a command line on a fresh tree of commands, which adapt may change first.
+func execute(ctx context.Context, c *console.Console, args []string, adapt func(root *cobra.Command)) error {
 	accepted := false
 	root := &cobra.Command{
 		Use:           "judou",
@@ -56,27 +73,19 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 	c.AddFlags(root.PersistentFlags())
 	root.AddCommand(commands(c)...)
 	requireSubcommands(root)
+	if adapt != nil {
+		adapt(root)
+	}
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for "use os.Args"
-	root.SetIn(in)
-	root.SetOut(out)
-	root.SetErr(errOut)
+	root.SetIn(c.In)
+	root.SetOut(c.Out)
+	root.SetErr(c.Err)
 
 	cmd, err := root.ExecuteContextC(ctx)
-	switch {
-	case err == nil || isClosedPipe(err):
-		return 0
-	case ctx.Err() != nil:
-		c.Note("judou: interrupted")
-		return StatusInterrupted
-	case !accepted:
-		c.Note("judou: %s; see `%s`", describe(err), strings.Replace(cmd.CommandPath(), "judou", "judou help", 1))
-		return statusWrongCall
+	if err != nil && !accepted {
+		return request.Wrong("%w; see `%s`", err, strings.Replace(cmd.CommandPath(), "judou", "judou help", 1))
 	}
-	c.Note("judou: %s", describe(err))
-	if request.IsWrong(err) {
-		return statusWrongCall
-	}
-	return statusFailed
+	return err
 }
 
 // requireSubcommands makes a mistyped subcommand a wrong call. cobra would print help and succeed.
@@ -103,13 +112,4 @@ func requireSubcommands(cmd *cobra.Command) {
 func isClosedPipe(err error) bool {
 	const windowsPipeClosing = syscall.Errno(232)
 	return errors.Is(err, syscall.EPIPE) || errors.Is(err, windowsPipeClosing)
-}
-
-// describe returns an error as one line, without the name of a system call.
-func describe(err error) string {
-	text := err.Error()
-	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
-		text = strings.Replace(text, pathErr.Op+" "+pathErr.Path, pathErr.Path, 1)
-	}
-	return strings.ReplaceAll(strings.TrimSpace(text), "\n", "; ")
 }

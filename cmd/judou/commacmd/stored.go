@@ -54,7 +54,7 @@ func (r *treebankReader) wantsStore(treebank *comma.Treebank) bool {
 	if !console.IsTerminal(r.c.In) && r.c.In != nil {
 		piped := bufio.NewReader(r.c.In)
 		treebank.Stdin = piped
-		if _, err := piped.Peek(1); !errors.Is(err, io.EOF) {
+		if _, err := piped.Peek(1); !errors.Is(err, io.EOF) && !errors.Is(err, console.ErrInputTaken) {
 			return false
 		}
 	}

@@ -61,6 +61,13 @@ func (v funcValue) String() string     { return v.shown }
 func (v funcValue) Set(s string) error { return v.set(s) }
 func (v funcValue) Type() string       { return "string" }
 
+// charsValue is a flag that gathers the characters of each use.
+type charsValue string
+
+func (v *charsValue) String() string     { return string(*v) }
+func (v *charsValue) Set(s string) error { *v += charsValue(s); return nil }
+func (v *charsValue) Type() string       { return "string" }
+
 // RankingFlags adds --power and --evidence.
 func RankingFlags(flags *pflag.FlagSet, options *iws.Options) {
 	flags.Var(funcValue{"2", func(s string) error {
@@ -86,12 +93,9 @@ func SIFlags(flags *pflag.FlagSet, set *si.Set, tops *[]int) {
 	} else {
 		TopsFlag(flags, tops, "0")
 	}
-	appendTo := func(chars *string) funcValue {
-		return funcValue{set: func(s string) error { *chars += s; return nil }}
-	}
-	flags.Var(appendTo(&set.With), "with", "add each of these `CHARS`; repeatable")
+	flags.Var((*charsValue)(&set.With), "with", "add each of these `CHARS`; repeatable")
 	flags.StringArrayVar(&set.Strings, "with-string", nil, "add a whole `STRING`; repeatable")
-	flags.Var(appendTo(&set.Without), "without", "leave out each of these `CHARS`; repeatable")
+	flags.Var((*charsValue)(&set.Without), "without", "leave out each of these `CHARS`; repeatable")
 	RankingFlags(flags, &set.Ranking)
 }
 

@@ -1,0 +1,120 @@
+package shell
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"judou/cmd/judou/console"
+	"judou/cmd/judou/output"
+)
+
+// A completion is what Tab does to the line before the cursor.
+type completion struct {
+	head    string   // that line, taken as far as the choices agree
+	choices []string // as a list shows them
+}
+
+func (s *shell) complete(ctx context.Context, head string) completion {
+	words, open, comment := scanLine(head)
+	if comment {
+		return completion{head: head}
+	}
+	var last word
+	if n := len(words); n > 0 && strings.HasSuffix(head, words[n-1].raw) {
+		last, words = words[n-1], words[:n-1]
+	}
+	args := []string{cobra.ShellCompNoDescRequestCmd}
+	for _, w := range withoutProgram(words) {
+		args = append(args, w.expanded())
+	}
+	if len(args) > 1 && slices.Contains([]string{"si", "power", "evidence", "in"}, args[1]) && !strings.HasPrefix(last.text, "-") {
+		args = []string{args[0], "curve", "--" + args[1]} // a setting has the values of its flag
+	}
+	choices, isPath := s.askCobra(ctx, append(args, last.text))
+	kept := head[:len(head)-len(last.raw)]
+	if flag, value, found := strings.Cut(last.raw, "="); found && strings.HasPrefix(last.text, flag+"=") && strings.HasPrefix(flag, "--") {
+		kept, last = kept+flag+"=", word{last.text[len(flag)+1:], value}
+	}
+	if isPath {
+		choices = paths(last)
+	}
+	choices = slices.DeleteFunc(choices, func(c string) bool { return !strings.HasPrefix(c, last.text) || output.Visible(c) != c })
+	slices.Sort(choices)
+	if choices = slices.Compact(choices); len(choices) == 0 {
+		return completion{head: head}
+	}
+	agreed := commonPrefix(choices[0], choices[len(choices)-1])
+	if len(choices) == 1 || agreed != last.text {
+		head = kept + retype(last, agreed, open != 0 && len(choices) > 1)
+	}
+	if len(choices) == 1 && !strings.HasSuffix(agreed, "/") {
+		head += " "
+	}
+	if folder, _ := filepath.Split(agreed); isPath {
+		for i := range choices {
+			choices[i] = choices[i][len(folder):]
+		}
+	}
+	return completion{head, choices}
+}
+
+// retype returns what replaces a typed word, so that it reads as text.
+func retype(typed word, text string, leaveOpen bool) string {
+	home := ""
+	if typed.expanded() != typed.text { // a ~/ must stay outside the quotes
+		home, text = text[:2], text[2:]
+	}
+	quoted := quote(text)
+	if leaveOpen && quoted != text {
+		quoted = quoted[:len(quoted)-1]
+	}
+	return home + quoted
+}
+
+func commonPrefix(a, b string) string {
+	for !strings.HasPrefix(b, a) {
+		_, size := utf8.DecodeLastRuneInString(a)
+		a = a[:len(a)-size]
+	}
+	return a
+}
+
+// askCobra runs the hidden command that serves the completion of other shells.
+// It prints a choice a line, and then ":" and a directive.
+func (s *shell) askCobra(ctx context.Context, args []string) (choices []string, isPath bool) {
+	var out strings.Builder
+	c := &console.Console{In: takenInput{}, Out: &out, Err: io.Discard}
+	err := s.execute(ctx, c, args, func(root *cobra.Command) { s.adapt(root, c) })
+	lines := strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n")
+	directive, notNumber := strconv.Atoi(strings.TrimPrefix(lines[len(lines)-1], ":"))
+	if choices = lines[:len(lines)-1]; err != nil || notNumber != nil {
+		return nil, false
+	}
+	return choices, len(choices) == 0 && cobra.ShellCompDirective(directive)&(cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveError) == 0
+}
+
+// paths returns what lies in the folder of a typed path, with a slash after each folder.
+func paths(typed word) (found []string) {
+	shown, prefix := filepath.Split(typed.text)
+	folder, _ := filepath.Split(typed.expanded())
+	entries, _ := os.ReadDir(folder + ".") // a folder that cannot be read offers nothing
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasPrefix(name, prefix) || prefix == "" && isHidden(name) {
+			continue
+		}
+		if info, err := os.Stat(folder + name); err == nil && info.IsDir() {
+			name += "/"
+		}
+		found = append(found, shown+name)
+	}
+	return found
+}
