@@ -68,6 +68,9 @@ func (s *shell) runTyped(ctx context.Context, line string, e *editor, interrupts
 	for stuck := false; ; {
 		select {
 		case err := <-done:
+			if overdue != nil {
+				s.Note("") // ends the line of the terminal's ^C
+			}
 			switch {
 			case ctx.Err() != nil:
 				return ctx.Err()
@@ -83,7 +86,6 @@ func (s *shell) runTyped(ctx context.Context, line string, e *editor, interrupts
 			}
 			if cancel(); overdue == nil {
 				overdue = time.After(3 * time.Second)
-				s.Note("") // after the terminal's ^C
 			}
 		case <-overdue: // as on a pipe that nobody writes to
 			stuck = true
