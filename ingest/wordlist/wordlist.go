@@ -59,6 +59,9 @@ var readers = map[string]func(*list) error{
 	"jsonl":              readJSON,
 }
 
+// Formats returns the names that [Options] takes as a format.
+func Formats() []string { return slices.Sorted(maps.Keys(readers)) }
+
 // A list is a word list being read.
 type list struct {
 	Account
@@ -88,7 +91,7 @@ func Read(ctx context.Context, r io.Reader, name string, opts Options, add func(
 	l.Format = strings.TrimPrefix(strings.ToLower(opts.Format), "auto")
 	if l.Format != "" && readers[l.Format] == nil {
 		return Account{}, fmt.Errorf("unknown word list format %q; use one of auto, %s",
-			opts.Format, strings.Join(slices.Sorted(maps.Keys(readers)), ", "))
+			opts.Format, strings.Join(Formats(), ", "))
 	}
 	r, err := format.Decompress(ctx, r)
 	if err != nil {

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"judou"
+	"judou/cmd/judou/console"
+)
+
+// addVersion adds what tells about the program itself: its version, and its completions.
+func addVersion(root *cobra.Command, c *console.Console) {
+	root.Flags().VarPF(versionFlag{root}, "version", "", "print the version").NoOptDefVal = "true"
+	root.AddCommand(&cobra.Command{
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  judou version",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return c.Write(func(w io.Writer) error {
+				_, err := fmt.Fprintln(w, "judou version", version())
+				return err
+			})
+		},
+	})
+	addCompletion(root, c)
+}
+
+// versionFlag gives cobra the version only when it is asked for, so that no other call reads the build's details.
+type versionFlag struct{ root *cobra.Command }
+
+func (f versionFlag) Type() string   { return "bool" }
+func (f versionFlag) String() string { return strconv.FormatBool(f.root.Version != "") }
+
+func (f versionFlag) Set(s string) error {
+	asked, err := strconv.ParseBool(s)
+	if asked {
+		f.root.Version = version()
+	}
+	return err
+}
+
+func version() string {
+	settings := map[string]string{}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range build.Settings {
+			settings[setting.Key] = setting.Value
+		}
+	}
+	return fmt.Sprintf("%s (%s%s, %s/%s)", judou.Version, describeCommit(settings), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+func describeCommit(settings map[string]string) string {
+	switch revision := settings["vcs.revision"]; {
+	case revision == "":
+		return ""
+	case settings["vcs.modified"] == "true":
+		return fmt.Sprintf("commit %.12s with changes, ", revision)
+	default:
+		return fmt.Sprintf("commit %.12s, ", revision)
+	}
+}
