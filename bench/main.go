@@ -26,6 +26,8 @@ var suites = map[string]func(*bench){}
 // first needed. Any failure or disagreement ends the run.
 type bench struct {
 	data, work string
+	only       string // of the jobs in the suites every-*
+	headed     bool   // whether the suite has printed the head of its table
 	random     *rand.Rand
 	made       map[string]any
 	missed     int
@@ -36,6 +38,7 @@ func main() {
 	data := flag.String("data", filepath.Join("..", "shared", "data"), "folder with bench/*.tar.xz and pku/199801.txt")
 	work := flag.String("work", filepath.Join(os.TempDir(), "judou-bench"), "folder for the corpus, the peers and the stores; it is kept")
 	seed := flag.Uint64("seed", uint64(time.Now().Unix()), "seed for the queries")
+	only := flag.String("only", "", "in the suites every-*, time only the commands that hold this")
 	flag.Parse()
 	names := flag.Args()
 	if len(names) == 0 {
@@ -46,11 +49,12 @@ func main() {
 			log.Fatalf("no suite %q; there are %v", name, slices.Sorted(maps.Keys(suites)))
 		}
 	}
-	b := &bench{must(filepath.Abs(*data)), must(filepath.Abs(*work)), rand.New(rand.NewPCG(*seed, 0)), map[string]any{}, 0}
+	b := &bench{data: must(filepath.Abs(*data)), work: must(filepath.Abs(*work)), only: *only, random: rand.New(rand.NewPCG(*seed, 0)), made: map[string]any{}}
 	check(os.MkdirAll(b.work, 0o777))
 	fmt.Printf("%s, %s/%s, %d cores, seed %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *seed)
 	for _, name := range names {
-		fmt.Printf("\n## %s\n\n| Job | judou | Beside | Ratio | Target | |\n|---|---|---|---|---|---|\n", name)
+		fmt.Printf("\n## %s\n", name)
+		b.headed = false
 		suites[name](b)
 	}
 	fmt.Printf("\n%d targets missed\n", b.missed)
@@ -88,6 +92,10 @@ func (b *bench) path(names ...string) string {
 }
 
 func (b *bench) row(job, ours, beside, ratio, target string, met bool) {
+	if !b.headed {
+		fmt.Print("\n| Job | judou | Beside | Ratio | Target | |\n|---|---|---|---|---|---|\n")
+		b.headed = true
+	}
 	verdict := "met"
 	if target == "" {
 		verdict = ""

@@ -73,10 +73,12 @@ func (b *bench) luceneBuild() time.Duration {
 }
 
 // duckSplit returns DuckDB's query for the pieces at the top 100, in judou's order.
-func (b *bench) duckSplit() string {
-	top := strings.Join(column(b.judou(b.store(), "iws", "--iiw", "--limit", "100").output, "char"), "")
+func (b *bench) duckSplit() string { return b.duckSplitOf(b.store(), b.oneFile()) }
+
+func (b *bench) duckSplitOf(db, text string) string {
+	top := strings.Join(column(b.judou(db, "iws", "--iiw", "--limit", "100").output, "char"), "")
 	var latin strings.Builder // \p{Latin} would also take the Roman numerals, which are no letters
-	for _, c := range column(b.judou(b.store(), "iws").output, "char") {
+	for _, c := range column(b.judou(db, "iws").output, "char") {
 		if r := []rune(c)[0]; unicode.Is(unicode.Latin, r) && unicode.IsLetter(r) {
 			latin.WriteRune(r)
 		}
@@ -85,7 +87,7 @@ func (b *bench) duckSplit() string {
 	pattern := fmt.Sprintf(`[^\p{Z}\p{Cc}\p{Nd}%s%s]+|\p{Nd}+|[%[1]s]+|—+|…+|[%[2]s]`, &latin, marks)
 	return fmt.Sprintf(`SELECT piece, count(*) AS n FROM (SELECT unnest(regexp_extract_all(line, '%s')) AS piece
 		FROM read_csv('%s', columns = {line: 'VARCHAR'}, delim = E'\x01', quote = '', escape = '', header = false, auto_detect = false))
-		GROUP BY piece ORDER BY n DESC, piece`, pattern, strings.ReplaceAll(b.oneFile(), "'", "''"))
+		GROUP BY piece ORDER BY n DESC, piece`, pattern, strings.ReplaceAll(text, "'", "''"))
 }
 
 func (b *bench) duckdb(sql string) result {

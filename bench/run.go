@@ -71,10 +71,10 @@ func median(n int, do func(i int) result) result {
 	return results[n/2]
 }
 
-// binary builds judou from this checkout.
+// binary builds judou from this checkout, as a release does: without cgo.
 func (b *bench) binary() string {
 	return once(b, "binary", func() string {
-		run("go", "build", "-o", b.path("judou"), "judou/cmd/judou")
+		run("env", "CGO_ENABLED=0", "go", "build", "-o", b.path("judou"), "judou/cmd/judou")
 		return b.path("judou")
 	})
 }
