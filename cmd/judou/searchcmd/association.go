@@ -67,7 +67,7 @@ func collocatesCommand(c *console.Console) *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	optionFlags(flags, &req.Options)
+	OptionFlags(flags, &req.Options)
 	scoringFlags(flags, &req.Scoring, "ll, mi, t, logdice or logratio")
 	flags.IntVar(&window, "window", association.DefaultWindow, "look `N` characters to each side")
 	flags.IntVar(&req.Left, "left", 0, "look `N` characters to the left (default: the window)")

@@ -34,7 +34,7 @@ func countCommand(c *console.Console) *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	siFlags := optionFlags(flags, &req.Options)
+	siFlags := OptionFlags(flags, &req.Options)
 	console.PerFlag(flags, &req.Per)
 	flags.BoolVar(&req.Adjunction, "adjunction", false, "also count the hits that are whole pieces between SIs")
 	flags.StringArrayVar(&lists, "file", nil, "count each word of this `LIST`, as a plain string; - is standard input")

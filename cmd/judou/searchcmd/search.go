@@ -33,8 +33,8 @@ func Commands(c *console.Console) []*cobra.Command {
 	return []*cobra.Command{countCommand(c), kwicCommand(c), freqCommand(c), collocatesCommand(c), keywordsCommand(c)}
 }
 
-// optionFlags adds the flags of every search, and returns those that describe the SI set.
-func optionFlags(flags *pflag.FlagSet, options *search.Options) *pflag.FlagSet {
+// OptionFlags adds the flags of every search, and returns those that describe the SI set.
+func OptionFlags(flags *pflag.FlagSet, options *search.Options) *pflag.FlagSet {
 	console.InFlag(flags, &options.In)
 	flags.BoolVarP(&options.Literal, "fixed-strings", "F", false, "take a pattern as a plain string")
 	AnyScriptFlag(flags, &options.AnyScript)
@@ -73,7 +73,7 @@ func kwicCommand(c *console.Console) *cobra.Command {
 		Args:    onePattern,
 	}
 	flags := cmd.Flags()
-	optionFlags(flags, &req.Options)
+	OptionFlags(flags, &req.Options)
 	contextOf := ContextFlags(flags)
 	flags.StringVar((*string)(&req.Sort), "sort", "", "order the lines by the text on one `SIDE`: left, right or match")
 	flags.IntVar(&req.Sample, "sample", 0, "keep `N` hits, drawn at random")
@@ -132,7 +132,7 @@ func freqCommand(c *console.Console) *cobra.Command {
 			})
 		},
 	}
-	optionFlags(cmd.Flags(), &req.Options)
+	OptionFlags(cmd.Flags(), &req.Options)
 	cmd.Flags().Int64Var(&req.MinCount, "min-count", 0, "keep the forms that occur at least `N` times")
 	return cmd
 }

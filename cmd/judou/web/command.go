@@ -1,0 +1,105 @@
+// Package web is `judou serve`: one embedded page, and the read-only JSON API under it.
+//
+// An endpoint is a command. Its parameters are set as that command's flags, and
+// its rows are what the command prints, so the two cannot drift apart.
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"judou/cmd/judou/console"
+	"judou/internal/request"
+	"judou/store"
+)
+
+const defaultAddress = "127.0.0.1:8417"
+
+// Command returns `judou serve`.
+func Command(c *console.Console) *cobra.Command {
+	var address string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Explore the store in a web browser",
+		Long: `Explore the store in a web browser: recall curves, cut text, words, concordances
+and commas. It prints the page's address, and runs until Ctrl-C. The page and its
+JSON API only read, answer only this machine, and follow the store as it changes.`,
+		Example: "  judou serve\n  judou serve --db corpus.db --addr 127.0.0.1:0",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			listener, err := listen(address)
+			if err != nil {
+				return err
+			}
+			defer listener.Close()
+			s := c.Store()
+			if err := s.View(cmd.Context(), func(*store.Snapshot) error { return nil }); errors.Is(err, store.ErrNoStore) {
+				c.Note("%s does not exist yet; the page will show it once `judou ingest` makes it", s.Path)
+			} else if err != nil {
+				return err
+			}
+			if _, err := fmt.Fprintf(c.Out, "http://%s/\n", listener.Addr()); err != nil {
+				return err
+			}
+			c.Note("serving %s at that address; Ctrl-C stops", s.Path)
+			return serve(cmd.Context(), listener, newServer(s.Path))
+		},
+	}
+	cmd.Flags().StringVar(&address, "addr", defaultAddress, "listen on this loopback `ADDRESS`, or on this port; port 0 takes a free one")
+	return cmd
+}
+
+func listen(address string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(address)
+	if !strings.Contains(address, ":") {
+		host, port, err = "", address, nil
+	}
+	if _, notNumber := strconv.ParseUint(port, 10, 16); err != nil || notNumber != nil {
+		return nil, request.Wrong("--addr %s: give a port from 0 to 65535, or an address such as %s", address, defaultAddress)
+	}
+	if host == "" || strings.EqualFold(host, "localhost") {
+		host = "127.0.0.1"
+	}
+	if !isLoopback(host) {
+		return nil, request.Wrong("--addr %s: judou has no passwords, so it serves only this machine; use 127.0.0.1, and `ssh -L` from another", address)
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	const windowsAddressInUse = syscall.Errno(10048)
+	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsAddressInUse) {
+		return nil, fmt.Errorf("port %s is taken, perhaps by another `judou serve`; name another with --addr, or take any free one with --addr 0", port)
+	}
+	return listener, err
+}
+
+// serve returns the context's error once the requests, which share that context, have ended.
+func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{
+		Handler:           handler,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: stallLimit,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    maxHeaderBytes,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		_ = server.Close() // a browser keeps connections that it never used
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,75 @@
+package web
+
+import (
+	"github.com/spf13/cobra"
+
+	"judou/cmd/judou/commacmd"
+	"judou/cmd/judou/console"
+	"judou/cmd/judou/searchcmd"
+	"judou/cmd/judou/sentencescmd"
+	"judou/cmd/judou/wordscmd"
+)
+
+// An endpoint is a command, with the flags that a request may set.
+type endpoint struct {
+	command func(*call) *cobra.Command
+	// parameters lists flags, and "pattern" for the arguments. A flag that names a
+	// file or changes the store must never be here; one that is not listed is refused.
+	parameters string
+	lane       lane // onText also means a POST, and no store
+}
+
+const (
+	siFlags     = " si top with with-string without power evidence"
+	baseFlags   = " base-si base-top base-with base-with-string base-without base-power base-evidence"
+	searchFlags = " pattern in fixed-strings any-script" + siFlags
+	scoreFlags  = " lexicon score min-count punct"
+	textFlags   = " method input-format field id unwrap encoding"
+	recallFlags = " in lexicon any-script" + siFlags
+)
+
+func endpoints() map[string]endpoint {
+	return map[string]endpoint{
+		"overview":       {overviewCommand, "", quick},
+		"stats":          {statsCommand, "in", quick},
+		"docs":           {docsCommand, "in", quick},
+		"lexicons":       {lexiconsCommand, "", quick},
+		"iws":            {of(wordscmd.IWS), "in power evidence iiw by", quick},
+		"split":          {of(wordscmd.Split), "in min-count min-len max-len text" + siFlags, heavy},
+		"passage":        {passageCommand, "in doc seed" + siFlags, quick},
+		"recall":         {of(wordscmd.Recall), "per growth equal-size words" + recallFlags, quick},
+		"compare":        {compareCommand, "words" + recallFlags + baseFlags, quick},
+		"missed":         {missedCommand, recallFlags, quick},
+		"optimize":       {of(wordscmd.Optimize), "in size lexicon category si top with without power evidence", heavy},
+		"words":          {of(wordscmd.Words), "in per against exclude evidence min-count min-score min-len max-len han", heavy},
+		"count":          {among(searchcmd.Commands, "count"), "per adjunction" + searchFlags, quick},
+		"kwic":           {among(searchcmd.Commands, "kwic"), "width context sort sample seed" + searchFlags, quick},
+		"freq":           {among(searchcmd.Commands, "freq"), "min-count" + searchFlags, quick},
+		"collocates":     {among(searchcmd.Commands, "collocates"), "window left right" + scoreFlags + searchFlags, quick},
+		"keywords":       {among(searchcmd.Commands, "keywords"), "in against any-script" + scoreFlags, quick},
+		"comma/find":     {among(commaCommands, "find"), "class feature source count in per width context", quick},
+		"comma/classify": {among(commaCommands, "classify"), textFlags, onText},
+		"sentences":      {of(sentencescmd.New), "level" + textFlags, onText},
+		"parse":          {parseCommand, "", onText},
+		"chart/top":      {topChartCommand, "reach measure lang" + recallFlags + baseFlags, quick},
+		"chart/size":     {sizeChartCommand, "reach measure lang" + recallFlags + baseFlags, quick},
+		"chart/count":    {countChartCommand, "per lang" + searchFlags, quick},
+	}
+}
+
+func of(command func(*console.Console) *cobra.Command) func(*call) *cobra.Command {
+	return func(c *call) *cobra.Command { return command(&c.Console) }
+}
+
+func among(commands func(*console.Console) []*cobra.Command, name string) func(*call) *cobra.Command {
+	return func(c *call) *cobra.Command {
+		for _, cmd := range commands(&c.Console) {
+			if cmd.Name() == name {
+				return cmd
+			}
+		}
+		panic("no command " + name)
+	}
+}
+
+func commaCommands(c *console.Console) []*cobra.Command { return commacmd.New(c).Commands() }

@@ -1,0 +1,98 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+const (
+	maxHeaderBytes = 64 << 10
+	maxBodyBytes   = 256 << 10
+	maxPageBytes   = 32 << 20
+	defaultRows    = 1000
+	maxRows        = 100_000 // that a page may reach, counting those before it
+	maxPatterns    = 100
+	jobMemory      = "1GB"            // for split and words
+	stallLimit     = 30 * time.Second // for a client that neither sends nor reads
+)
+
+// A lane is a kind of work. Each has its own queue, so that slow work holds up no quick work.
+type lane int
+
+const (
+	quick lane = iota
+	heavy
+	onText
+	download
+	lanes
+)
+
+type limits struct {
+	slots              [lanes]chan struct{}
+	pageTime, fileTime time.Duration
+	heapBytes          uint64
+}
+
+func newLimits() *limits {
+	l := &limits{pageTime: 5 * time.Minute, fileTime: 30 * time.Minute, heapBytes: 2 << 30}
+	// A query uses every core by itself. A few at once only keep a slow one from blocking the rest.
+	for lane, n := range [lanes]int{quick: max(4, runtime.GOMAXPROCS(0)/2), heavy: 1, onText: 2, download: 2} {
+		l.slots[lane] = make(chan struct{}, n)
+	}
+	return l
+}
+
+// run waits for a turn in a lane, and then stops the work if it takes too much time or memory.
+func (l *limits) run(ctx context.Context, in lane, timeLimit time.Duration, work func(context.Context) error) error {
+	select {
+	case l.slots[in] <- struct{}{}:
+		defer func() { <-l.slots[in] }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go l.watch(ctx, timeLimit, stop)
+	start := time.Now()
+	err := work(ctx)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	// An idle server never collects, and would keep a large job's memory for minutes.
+	if in == heavy || time.Since(start) > time.Second && liveHeap() > l.heapBytes/8 {
+		go debug.FreeOSMemory()
+	}
+	return err
+}
+
+func (l *limits) watch(ctx context.Context, timeLimit time.Duration, stop func(error)) {
+	const advice = "narrow it with `in`, or run it on the command line"
+	start, ticks := time.Now(), time.NewTicker(100*time.Millisecond)
+	defer ticks.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+		}
+		if time.Since(start) > timeLimit {
+			stop(tooCostly("this takes more than %v; %s", timeLimit, advice))
+		} else if liveHeap() > l.heapBytes {
+			stop(tooCostly("this takes more than %d MB of memory; %s", l.heapBytes>>20, advice))
+		}
+	}
+}
+
+func tooCostly(format string, args ...any) error {
+	return refuse(http.StatusUnprocessableEntity, "too_costly", format, args...)
+}
+
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}

@@ -1,0 +1,72 @@
+// Controls that each stand for one value of the state. They follow it when syncControls is called.
+
+import { h, put } from './dom.js';
+import { number, t } from './language.js';
+import { MAX_ROWS, change, state } from './state.js';
+
+const syncs = [];
+export const syncControls = () => syncs.forEach((sync) => sync());
+
+/** Calls sync at every change of the state, and returns the element. */
+export function bound(element, sync) {
+  syncs.push(() => sync(element));
+  return element;
+}
+
+/** Puts a value into a field only when it changes, so that nothing half typed is lost. */
+export function mirrored(field, value) {
+  let shown;
+  return bound(field, () => {
+    if (shown !== (shown = String(value())) && field.value !== shown) field.value = shown;
+  });
+}
+
+/** Calls build again whenever what key returns is new. */
+export function rebuilt(element, key, build) {
+  let shown;
+  return bound(element, () => {
+    if (shown !== (shown = JSON.stringify(key()))) put(element, build());
+  });
+}
+
+/** options returns pairs of a value and its text. */
+export function select(name, options, value = () => state[name]) {
+  const field = h('select', { name, 'aria-label': t(name), title: t(name), onchange: () => change({ [name]: field.value }) });
+  rebuilt(field, options, () => options().map(([value, text]) => h('option', { value }, text)));
+  return bound(field, () => { field.value = value(); });
+}
+
+/** The options whose texts are the strings NAME.VALUE. */
+export const named = (name, ...values) => () => values.map((value) => [value, t(`${name}.${value}`)]);
+
+export const labelled = (text, field) => h('label.field', {}, h('span', {}, text), field);
+
+export function checkbox(name, text, isOn = () => state[name], set = (on) => change({ [name]: Number(on) })) {
+  const box = h('input', { type: 'checkbox', name, onchange: () => set(box.checked) });
+  return bound(h('label.check', {}, box, text), () => { box.checked = Boolean(isOn()); });
+}
+
+/** A column has a head, a function that gives its cell for a row, and a kind, which is its class. */
+export function table(columns, rows) {
+  return h('table', {},
+    h('thead', {}, h('tr', {}, columns.map((c) => h('th', { scope: 'col', class: c.kind, title: c.title, 'aria-sort': c.sort }, c.head)))),
+    h('tbody', {}, rows.map((row, i) => h('tr', {}, columns.map((c) => h('td', { class: c.kind }, c.cell(row, i)))))));
+}
+
+export const pageOf = (size) => ({ limit: size, offset: state.page * size });
+
+/** total returns the number of rows, or undefined while it is not known. */
+export function pager(size, total) {
+  const pages = () => Math.ceil(Math.min(total() ?? 0, MAX_ROWS) / size);
+  const go = (page) => change({ page: Math.max(0, Math.min(pages() - 1, page)) });
+  const back = h('button.quiet.previous', { 'aria-label': t('previous'), onclick: () => state.page > 0 && go(state.page - 1) }, '‹');
+  const next = h('button.quiet.next', { 'aria-label': t('next'), onclick: () => state.page < pages() - 1 && go(state.page + 1) }, '›');
+  const field = h('input', { type: 'number', min: 1, 'aria-label': t('page'), onchange: () => go((Math.trunc(field.valueAsNumber) || 1) - 1) });
+  const count = h('span');
+  return bound(h('div.pager', {}, back, mirrored(field, () => state.page + 1), count, next), (element) => {
+    element.hidden = pages() < 2 && state.page === 0;
+    count.textContent = `/ ${number(pages())}`;
+    back.ariaDisabled = state.page === 0;
+    next.ariaDisabled = state.page >= pages() - 1;
+  });
+}

@@ -1,0 +1,105 @@
+// The side bar in which the SI set is made: N, the classes, single characters, and the set to compare with.
+
+import { bound, checkbox, labelled, mirrored, named, rebuilt, select, table } from '../controls.js';
+import { corpus } from '../corpus.js';
+import { h, rove } from '../dom.js';
+import { decimal, short, t } from '../language.js';
+import { Panel } from '../panel.js';
+import { CLASSES, describe, hasClass, isIn, keepAsB, less, reach, resetSet, setB, setClass, stringsOf, swapSets, toggle } from '../siset.js';
+import { MAX_TOP, adjust, change, state } from '../state.js';
+
+function topControl() {
+  const set = ({ target }) => target.value !== '' && adjust({ top: Math.max(0, Math.min(MAX_TOP, Math.trunc(target.valueAsNumber))) });
+  const slider = h('input', { id: 'top', type: 'range', min: 0, oninput: set });
+  const field = h('input', { id: 'top-number', type: 'number', min: 0, max: MAX_TOP, 'aria-label': t('top'), oninput: set });
+  // The slider keeps its range while it is in use, or the thumb would jump from under the pointer.
+  bound(slider, () => { slider.max = document.activeElement === slider ? Math.max(slider.max, reach()) : reach(); });
+  return h('div.top-n', {}, h('label', { for: 'top', title: t('topHelp') }, t('top')), mirrored(field, () => state.top), mirrored(slider, () => state.top));
+}
+
+function charsForm() {
+  const field = h('input', { name: 'chars', placeholder: t('typeChars'), 'aria-label': t('typeChars'), autocomplete: 'off' });
+  const move = (typed, to, from) => ({ [to]: [...new Set(state[to] + typed)].join(''), [from]: [...typed].reduce(less, state[from]) });
+  const actions = {
+    add: (typed) => move(typed.join(''), 'with', 'without'),
+    drop: (typed) => move(typed.join(''), 'without', 'with'),
+    addString: (typed) => ({ strings: [...new Set([...stringsOf(state), ...typed])].join(' ') }),
+  };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const typed = field.value.split(/\s+/).filter(Boolean);
+    field.value = '';
+    if (typed.length) change(actions[event.submitter.value](typed));
+  };
+  return h('form.row', { onsubmit }, field, Object.keys(actions).map((value) => h('button', { value, title: t(`${value}Help`) }, t(value))));
+}
+
+function chips() {
+  const chip = (kind, text, undo) => h(`button.chip.${kind}`, { 'aria-label': t('undo', text), title: t('undo', text), onclick: () => change(undo()) }, text);
+  return rebuilt(h('div.chips'), () => [state.with, state.without, state.strings], () => [
+    [...state.with].map((char) => chip('added', `+ ${char}`, () => ({ with: less(state.with, char) }))),
+    stringsOf(state).map((s) => chip('added', `+ ${s}`, () => ({ strings: stringsOf(state).filter((other) => other !== s).join(' ') }))),
+    [...state.without].map((char) => chip('dropped', `− ${char}`, () => ({ without: less(state.without, char) }))),
+  ]);
+}
+
+function comparison() {
+  const keep = h('button.wide', { id: 'keep', onclick: () => { keepAsB(); swap.focus(); } }, t('keep'));
+  const swap = h('button.quiet', { id: 'swap', title: t('swap'), 'aria-label': t('swap'), onclick: swapSets }, '⇄');
+  const forget = h('button.quiet', { title: t('forget'), 'aria-label': t('forget'), onclick: () => { change({ base: '' }); keep.focus(); } }, '×');
+  const text = h('span');
+  return [keep, bound(h('div.row.base', {}, h('b', {}, 'B'), text, swap, forget), (row) => {
+    row.hidden = !setB();
+    keep.hidden = !row.hidden;
+    text.textContent = row.hidden ? '' : describe(setB());
+  })];
+}
+
+export function setEditor() {
+  let characters = [];
+  const mark = () => characters.forEach((c) => {
+    c.button.ariaPressed = isIn(c);
+    c.button.classList.toggle('dropped', state.without.includes(c.char));
+  });
+  const draw = ({ rows }) => {
+    let iiws = 0;
+    characters = rows.map((row, i) => ({
+      ...row,
+      level: row.class === 'other' && row.iws > 0 ? ++iiws : Infinity,
+      button: h('button.char', { tabindex: i ? -1 : 0, 'data-key': row.char, title: t('toggleHelp'), lang: 'zh' }, row.char),
+    }));
+    mark();
+    const ranking = table([
+      { head: '#', kind: 'number faint', cell: (c) => c.rank },
+      { head: t('char'), kind: 'centre', cell: (c) => c.button },
+      { head: t('freq'), kind: 'number', cell: (c) => short(c.freq) },
+      { head: 'IWP', title: t('iwpHelp'), kind: 'number', cell: (c) => decimal(c.iwp) },
+      { head: 'IWS', title: t('iwsHelp'), kind: 'number', cell: (c) => c.iws.toExponential(1) },
+    ], characters);
+    ranking.tBodies[0].addEventListener('click', ({ target }) => toggle(characters[target.closest('tr').sectionRowIndex]));
+    return ranking;
+  };
+  const evidence = () => [...named('evidence', '', 'builtin', 'corpus')(), ...(corpus.overview?.lexicons ?? []).map((name) => [name, name])];
+  const panel = new Panel('iws', draw, {
+    title: t('iws'),
+    tools: select('chars', named('chars', 'iiw', 'all')),
+    foot: h('footer', {}, labelled(t('power'), select('power', () => [['1', '1'], ['2', '2']])), labelled(t('evidence'), select('evidence', evidence))),
+  });
+  rove(panel.body, '.char');
+
+  const editor = h('section.panel', { id: 'set', 'aria-label': t('set') },
+    h('header', {}, bound(h('h2', { title: t('setHelp') }), (title) => { title.textContent = t('set') + (setB() ? ' A' : ''); }),
+      h('div.tools', {}, h('button.quiet', { onclick: resetSet }, t('reset')))),
+    h('div.body', {}, topControl(),
+      h('div.row.spread', {}, CLASSES.map((name) => checkbox(name, t(`si.${name}`), () => hasClass(name), (on) => setClass(name, on)))),
+      charsForm(), chips(), comparison()));
+
+  return {
+    element: h('aside.side', {}, editor, panel.element),
+    panels: [panel],
+    update() {
+      panel.load([{ path: 'iws', params: { in: state.in, power: state.power, evidence: state.evidence, iiw: state.chars !== 'all', limit: reach() } }]);
+      mark();
+    },
+  };
+}

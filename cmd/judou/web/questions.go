@@ -1,0 +1,170 @@
+package web
+
+import (
+	"context"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"judou/cmd/judou/console"
+	"judou/cmd/judou/output"
+	"judou/cmd/judou/web/held"
+	"judou/comma/models"
+	"judou/comma/sentence"
+	"judou/internal/request"
+	"judou/query"
+	"judou/query/recall"
+	"judou/query/scope"
+	"judou/query/si"
+	"judou/query/split"
+	"judou/store"
+)
+
+// wholeAnswer marks a command whose rows are of use only all together.
+const wholeAnswer = "whole"
+
+// question returns a command that prints one table from the call's snapshot.
+func (c *call) question(columns string, fill func(context.Context, *store.Snapshot, *output.Table) error) *cobra.Command {
+	return &cobra.Command{RunE: func(cmd *cobra.Command, _ []string) error {
+		return held.View(cmd.Context(), &c.Console, func(snapshot *store.Snapshot) error {
+			return c.Table(strings.Fields(columns), func(t *output.Table) error { return fill(cmd.Context(), snapshot, t) })
+		})
+	}}
+}
+
+func whole(cmd *cobra.Command) *cobra.Command {
+	cmd.Annotations = map[string]string{wholeAnswer: "yes"}
+	return cmd
+}
+
+// addRows ends each row that cells adds, up to the table's limit.
+func addRows[Row any](t *output.Table, rows []Row, cells func(Row)) (err error) {
+	for i := 0; i < len(rows) && err == nil && !t.Full(); i++ {
+		cells(rows[i])
+		err = t.End()
+	}
+	return err
+}
+
+// overviewCommand gives what the page needs to offer its choices.
+func overviewCommand(c *call) *cobra.Command {
+	return whole(c.question("collection documents chars", func(_ context.Context, snapshot *store.Snapshot, t *output.Table) error {
+		documents, err := snapshot.Match(nil)
+		if err != nil {
+			return err
+		}
+		keys := map[string]string{}
+		for _, d := range documents {
+			maps.Copy(keys, d.Meta)
+		}
+		all := scope.Of(snapshot, documents)
+		groups, err := all.Groups("collection")
+		if err != nil {
+			return err
+		}
+		maps.Copy(c.extra, map[string]any{
+			"store": filepath.Base(c.DB), "documents": all.Count, "chars": all.Size.Chars,
+			"lexicons": snapshot.LexiconNames(), "keys": append([]string{}, slices.Sorted(maps.Keys(keys))...),
+		})
+		return addRows(t, groups, func(g scope.Group) { t.Text(g.Value).Int(int64(g.Count)).Int(g.Size.Chars) })
+	}))
+}
+
+func statsCommand(c *call) *cobra.Command {
+	var in []string
+	cmd := c.question("documents chars tokens bytes", func(_ context.Context, snapshot *store.Snapshot, t *output.Table) error {
+		s, err := query.StatsOf(snapshot, in)
+		if err != nil {
+			return err
+		}
+		return t.Int(int64(s.Documents)).Int(s.Chars).Int(s.Tokens).Int(s.Bytes).End()
+	})
+	console.InFlag(cmd.Flags(), &in)
+	return cmd
+}
+
+func docsCommand(c *call) *cobra.Command {
+	var in []string
+	cmd := c.question("name collection format encoding chars tokens meta", func(_ context.Context, snapshot *store.Snapshot, t *output.Table) error {
+		documents, err := snapshot.Match(in)
+		if err != nil {
+			return err
+		}
+		return addRows(t, documents, func(d *store.Document) {
+			meta := slices.Sorted(maps.Keys(d.Meta))
+			for i, key := range meta {
+				meta[i] += "=" + d.Meta[key]
+			}
+			t.Text(d.Name).Text(d.Collection()).Text(d.Format).Text(d.Encoding).Int(d.Size.Chars).Int(d.Size.Tokens).List(meta)
+		})
+	})
+	console.InFlag(cmd.Flags(), &in)
+	return cmd
+}
+
+func lexiconsCommand(c *call) *cobra.Command {
+	return c.question("name words names places orgs", func(_ context.Context, snapshot *store.Snapshot, t *output.Table) error {
+		var lexicons []*store.Lexicon
+		for _, name := range snapshot.LexiconNames() {
+			lexicon, err := snapshot.Lexicon(name)
+			if err != nil {
+				return err
+			}
+			lexicons = append(lexicons, lexicon)
+		}
+		return addRows(t, lexicons, func(l *store.Lexicon) {
+			names, places, orgs := recall.Sizes(l.Lexicon)
+			t.Text(l.Name).Int(int64(l.Len())).Int(int64(names)).Int(int64(places)).Int(int64(orgs))
+		})
+	})
+}
+
+func passageCommand(c *call) *cobra.Command {
+	var req split.PassageRequest
+	cmd := c.question("doc line text cut_from si_from", func(ctx context.Context, snapshot *store.Snapshot, t *output.Table) error {
+		passage, err := split.SamplePassage(ctx, snapshot, req)
+		if err != nil {
+			return err
+		}
+		return addRows(t, passage.Pieces, func(p split.GradedPiece) {
+			if t.Text(passage.Document).Int(int64(p.Line)).Text(p.Text).Int(int64(p.CutFrom)); p.SIFrom == si.Never {
+				t.None()
+			} else {
+				t.Int(int64(p.SIFrom))
+			}
+		})
+	})
+	console.SIFlags(cmd.Flags(), &req.Set, nil)
+	console.InFlag(cmd.Flags(), &req.In)
+	cmd.Flags().StringVar(&req.Document, "doc", "", "")
+	cmd.Flags().Uint64Var(&req.Seed, "seed", 1, "")
+	return whole(cmd)
+}
+
+// parseCommand gives each tree a row, which `judou parse` does not.
+func parseCommand(c *call) *cobra.Command {
+	return &cobra.Command{RunE: func(cmd *cobra.Command, _ []string) error {
+		body, _ := io.ReadAll(c.In) // it is in memory
+		if !utf8.Valid(body) {
+			return request.Wrong("the text is not UTF-8")
+		}
+		parser := models.Parser()
+		return c.Table([]string{"line", "column", "text", "tree"}, func(t *output.Table) error {
+			for s := range sentence.All(strings.TrimPrefix(string(body), "\uFEFF")) {
+				trees, err := parser.ParseAnyScript(cmd.Context(), s.Text, 1, parser.Segment)
+				if err == nil {
+					err = t.Int(int64(s.Line)).Int(int64(s.Column)).Text(s.Text).Text(trees.First().String()).End()
+				}
+				if err != nil || t.Full() {
+					return err
+				}
+			}
+			return nil
+		})
+	}}
+}

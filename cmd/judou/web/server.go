@@ -1,0 +1,101 @@
+package web
+
+import (
+	"embed"
+	"io/fs"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"path"
+	"strings"
+
+	"judou/store"
+)
+
+//go:embed page
+var pageFiles embed.FS
+
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+type server struct {
+	store     *store.Store
+	endpoints map[string]endpoint
+	*limits
+}
+
+func newServer(storePath string) *server {
+	return &server{&store.Store{Path: storePath}, endpoints(), newLimits()}
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
+
+	err := checkSource(r)
+	if err == nil {
+		switch name, isAPI := strings.CutPrefix(r.URL.Path, "/api/"); {
+		case !isAPI:
+			err = servePage(w, r)
+		case name == "version":
+			err = s.serveVersion(w, r)
+		default:
+			err = s.serveEndpoint(w, r, name)
+		}
+	}
+	if err != nil {
+		writeFailure(w, err)
+	}
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
+}
+
+// checkSource keeps other sites from using the browser to reach the corpus. The
+// port is free, since a tunnel may change it.
+func checkSource(r *http.Request) error {
+	site, origin := r.Header.Get("Sec-Fetch-Site"), r.Header.Get("Origin")
+	followsLink := r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
+	switch {
+	case !isLoopback((&url.URL{Host: r.Host}).Hostname()):
+		return refuse(http.StatusForbidden, "foreign", "the Host must be 127.0.0.1, [::1] or localhost")
+	case origin != "" && !strings.EqualFold(origin, "http://"+r.Host),
+		site != "" && site != "same-origin" && site != "none" && !followsLink:
+		return refuse(http.StatusForbidden, "foreign", "pages of other sites cannot use judou")
+	}
+	return nil
+}
+
+func checkMethod(w http.ResponseWriter, r *http.Request, method string) error {
+	if r.Method == method || r.Method == http.MethodHead && method == http.MethodGet {
+		return nil
+	}
+	w.Header().Set("Allow", method)
+	return refuse(http.StatusMethodNotAllowed, "method", "%s takes %s", r.URL.Path, method)
+}
+
+func servePage(w http.ResponseWriter, r *http.Request) error {
+	name := r.URL.Path
+	if name == "/" {
+		name = "/index.html"
+	}
+	data, err := fs.ReadFile(pageFiles, "page"+name)
+	if err != nil {
+		return refuse(http.StatusNotFound, "not_found", "there is no %s", r.URL.Path)
+	}
+	if err := checkMethod(w, r, http.MethodGet); err != nil {
+		return err
+	}
+	// The system's own table may call a script text/plain, which a browser then refuses to run.
+	types := map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+	w.Header().Set("Content-Type", types[path.Ext(name)]+"; charset=utf-8")
+	_, _ = w.Write(data) // the client has left
+	return nil
+}
