@@ -10,7 +10,6 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
 	"judou/cmd/judou/web/held"
-	"judou/ingest/format"
 	"judou/ingest/wordlist"
 	"judou/internal/request"
 	"judou/query/search"
@@ -70,20 +69,10 @@ func readLists(ctx context.Context, c *console.Console, paths []string, options 
 		if err != nil {
 			return nil, err
 		}
-		noteFirst(c, "", account.Notes)
-		noteFirst(c, "skipped ", account.Skipped)
+		c.NoteProblems("", account.Notes, 1)
+		c.NoteProblems("skipped ", account.Skipped, 1)
 	}
 	return words, nil
-}
-
-func noteFirst(c *console.Console, prefix string, problems []format.Problem) {
-	if len(problems) == 0 {
-		return
-	}
-	first := problems[0]
-	if c.Note("%s%s: %s", prefix, first.Place(), first.Message); len(problems) > 1 {
-		c.Note("and %d more like it", len(problems)-1)
-	}
 }
 
 func printCounts(c *console.Console, req search.CountRequest, counts search.Counts) error {
