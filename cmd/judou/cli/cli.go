@@ -17,6 +17,7 @@ import (
 	"judou/cmd/judou/searchcmd"
 	"judou/cmd/judou/sentencescmd"
 	"judou/cmd/judou/shell"
+	"judou/cmd/judou/web"
 	"judou/cmd/judou/wordscmd"
 	"judou/internal/request"
 )
@@ -33,7 +34,7 @@ func commands(c *console.Console) []*cobra.Command {
 		ingestCommand(c), removeCommand(c), docsCommand(c), statsCommand(c), verifyCommand(c), compactCommand(c), exportCommand(c),
 		lexiconCommand(c), iwsCommand(c), splitCommand(c), recallCommand(c), reportCommand(c),
 		wordscmd.Words(c), wordscmd.Optimize(c),
-		commacmd.New(c), parsecmd.New(c), sentencescmd.New(c), shell.Command(c, execute),
+		commacmd.New(c), parsecmd.New(c), sentencescmd.New(c), web.Command(c), shell.Command(c, execute),
 	}, searchcmd.Commands(c)...)
 }
 
@@ -72,6 +73,7 @@ func execute(ctx context.Context, c *console.Console, args []string, adapt func(
 	}
 	c.AddFlags(root.PersistentFlags())
 	root.AddCommand(commands(c)...)
+	addVersion(root, c)
 	requireSubcommands(root)
 	if adapt != nil {
 		adapt(root)
