@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"judou/comma/tree"
+	"judou/internal/parallel"
 )
 
 // GoldTrees stands among the methods of an evaluation for the tree classifier
@@ -88,7 +89,7 @@ func (m *Model) Evaluate(ctx context.Context, examples iter.Seq2[Example, error]
 	result := &Evaluation{}
 	parsed := slices.ContainsFunc(methods, func(method Method) bool { return method != GoldTrees })
 	guesses := make([][][]Guess, len(methods)+1)
-	for o, err := range mapInOrder(ctx, examples, judge) {
+	for o, err := range parallel.InOrder(ctx, examples, judge) {
 		if err != nil {
 			return nil, err
 		}

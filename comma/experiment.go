@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"judou/comma/tree"
+	"judou/internal/parallel"
 )
 
 // A ParseFunc returns the K best trees for a sentence's words. It must be safe for concurrent use.
@@ -116,7 +117,7 @@ func (r ExperimentRequest) Run(ctx context.Context) (*Experiment, error) {
 
 // Examples parses the words of the sentences, on all cores.
 func (parse ParseFunc) Examples(ctx context.Context, sentences iter.Seq2[Labelled, error]) iter.Seq2[Example, error] {
-	return mapInOrder(ctx, sentences, func(sentence Labelled) (Example, error) {
+	return parallel.InOrder(ctx, sentences, func(sentence Labelled) (Example, error) {
 		parses, err := parse(ctx, sentence.Words)
 		return Example{sentence, parses}, err
 	})

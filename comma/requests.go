@@ -5,6 +5,8 @@ import (
 	"errors"
 	"iter"
 	"slices"
+
+	"judou/internal/parallel"
 )
 
 // A TrainRequest trains a model on a treebank.
@@ -45,7 +47,7 @@ type Classified struct {
 
 // Run yields each sentence in order, those that the parser failed on included.
 func (r ClassifyRequest) Run(ctx context.Context) iter.Seq2[Classified, error] {
-	return mapInOrder(ctx, r.Input.KBest(), func(p Parsed) (Classified, error) {
+	return parallel.InOrder(ctx, r.Input.KBest(), func(p Parsed) (Classified, error) {
 		method := r.Method
 		if r.TrustLoneTrees && isLoneTree(p.Parses) {
 			method = Rules

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"judou/comma/tree"
+	"judou/internal/parallel"
 )
 
 // A Treebank names files of right trees.
@@ -29,7 +30,7 @@ type Labelled struct {
 
 // Label reads the treebank and labels its commas.
 func (t Treebank) Label(ctx context.Context, set FeatureSet) iter.Seq2[Labelled, error] {
-	return t.Correct(mapInOrder(ctx, t.sentences(tree.Read), func(p Parsed) (Labelled, error) {
+	return t.Correct(parallel.InOrder(ctx, t.sentences(tree.Read), func(p Parsed) (Labelled, error) {
 		return Labelled{p.Place, p.Parses.First(), Analyze(p.Parses.First(), set)}, nil
 	}))
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"judou/comma/maxent"
+	"judou/internal/parallel"
 )
 
 const (
@@ -26,7 +27,7 @@ type trial struct {
 // output for sentences that neither it nor the model was trained on.
 func (m *Model) Tuned(ctx context.Context, examples iter.Seq2[Example, error]) (*Model, error) {
 	var all trial
-	for one, err := range mapInOrder(ctx, examples, func(e Example) (trial, error) { return m.try(e), nil }) {
+	for one, err := range parallel.InOrder(ctx, examples, func(e Example) (trial, error) { return m.try(e), nil }) {
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-package comma
+package parallel
 
 import (
 	"context"
@@ -7,9 +7,9 @@ import (
 	"sync"
 )
 
-// mapInOrder applies f to the items on all cores, reading only a little ahead,
+// InOrder applies f to the items on all cores, reading only a little ahead,
 // and yields the results in order. The first error ends it.
-func mapInOrder[T, U any](ctx context.Context, items iter.Seq2[T, error], f func(T) (U, error)) iter.Seq2[U, error] {
+func InOrder[T, U any](ctx context.Context, items iter.Seq2[T, error], f func(T) (U, error)) iter.Seq2[U, error] {
 	type job struct {
 		item   T
 		result U
@@ -25,7 +25,10 @@ func mapInOrder[T, U any](ctx context.Context, items iter.Seq2[T, error], f func
 			workers.Go(func() {
 				for j := range jobs {
 					if j.err == nil {
-						j.result, j.err = f(j.item)
+						j.err = Guard(func() (err error) {
+							j.result, err = f(j.item)
+							return err
+						})
 					}
 					j.done.Done()
 				}
