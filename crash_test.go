@@ -22,19 +22,16 @@ import (
 	"judou/internal/tuning"
 )
 
-// TestMain lets a test run one change in a process of its own: VERB, store, folder, and a limit on file size.
-func TestMain(m *testing.M) {
-	args := strings.Split(os.Getenv("JUDOU_TEST_CHANGE"), "\n")
-	if len(args) != 4 {
-		os.Exit(m.Run())
-	}
+func TestMain(m *testing.M) { storetest.Main(m, changeInChild) }
+
+// changeInChild takes a verb, a store, a folder, and a limit on file size.
+func changeInChild(args []string) error {
 	tuning.SegmentUnits, tuning.BatchBytes = 400, 20_000
 	ctx, db := context.Background(), judou.Open(args[1])
 	limit, err := strconv.ParseUint(args[3], 10, 64)
 	if limit > 0 {
 		err = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: limit})
 	}
-	fmt.Println("starting")
 	switch {
 	case err != nil:
 	case args[0] == "ingest":
@@ -44,10 +41,7 @@ func TestMain(m *testing.M) {
 	default:
 		_, _, err = db.Compact(ctx)
 	}
-	if err != nil {
-		fmt.Println(err)
-		os.Exit(1)
-	}
+	return err
 }
 
 // An interruption is a change that is about to be made to copies of one store.
@@ -84,14 +78,7 @@ func prepareInterruptions(t *testing.T, r *rand.Rand) (all []*interruption) {
 func (c *interruption) start(t *testing.T, sizeLimit int64) (*judou.DB, *exec.Cmd, *bufio.Reader) {
 	db := judou.Open(filepath.Join(t.TempDir(), "copy.db"))
 	copyFile(t, c.original, db.Path)
-	cmd := exec.Command(os.Args[0])
-	cmd.Env = append(os.Environ(), fmt.Sprintf("JUDOU_TEST_CHANGE=%s\n%s\n%s\n%d", c.verb, db.Path, c.folder, sizeLimit), "GORACE=atexit_sleep_ms=0")
-	stdout, err := cmd.StdoutPipe()
-	storetest.Must(t, err)
-	storetest.Must(t, cmd.Start())
-	out := bufio.NewReader(stdout)
-	_, err = out.ReadString('\n')
-	storetest.Must(t, err)
+	cmd, out := storetest.Start(t, c.verb, db.Path, c.folder, fmt.Sprint(sizeLimit))
 	return db, cmd, out
 }
 

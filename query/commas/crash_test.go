@@ -1,17 +1,14 @@
 package commas_test
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -23,16 +20,12 @@ import (
 	"judou/store"
 )
 
-// TestMain lets a test run one change in a process of its own: VERB, store and folder.
-func TestMain(m *testing.M) {
-	args := strings.Split(os.Getenv("JUDOU_TEST_CHANGE"), "\n")
-	if len(args) != 3 {
-		os.Exit(m.Run())
-	}
+func TestMain(m *testing.M) { storetest.Main(m, changeInChild) }
+
+// changeInChild takes a verb, a store and a folder.
+func changeInChild(args []string) (err error) {
 	tuning.SegmentUnits, tuning.BatchBytes = 200, 5000
 	ctx, s := context.Background(), &store.Store{Path: args[1]}
-	fmt.Println("starting")
-	var err error
 	switch args[0] {
 	case "ingest":
 		_, err = ingest.Files(ctx, s, ingest.Request{Paths: []string{args[2]}})
@@ -41,9 +34,7 @@ func TestMain(m *testing.M) {
 	default:
 		_, err = ingest.Annotate(ctx, s, ingest.AnnotateRequest{Model: &model{name: "new"}})
 	}
-	if err != nil {
-		os.Exit(1)
-	}
+	return err
 }
 
 func annotatedWorld(t *testing.T, r *rand.Rand) (w *world, file []byte) {
@@ -70,13 +61,7 @@ func TestAKillLeavesTheCommasBeforeOrAfter(t *testing.T) {
 		start := func() (*store.Store, *exec.Cmd) {
 			s := &store.Store{Path: filepath.Join(t.TempDir(), "copy.db")}
 			must(t, os.WriteFile(s.Path, file, 0o666))
-			cmd := exec.Command(os.Args[0])
-			cmd.Env = append(os.Environ(), "JUDOU_TEST_CHANGE="+verb+"\n"+s.Path+"\n"+filepath.Join(w.dir, "a"), "GORACE=atexit_sleep_ms=0")
-			out, err := cmd.StdoutPipe()
-			must(t, err)
-			must(t, cmd.Start())
-			_, err = bufio.NewReader(out).ReadString('\n')
-			must(t, err)
+			cmd, _ := storetest.Start(t, verb, s.Path, filepath.Join(w.dir, "a"))
 			return s, cmd
 		}
 		s, cmd := start()
