@@ -88,6 +88,23 @@ func TestNoClauseEndsInsideANumber(t *testing.T) {
 	}
 }
 
+func TestBracketsArePunctuation(t *testing.T) {
+	for text, want := range map[string]int{
+		"(1)提高效率，(2)降低成本。": 4, "[1]这个结果[2,3]并不可靠。": 4, "风险比为8.99(95%CI)，见｛附录｝。": 4, "))((": 4, "(": 1,
+	} {
+		parses := must(Parser().ParseAnyScript(t.Context(), text, 5, Parser().Segment))
+		marks := 0
+		for _, leaf := range parses.First().Leaves() {
+			if leaf.Label == "PU" && strings.ContainsAny(leaf.Word, "()[]｛｝") {
+				marks++
+			}
+		}
+		if marks != want || !(parses[0].LogProb <= 0 && parses[0].LogProb > -50) {
+			t.Errorf("%v at %g", parses.First(), parses[0].LogProb)
+		}
+	}
+}
+
 func TestAccuracyOnTheDevelopmentTrees(t *testing.T) {
 	treebank := comma.Treebank{Input: comma.Input{Paths: []string{realdata.Path(t, "trees/dev.mrg")}}}
 	gold := must(comma.Collect(treebank.Label(t.Context(), comma.NoFeatures)))

@@ -49,7 +49,11 @@ func (m *Model) Segment(text string) []string { return m.segmenter.Words(text) }
 // first, with ln P(tree | words). There are fewer only if no more exist, and
 // none for no words.
 func (m *Model) Parse(ctx context.Context, words []string, k int) (tree.KBest, error) {
-	return m.parse(ctx, words, k, func(c *chart.Chart) []*chart.Node { return c.Best(k) }, bestJoins)
+	return m.best(ctx, words, m.reader.tokens, k)
+}
+
+func (m *Model) best(ctx context.Context, words []string, read func([]string) []token, k int) (tree.KBest, error) {
+	return m.parse(ctx, words, read, k, func(c *chart.Chart) []*chart.Node { return c.Best(k) }, bestJoins)
 }
 
 // Sample draws n trees, each as often as its probability says; the same words
@@ -58,10 +62,10 @@ func (m *Model) Parse(ctx context.Context, words []string, k int) (tree.KBest, e
 // Count each sample once, whatever its LogProb.
 func (m *Model) Sample(ctx context.Context, words []string, n int) (tree.KBest, error) {
 	rng := newSampler()
-	return m.parse(ctx, words, n, func(c *chart.Chart) []*chart.Node { return c.Sample(n, rng) }, sampleJoins)
+	return m.parse(ctx, words, m.reader.tokens, n, func(c *chart.Chart) []*chart.Node { return c.Sample(n, rng) }, sampleJoins)
 }
 
-func (m *Model) parse(ctx context.Context, words []string, n int, choose func(*chart.Chart) []*chart.Node, joins func([][]option, int) [][]option) (tree.KBest, error) {
+func (m *Model) parse(ctx context.Context, words []string, read func([]string) []token, n int, choose func(*chart.Chart) []*chart.Node, joins func([][]option, int) [][]option) (tree.KBest, error) {
 	switch {
 	case n < 1 || n > tree.MaxParses:
 		return nil, fmt.Errorf("cannot give %d trees; ask for 1 to %d", n, tree.MaxParses)
@@ -78,7 +82,7 @@ func (m *Model) parse(ctx context.Context, words []string, n int, choose func(*c
 	}
 	defer m.arenas.Put(arena)
 	var pieces [][]option
-	for tokens := m.reader.tokens(words); len(tokens) > 0; {
+	for tokens := read(words); len(tokens) > 0; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -111,5 +115,6 @@ func (m *Model) chart(a *nn.Arena, tokens []token) *chart.Chart {
 			nn.Add(sum.Data, scores.Parts()[part].Data, share)
 		}
 	}
+	m.grammar.keepMarks(tokens, mean.Leaves)
 	return chart.New(a, &m.grammar.Grammar, mean)
 }

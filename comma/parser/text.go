@@ -10,11 +10,11 @@ import (
 
 // ParseAnyScript is [Model.Parse] on the words that split finds, for a model that
 // learned simplified script. It shows the model the text in that script, and
-// gives the words back as written.
+// gives the words back as written. It also tags every bracket PU.
 func (m *Model) ParseAnyScript(ctx context.Context, text string, k int, split func(string) []string) (tree.KBest, error) {
 	simplified := script.Simplify(text)
 	words := split(simplified)
-	trees, err := m.Parse(ctx, words, k)
+	trees, err := m.best(ctx, words, m.reader.tokensWithBrackets, k)
 	if err != nil || simplified == text {
 		return trees, err
 	}

@@ -62,6 +62,7 @@ type token struct {
 	rows   [3]int       // of the learned vectors: the word, its first character, its last
 	fixed  [3][]float32 // the background's vectors for the same
 	traits [5]int
+	isMark bool // it can only be tagged PU
 }
 
 func (r *reader) tokens(words []string) []token {
