@@ -50,6 +50,11 @@ func isCount(s string) bool {
 	return ok
 }
 
+// isBadCount reports whether s stands for a count, and is none: 1.200, 3? or -1.
+func isBadCount(s string) bool {
+	return consistsOf(s, digits+".,?-") && strings.ContainsAny(s, digits) && !isCount(s)
+}
+
 // freq reads the cell where a count belongs. A bad count costs no word.
 func (l *list) freq(cell string, line int) int64 {
 	n, ok := parseCount(cell)

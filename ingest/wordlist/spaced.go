@@ -57,9 +57,7 @@ func readSpaced(l *list) error {
 		if len(e.Tags) == 0 || l.Format != "hanlp" && (!hasHan(e.Word) || !consistsOf(e.Tags[0], lower) || strings.Contains(e.Word, " ")) {
 			e = parseJieba(text, tagged)
 		}
-		if word, last := cutLast(e.Word); hasHan(word) && e.Freq == 0 && consistsOf(last, digits+".?-") && isBadCount(last) {
-			e.Word, e.Freq = word, l.freq(last, line)
-		}
+		e = l.dropBadCount(e, line)
 		if split, found := cutSlashTag(e.Word); slashed && found {
 			e.Word, e.Tags = split.Word, append(e.Tags, split.Tags...)
 		}
@@ -74,7 +72,18 @@ func readSpaced(l *list) error {
 	return err
 }
 
-func isBadCount(s string) bool { return strings.ContainsAny(s, digits) && !isCount(s) }
+// dropBadCount takes what is no count off the end of a word, with a note.
+func (l *list) dropBadCount(e Entry, line int) Entry {
+	word, last := cutLast(e.Word)
+	if !hasHan(word) || e.Freq != 0 || !isBadCount(last) {
+		return e
+	}
+	e.Word, e.Freq = word, l.freq(last, line)
+	if before, tag := cutLast(word); len(e.Tags) == 0 && isTag(tag) && consistsOf(tag[:1], lower) { // HanLP's order
+		e.Word, e.Tags = before, []string{tag}
+	}
+	return e
+}
 
 // cutLast splits off the last field of a line that has several.
 func cutLast(line string) (before, last string) {

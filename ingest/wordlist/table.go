@@ -17,6 +17,7 @@ type table struct {
 	header           int  // its line, or 0
 	own              bool // the header is one that judou writes, so cells are escaped
 	word, freq, tags int
+	width            int // the cells in a row: the header's, or else the fewest in any row with a count
 }
 
 var (
@@ -87,7 +88,7 @@ func squeeze(cells []string, separator string) []string {
 // namedTable finds a header of at least width cells that names the words.
 func namedTable(rows []delimited.Row, separator string, width int) *table {
 	for i, row := range rows {
-		t := &table{separator: separator, firstLine: row.Line + 1, header: row.Line,
+		t := &table{separator: separator, firstLine: row.Line + 1, header: row.Line, width: len(row.Cells),
 			word: columnNamed(wordNames, row.Cells), freq: columnNamed(freqNames, row.Cells), tags: columnNamed(tagNames, row.Cells)}
 		if t.word < 0 || len(row.Cells) < width || slices.ContainsFunc(row.Cells, isCount) {
 			continue
@@ -149,6 +150,18 @@ func unnamedTable(rows []delimited.Row, separator string) *table {
 			t.tags = i
 		}
 	}
+	if t.freq < 0 { // then numbers that are no counts must still be reported
+		t.freq = slices.IndexFunc(columns, func(cells []string) bool { return 2*count(cells, isBadCount) > len(cells) })
+		if t.freq <= t.word {
+			t.freq = -1
+		}
+	}
+	t.width = width
+	for _, row := range rows {
+		if cellAt(row.Cells, t.freq) != "" {
+			t.width = min(t.width, len(row.Cells))
+		}
+	}
 	// A title is a lone cell that stands apart from rows that all have counts.
 	if len(rows) > 2 && t.freq >= 0 && strings.Join(rows[0].Cells[1:], "") == "" && len(columns[t.freq]) == len(rows)-1 &&
 		rows[1].Line-rows[0].Line > rows[2].Line-rows[1].Line {
@@ -196,12 +209,18 @@ func readTable(l *list) error {
 	rows.Literal = t.own && t.separator == "\t" && !bytes.Contains(l.sample, []byte(`"word"`+"\t\""))
 	var cells []string
 	var sum int64
+	var doubted bool
 	for rows.Next() {
 		cells = cells[:0]
 		for _, cell := range rows.Cells {
 			cells = append(cells, strings.TrimSpace(string(cell)))
 		}
 		cells = squeeze(cells, t.separator)
+		doubtful := t.header == 0 && t.partsThousands(cells)
+		if cells = t.joinThousands(cells); doubtful && !doubted {
+			doubted = true
+			l.note(rows.Line, "a comma may part thousands or cells; the count is taken to be %s. A header would settle it", cells[t.freq])
+		}
 		word := t.unescape(cellAt(cells, t.word))
 		switch {
 		case rows.Line == t.header || !t.own && isComment(cells[0]):
@@ -210,7 +229,7 @@ func readTable(l *list) error {
 		case word == "":
 			l.skip(rows.Line, "the row has no word")
 		case len(cells) == 1 && t.header == 0 && t.separator == "\t": // typed with spaces instead
-			l.emit(parseJieba(word, false))
+			l.emit(l.dropBadCount(parseJieba(word, false), rows.Line))
 		default:
 			freq := l.freq(cellAt(cells, t.freq), rows.Line)
 			if freq == sum && sum > 0 && l.Words > 1 && columnNamed(totalNames, []string{word}) == 0 {
@@ -225,6 +244,21 @@ func readTable(l *list) error {
 		return l.tooLong(rows.Line)
 	}
 	return rows.Err()
+}
+
+// partsThousands reports whether the count and the next cell could be one number, as in 石桥,1,200.
+func (t *table) partsThousands(cells []string) bool {
+	head, _, _ := strings.Cut(cellAt(cells, t.freq), ",")
+	next := cellAt(cells, t.freq+1)
+	return t.separator == "," && len(head) <= 3 && consistsOf(head, digits) && head[0] != '0' && len(next) == 3 && consistsOf(next, digits)
+}
+
+// joinThousands mends a row that has too many cells because its count holds commas.
+func (t *table) joinThousands(cells []string) []string {
+	for len(cells) > t.width && t.partsThousands(cells) {
+		cells = slices.Replace(cells, t.freq, t.freq+2, cells[t.freq]+","+cells[t.freq+1])
+	}
+	return cells
 }
 
 // unescape undoes what judou's TSV does for control characters, and its CSV

@@ -110,6 +110,25 @@ func TestAccount(t *testing.T) {
 	}
 }
 
+func TestNoCountIsLostInSilence(t *testing.T) {
+	for _, c := range []struct{ content, want, note string }{
+		{"石桥\t1.200\n木船\t2.400\n荷花\t5\n", "石桥 | 木船 | 荷花//5", `1 "1.200" is no count`},
+		{"石桥;n;1.200\n木船;n;2.400,5\n", "石桥/n | 木船/n", `2 "2.400,5" is no count`},
+		{"石桥\t5\n木船 1.200\n荷花\t8\n", "石桥//5 | 木船 | 荷花//8", `2 "1.200" is no count`},
+		{"石桥 n 1.200\n木船 n 1,200\n", "石桥/n | 木船/n/1200", `1 "1.200" is no count`},
+		{"石桥,1,200\n木船,3,400\n", "石桥//1 | 木船//3", "the count is taken to be 1."},
+		{"石桥,1,200\n木船,24\n荷花,2,000,005\n", "石桥//1200 | 木船//24 | 荷花//2000005", "the count is taken to be 1,200."},
+		{"word,freq,tag\n石桥,1,200,n\n", "石桥/n/1200", ""},
+		{"word,freq,docs\n石桥,900,200\n", "石桥//900", ""},
+		{"石桥\t0.5\t12\n木船\t0.25\t7\n", "石桥//12 | 木船//7", ""},
+	} {
+		entries, account, err := read(t, "a", c.content, Options{})
+		if notes := fmt.Sprint(account.Notes); err != nil || show(entries) != c.want || !strings.Contains(notes, c.note) || c.note == "" && notes != "[]" {
+			t.Errorf("%q: got %s, %s and %v", c.content, show(entries), notes, err)
+		}
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                   "holds no word",
