@@ -77,7 +77,7 @@ func writePage(w io.Writer, r *judou.Report, req judou.ReportRequest) error {
 	}
 	p.definitions(cmp.Or(req.Ranking.Power, 2))
 	p.printf(`<footer>Made by judou %s, after Rao, Xiu and Xun, <cite>Natural Annotation Research in Large-Scale Corpora with a
-Focus on Chinese Word Segmentation</cite> (2012). Tables and figures have that paper's numbers.</footer>
+Focus on Chinese Word Segmentation</cite> (2012). Tables and figures are numbered as in that paper.</footer>
 </body>
 </html>`, judou.Version)
 	return p.Flush()
