@@ -198,7 +198,9 @@ func (b *bench) searchJobs(s *subject) []job {
 		concordance("", search.KWICRequest{Pattern: word}),
 		concordance(" --sort right --limit 40", search.KWICRequest{Pattern: word, Sort: search.ByRight, Limit: 40}),
 		s.question("freq", true, func(ctx context.Context, snapshot *store.Snapshot) error {
-			return errOf(search.Freq(ctx, snapshot, search.FreqRequest{Pattern: word + "."}))
+			forms := must(search.Freq(ctx, snapshot, search.FreqRequest{Pattern: word + "."}))
+			defer forms.Close()
+			return drain(forms.All)
 		}, word+".").beside("ripgrep", grep("-o", word+".?")),
 		s.question("collocates --lexicon gold", true, func(ctx context.Context, snapshot *store.Snapshot) error {
 			return errOf(association.Collocates(ctx, snapshot, association.CollocatesRequest{Pattern: word, Scoring: association.Scoring{Lexicon: "gold"}}))

@@ -146,7 +146,7 @@ func (tr *trial) checkText(t *testing.T) {
 	var got, want []string
 	for line, err := range split.Text(t.Context(), tr.snapshot, tr.set, tr.in) {
 		storetest.Must(t, err)
-		got = append(got, char.FoldString(strings.Join(line.Pieces, " ")))
+		got = append(got, char.FoldString(line.Text))
 	}
 	for _, line := range reference.Lines(tr.texts...) {
 		var pieces []string

@@ -1,12 +1,11 @@
 package search
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"sync/atomic"
 
 	"judou/internal/request"
-	"judou/internal/units"
+	"judou/query/internal/census"
 	"judou/store"
 )
 
@@ -15,6 +14,7 @@ type FreqRequest struct {
 	Options
 	Pattern  string
 	MinCount int64
+	Limit    int // the most forms wanted; 0 is all
 }
 
 // A Form is folded text that a pattern matched.
@@ -23,73 +23,91 @@ type Form struct {
 	Count int64
 }
 
-// Forms has its rows by falling count, and then by code point.
+// Forms are what a pattern matched. They do not depend on the snapshot. Close them after use.
 type Forms struct {
-	Rows     []Form
+	Distinct int64  // how many reach MinCount, whatever the Limit
 	Evidence string // the word evidence behind the top N, if any
+
+	census *census.Census
 }
 
-// maxFormBytes bounds the memory of the distinct forms, which a pattern such as .+ makes quadratic.
-const maxFormBytes = 1 << 30
+// All yields the forms by falling count, and then by code point. An error ends the sequence.
+func (f *Forms) All(yield func(Form, error) bool) {
+	if err := f.census.Each(func(text string, count int64) bool { return yield(Form{text, count}, nil) }); err != nil {
+		yield(Form{}, err)
+	}
+}
 
-// Freq returns the forms of a pattern's hits.
-func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) (Forms, error) {
+// Close removes the temporary file, if there is one.
+func (f *Forms) Close() { f.census.Close() }
+
+// A pattern such as .+ matches text that grows with the square of each line.
+const (
+	formUnitsPerUnit = 12 // that may be matched, for each unit that is searched
+	spareFormUnits   = 256 << 20
+)
+
+// FreqMemory is the memory that [Freq] keeps to, in bytes. It puts the rest in a temporary file.
+const FreqMemory = 2 << 30
+
+// Freq counts the forms of a pattern's hits.
+func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) (*Forms, error) {
 	s, err := New(snapshot, req.Options)
 	if err != nil {
-		return Forms{}, err
+		return nil, err
 	}
-	tables := make([]formTable, s.Workers())
-	err = s.Each(ctx, req.Pattern, func(worker int, hits *Hits) error {
-		table, segment := &tables[worker], snapshot.Segments()[hits.Segment]
-		read := 0
-		for i, start := range hits.Starts {
-			text, err := segment.Text(int(start), hits.End(i))
-			if err != nil {
-				return err
-			}
-			table.buf = units.AppendUTF8(table.buf[:0], text)
-			table.add(table.buf, 1)
-			if read += len(text); table.bytes > maxFormBytes || read > stepsPerUnit*snapshot.Info(hits.Segment).Len+spareSteps {
-				return request.Wrong("pattern %s: it matches too much text to list; narrow it, or use --in", req.Pattern)
-			}
-		}
-		return nil
-	})
+	p, err := s.compile(ctx, req.Pattern)
 	if err != nil {
-		return Forms{}, err
+		return nil, err
 	}
-	for _, other := range tables[1:] {
-		for _, form := range other.forms {
-			tables[0].add([]byte(form.Text), form.Count)
-		}
-	}
-	forms := slices.DeleteFunc(tables[0].forms, func(f Form) bool { return f.Count < req.MinCount })
-	slices.SortFunc(forms, func(a, b Form) int {
-		if a.Count != b.Count {
-			return cmp.Compare(b.Count, a.Count)
-		}
-		return cmp.Compare(a.Text, b.Text)
+	c := census.New(census.Options{
+		Starts: s.freq, Size: p.mostHits(s.Scope.Size.Chars), Workers: s.Workers(), MinCount: req.MinCount, Limit: max(0, req.Limit), Memory: FreqMemory,
 	})
-	return Forms{forms, s.Evidence()}, nil
+	var excess atomic.Int64
+	err = s.each(ctx, p, func(worker int, f *finder, hits *Hits) error {
+		if excess.Add(hits.units()-formUnitsPerUnit*int64(f.length)) > spareFormUnits {
+			return request.Wrong("pattern %s: it matches too much text to list; narrow it, or use --in", req.Pattern)
+		}
+		return f.deal(hits, c.Dealers[worker])
+	})
+	if err == nil {
+		err = c.Count(ctx)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return &Forms{c.Distinct, s.Evidence(), c}, nil
 }
 
-type formTable struct {
-	forms []Form
-	index map[string]int
-	bytes int
-	buf   []byte
-	_     [64]byte // keeps two workers' tables out of one cache line
+// mostHits is a bound on a program's hits in text of some size, as far as its plans tell.
+func (p *program) mostHits(size int64) (n int64) {
+	for _, b := range p.branches {
+		if b.driver == nil {
+			return size
+		}
+		n += b.driver.freq
+	}
+	return min(n, size)
 }
 
-func (t *formTable) add(text []byte, n int64) {
-	if i, known := t.index[string(text)]; known {
-		t.forms[i].Count += n
-		return
+func (h *Hits) units() (n int64) {
+	for i, start := range h.Starts {
+		n += int64(h.End(i) - int(start))
 	}
-	if t.index == nil {
-		t.index = map[string]int{}
+	return n
+}
+
+func (f *finder) deal(hits *Hits, dealer *census.Dealer) error {
+	if err := f.expect(len(hits.Starts)); err != nil {
+		return err
 	}
-	const overhead = 64
-	form := Form{string(text), n}
-	t.index[form.Text], t.forms, t.bytes = len(t.forms), append(t.forms, form), t.bytes+len(text)+overhead
+	for i, start := range hits.Starts {
+		text, err := f.span(int(start), hits.End(i))
+		if err != nil {
+			return err
+		}
+		dealer.Add(text)
+	}
+	return dealer.Err()
 }

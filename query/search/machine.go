@@ -86,6 +86,15 @@ func (m *machine) expect(n int) error {
 	return nil
 }
 
+// span returns some of the segment's text, which is good until the next call.
+func (m *machine) span(from, to int) ([]uint16, error) {
+	if m.whole {
+		return m.text[from:to], nil
+	}
+	m.recycle()
+	return m.segment.Text(from, to)
+}
+
 // reach brings the line of a segment's position into the window, and returns its position there.
 func (m *machine) reach(pos int) (int, error) {
 	if m.base < pos && pos < m.base+len(m.text) {

@@ -194,11 +194,16 @@ func (c corpus) compare(t *testing.T, r *rand.Rand, snapshot *store.Snapshot, te
 	}
 	forms, err := search.Freq(t.Context(), snapshot, search.FreqRequest{Options: options, Pattern: text})
 	storetest.Must(t, err)
-	var sorted []search.Form
+	defer forms.Close()
+	var formRows, sorted []search.Form
+	for form, err := range forms.All {
+		storetest.Must(t, err)
+		formRows = append(formRows, form)
+	}
 	for _, form := range slices.Sorted(maps.Keys(wantForms)) {
 		sorted = append(sorted, search.Form{Text: form, Count: wantForms[form]})
 	}
-	if slices.SortStableFunc(sorted, func(a, b search.Form) int { return int(b.Count - a.Count) }); !slices.Equal(forms.Rows, sorted) {
+	if slices.SortStableFunc(sorted, func(a, b search.Form) int { return int(b.Count - a.Count) }); !slices.Equal(formRows, sorted) {
 		fail("freq", forms, sorted)
 	}
 

@@ -120,12 +120,16 @@ func (s *Searcher) Each(ctx context.Context, text string, visit func(worker int,
 	if err != nil {
 		return err
 	}
+	return s.each(ctx, p, func(worker int, _ *finder, hits *Hits) error { return visit(worker, hits) })
+}
+
+func (s *Searcher) each(ctx context.Context, p *program, visit func(worker int, f *finder, hits *Hits) error) error {
 	return s.eachRegion(ctx, p, func(worker int, f *finder, in region) error {
 		hits, err := f.find(in)
 		if err != nil || len(hits.Starts) == 0 {
 			return err
 		}
-		return visit(worker, hits)
+		return visit(worker, f, hits)
 	})
 }
 

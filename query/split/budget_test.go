@@ -18,8 +18,8 @@ import (
 func TestTinyBudgetsGiveTheSamePieces(t *testing.T) {
 	storetest.Shrink(t, 5000)
 	r := rand.New(rand.NewPCG(1, 1))
-	long := strings.Repeat("山水", 40_000) // longer than a chunk, and than a unit can count
-	files := map[string]string{"long.txt": long + "，" + long + "。" + long + "人\n" + long[:3*(chunkUnits-2*slack-1)] + "\n"}
+	long := strings.Repeat("山水", 40_000) // longer than a chunk, and than a unit can count; the last line just fits one
+	files := map[string]string{"long.txt": long + "，" + long + "。" + long + "人\n" + long[:3*(4<<10-17)] + "\n"}
 	for i := range 600 {
 		files[fmt.Sprint(i, ".txt")] = "一" + storetest.Document(r)
 	}
@@ -45,7 +45,7 @@ func TestTinyBudgetsGiveTheSamePieces(t *testing.T) {
 				}
 				got[piece.Text], last = piece.Count, piece
 			}
-			if spilled := result.spill.file != nil; spilled != (memory < DefaultMemory) || !maps.Equal(got, want) {
+			if spilled := result.census.Spilled(); spilled != (memory < DefaultMemory) || !maps.Equal(got, want) {
 				t.Errorf("memory %d: %d pieces, want %d; spilled: %t", memory, len(got), len(want), spilled)
 			}
 			result.Close()

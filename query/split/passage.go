@@ -100,30 +100,26 @@ func gradePieces(snapshot *store.Snapshot, place store.Place, random *rand.Rand,
 	}
 	always, edges := coarsest.Edges(nil, lines), finest.Edges(nil, lines)
 	var graded []GradedPiece
-	pos, at := 1, 1
-	for line := range strings.Lines(string(written)) {
-		var pieces []string
-		pieces, pos = cutLine(nil, line, edges, pos)
-		for _, text := range pieces {
-			for char.ClassOf(units.At(lines, at)) == char.Break {
-				at++
-			}
-			if at > PassageChars && always.Has(at) || at > 2*PassageChars {
-				return graded, nil
-			}
-			first, folded := units.At(lines, at), char.FoldString(text)
-			piece := GradedPiece{Text: text, SIFrom: finest.Level(first)}
-			piece.Line, _ = locator.Locate(start + at - 1)
-			if !always.Has(at) {
-				piece.CutFrom = finest.Gap(units.Before(lines, at), first)
-			}
-			if utf8.RuneCountInString(folded) > 1 && slices.Contains(finest.Strings, folded) {
-				piece.SIFrom = 0
-			}
-			graded = append(graded, piece)
-			for _, r := range folded {
-				at += units.Width(r)
-			}
+	at := 1
+	for text := range strings.FieldsSeq(string(cutLines(nil, written, edges))) {
+		for char.ClassOf(units.At(lines, at)) == char.Break {
+			at++
+		}
+		if at > PassageChars && always.Has(at) || at > 2*PassageChars {
+			return graded, nil
+		}
+		first, folded := units.At(lines, at), char.FoldString(text)
+		piece := GradedPiece{Text: text, SIFrom: finest.Level(first)}
+		piece.Line, _ = locator.Locate(start + at - 1)
+		if !always.Has(at) {
+			piece.CutFrom = finest.Gap(units.Before(lines, at), first)
+		}
+		if utf8.RuneCountInString(folded) > 1 && slices.Contains(finest.Strings, folded) {
+			piece.SIFrom = 0
+		}
+		graded = append(graded, piece)
+		for _, r := range folded {
+			at += units.Width(r)
 		}
 	}
 	return graded, nil

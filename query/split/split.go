@@ -1,19 +1,15 @@
 // Package split cuts a corpus at its segmentation indicators, and counts the pieces.
-//
-// A corpus has millions of distinct pieces, far more than fit in a cache. So the
-// pieces are first dealt into partitions by their first character, and then each
-// partition is counted and sorted by itself. Partitions are ranges of code
-// points, so the final order needs no comparison of text between them. Whatever
-// exceeds the memory budget goes to a temporary file.
 package split
 
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
+	"judou/index"
+	"judou/internal/char"
+	"judou/internal/parallel"
 	"judou/internal/request"
+	"judou/query/internal/census"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/store"
@@ -49,17 +45,7 @@ type Result struct {
 	// Evidence names the word evidence behind the top N, if any.
 	Evidence string
 
-	runs  []run
-	limit int
-	spill *spill
-}
-
-// A run is the pieces of one partition that share a count, each followed by "\n".
-type run struct {
-	count  int64
-	pieces int64
-	text   string
-	extent // where the text is instead, if it was spilled
+	census *census.Census
 }
 
 // Count splits the corpus. It takes time in proportion to the text.
@@ -85,45 +71,53 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result,
 }
 
 func count(ctx context.Context, s *scope.Scope, cutter *si.Cutter, req Request) (*Result, error) {
-	result := &Result{Evidence: cutter.Evidence, limit: req.Limit, spill: new(spill)}
-	// Of the budget, 40% holds dealt pieces, 20% results and 20% tables. The rest is the collector's slack.
-	dealt, err := deal(ctx, s, cutter, req.Memory*4/10, result.spill)
-	if err == nil {
-		c := &census{request: req, dealt: dealt, spill: result.spill, tableBytes: req.Memory / 5}
-		c.resultBytes.Store(req.Memory / 5)
-		result.runs, err = c.take(ctx)
-		result.Distinct = c.distinct.Load()
-	}
+	tally, err := s.Snapshot.Tally()
 	if err != nil {
-		result.Close()
 		return nil, err
 	}
-	slices.SortStableFunc(result.runs, func(a, b run) int { return cmp.Compare(b.count, a.count) })
-	return result, nil
+	c := census.New(census.Options{
+		Starts: starts(tally.Freq, cutter), Size: s.Size.Chars, Workers: parallel.Workers(len(s.Stretches)),
+		MinCount: req.MinCount, MinLen: req.MinLen, MaxLen: req.MaxLen, Limit: req.Limit, Memory: req.Memory,
+	})
+	edges := make([]si.Edges, len(c.Dealers))
+	err = parallel.Each(ctx, len(s.Stretches), func(worker, i int) error {
+		lines, err := s.Lines(s.Stretches[i])
+		if err != nil {
+			return err
+		}
+		edges[worker] = cutter.Edges(edges[worker], lines)
+		c.Dealers[worker].AddSplit(lines, edges[worker])
+		return c.Dealers[worker].Err()
+	})
+	if err == nil {
+		err = c.Count(ctx)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return &Result{c.Distinct, cutter.Evidence, c}, nil
+}
+
+// starts leaves out the breaks, which are no pieces. An SI that forms no run starts no long one.
+func starts(freq index.Counts, cutter *si.Cutter) (starts index.Counts) {
+	for _, c := range freq {
+		if cutter.Level(c.Char) != si.Never && char.RunOf(c.Char) == char.NoRun {
+			c.N = 0
+		}
+		if char.ClassOf(c.Char) != char.Break {
+			starts = append(starts, c)
+		}
+	}
+	return starts
 }
 
 // All yields the pieces by falling count, and then by code point. An error ends the sequence.
 func (r *Result) All(yield func(Piece, error) bool) {
-	left := r.limit
-	for _, run := range r.runs {
-		text := run.text
-		if text == "" {
-			data := make([]byte, run.size)
-			if err := r.spill.read(data, run.extent); err != nil {
-				yield(Piece{}, err)
-				return
-			}
-			text = string(data)
-		}
-		for text != "" {
-			end := strings.IndexByte(text, '\n')
-			if left--; !yield(Piece{text[:end], run.count}, nil) || left == 0 {
-				return
-			}
-			text = text[end+1:]
-		}
+	if err := r.census.Each(func(text string, count int64) bool { return yield(Piece{text, count}, nil) }); err != nil {
+		yield(Piece{}, err)
 	}
 }
 
 // Close removes the temporary file, if there is one.
-func (r *Result) Close() { r.spill.close() }
+func (r *Result) Close() { r.census.Close() }

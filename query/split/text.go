@@ -1,22 +1,26 @@
 package split
 
 import (
-	"cmp"
 	"context"
+	"encoding/binary"
 	"iter"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"judou/internal/char"
+	"judou/internal/parallel"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/store"
 )
 
-// A Line is one line of running text, cut. Its pieces are as written.
+// A Line is one line of running text, cut.
 type Line struct {
 	Document string
-	Pieces   []string // reused for the next line
+	// Text is the pieces as written, with one space between each two. No piece holds a space.
+	Text string
 }
 
 // Text yields the lines of the selected documents, in order. An error ends the sequence.
@@ -26,6 +30,12 @@ func Text(ctx context.Context, snapshot *store.Snapshot, set si.Set, in []string
 			yield(Line{}, err)
 		}
 	}
+}
+
+// An excerpt is whole lines of one document.
+type excerpt struct {
+	scope.Stretch
+	document, cut string
 }
 
 func text(ctx context.Context, snapshot *store.Snapshot, set si.Set, in []string, yield func(Line) bool) error {
@@ -41,23 +51,14 @@ func text(ctx context.Context, snapshot *store.Snapshot, set si.Set, in []string
 	if err != nil {
 		return err
 	}
-	var edges si.Edges
-	var written []byte
-	var pieces []string
-	for _, d := range documents {
-		for _, place := range d.Places {
-			segment := snapshot.Segments()[place.Segment]
-			lines, err := segment.Lines(place.Start, place.End)
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-			if written, err = segment.AppendWritten(written[:0], place.Start, place.End); err != nil {
-				return err
-			}
-			edges = cutter.Edges(edges, lines)
-			pos := 1
-			for line := range strings.Lines(string(written)) {
-				if pieces, pos = cutLine(pieces[:0], line, edges, pos); !yield(Line{d.Name, pieces}) {
+	cut := func(batch []excerpt) ([]excerpt, error) { return batch, cutBatch(s, cutter, batch) }
+	for batch, err := range parallel.InOrder(ctx, batches(snapshot, documents), cut) {
+		if err != nil {
+			return err
+		}
+		for _, e := range batch {
+			for line := range strings.Lines(e.cut) {
+				if !yield(Line{e.document, line[:len(line)-1]}) {
 					return nil
 				}
 			}
@@ -66,22 +67,87 @@ func text(ctx context.Context, snapshot *store.Snapshot, set si.Set, in []string
 	return nil
 }
 
-// cutLine appends the pieces of a written line that starts at pos, and returns where it ends.
-func cutLine(pieces []string, line string, edges si.Edges, pos int) ([]string, int) {
-	start := -1
-	for offset, r := range line {
-		if r = char.Fold(r); r == char.Ignored {
-			continue
-		}
-		if edges.Has(pos) {
-			if start >= 0 {
-				pieces = append(pieces, line[start:offset])
+// batches divides documents into jobs that are worth a worker's while, yet small enough to hold many.
+func batches(snapshot *store.Snapshot, documents []*store.Document) iter.Seq2[[]excerpt, error] {
+	const batchUnits = 32 << 10
+	return func(yield func([]excerpt, error) bool) {
+		var batch []excerpt
+		room := batchUnits
+		for _, d := range documents {
+			for _, place := range d.Places {
+				for start, end := place.Start, place.End; start < place.End; start, end = end, place.End {
+					if end-start > room {
+						lineEnds, err := snapshot.Segments()[place.Segment].Postings('\n')
+						if err != nil {
+							yield(nil, err)
+							return
+						}
+						end = lineEnds.Next(start+room) + 1
+					}
+					batch = append(batch, excerpt{Stretch: scope.Stretch{Segment: place.Segment, Start: start, End: end}, document: d.Name})
+					if room -= end - start; room > 0 {
+						continue
+					}
+					if !yield(batch, nil) {
+						return
+					}
+					batch, room = nil, batchUnits
+				}
 			}
-			if start = offset; char.ClassOf(r) == char.Break {
-				start = -1
-			}
 		}
-		pos += units.Width(r)
+		yield(batch, nil)
 	}
-	return pieces, pos
+}
+
+func cutBatch(s *scope.Scope, cutter *si.Cutter, batch []excerpt) error {
+	var edges si.Edges
+	var written, cut []byte
+	for i, e := range batch {
+		lines, err := s.Lines(e.Stretch)
+		if err != nil {
+			return err
+		}
+		if written, err = s.Snapshot.Segments()[e.Segment].AppendWritten(slices.Grow(written[:0], 3*len(lines)), e.Start, e.End); err != nil {
+			return err
+		}
+		edges = cutter.Edges(edges, lines)
+		cut = cutLines(cut, written, edges)
+		batch[i].cut = string(cut)
+	}
+	return nil
+}
+
+// cutLines returns written lines as [Line.Text] has them, each with its "\n", in the memory of out.
+func cutLines(out, written []byte, edges si.Edges) []byte {
+	out = slices.Grow(out[:0], 2*len(written)+4)[:2*len(written)+4]
+	n, pos, inPiece := 0, 1, false
+	var inLine uint64 // 1 once the line has a piece
+	for len(written) > 0 {
+		// Nearly all characters take three bytes, and need no branch on their edge.
+		for len(written) >= 4 {
+			x := binary.LittleEndian.Uint32(written)
+			if u := uint16(x&0x0F)<<12 | uint16(x>>2)&0xFC0 | uint16(x>>16)&0x3F; x&0xF0 != 0xE0 || !char.FoldsToItself(u) || char.ClassOf(rune(u)) == char.Break {
+				break
+			}
+			out[n] = ' '
+			n += int(edges[pos>>6] >> (pos & 63) & inLine)
+			binary.LittleEndian.PutUint32(out[n:], x)
+			n, pos, inPiece, inLine, written = n+3, pos+1, true, 1, written[3:]
+		}
+		r, size := utf8.DecodeRune(written)
+		if r = char.Fold(r); r != char.Ignored {
+			if inPiece = char.ClassOf(r) != char.Break; inPiece && inLine == 1 && edges.Has(pos) {
+				out[n] = ' '
+				n++
+			}
+			pos += units.Width(r)
+		}
+		if inPiece || r == '\n' {
+			n, inLine = n+copy(out[n:], written[:size]), 1
+		}
+		if written = written[size:]; r == '\n' {
+			inLine = 0
+		}
+	}
+	return out[:n]
 }

@@ -29,13 +29,40 @@ const (
 	StatusInterrupted = 130
 )
 
-func commands(c *console.Console) []*cobra.Command {
-	return append([]*cobra.Command{
-		ingestCommand(c), removeCommand(c), docsCommand(c), statsCommand(c), verifyCommand(c), compactCommand(c), exportCommand(c),
-		lexiconCommand(c), iwsCommand(c), splitCommand(c), recallCommand(c), reportCommand(c),
-		wordscmd.Words(c), wordscmd.Optimize(c),
-		commacmd.New(c), parsecmd.New(c), sentencescmd.New(c), web.Command(c), shell.Command(c, execute),
-	}, searchcmd.Commands(c)...)
+// commands builds only the command that a line names or, if it names none, all.
+// Building all takes a tenth of a quick query's time.
+func commands(c *console.Console, args []string) (built []*cobra.Command) {
+	builders := map[string]func(*console.Console) *cobra.Command{
+		"ingest": ingestCommand, "remove": removeCommand, "docs": docsCommand, "stats": statsCommand, "verify": verifyCommand,
+		"compact": compactCommand, "export": exportCommand, "lexicon": lexiconCommand,
+		"iws": wordscmd.IWS, "split": wordscmd.Split, "recall": wordscmd.Recall, "report": reportCommand,
+		"words": wordscmd.Words, "optimize": wordscmd.Optimize,
+		"count": searchcmd.Count, "kwic": searchcmd.KWIC, "freq": searchcmd.Freq, "collocates": searchcmd.Collocates, "keywords": searchcmd.Keywords,
+		"comma": commacmd.New, "parse": parsecmd.New, "sentences": sentencescmd.New,
+		"serve": web.Command, "shell": func(c *console.Console) *cobra.Command { return shell.Command(c, execute) },
+	}
+	if build := builders[commandName(args)]; build != nil {
+		return []*cobra.Command{build(c)}
+	}
+	for _, build := range builders {
+		built = append(built, build(c))
+	}
+	return built
+}
+
+// commandName passes over the flags that apply everywhere, each of which has a value.
+func commandName(args []string) string {
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case !strings.HasPrefix(arg, "-"):
+			return arg
+		case !strings.HasPrefix(arg, "--"):
+			return ""
+		case !strings.Contains(arg, "="):
+			i++
+		}
+	}
+	return ""
 }
 
 // Run runs one command line, and returns its exit status.
@@ -72,7 +99,7 @@ func execute(ctx context.Context, c *console.Console, args []string, adapt func(
 		},
 	}
 	c.AddFlags(root.PersistentFlags())
-	root.AddCommand(commands(c)...)
+	root.AddCommand(commands(c, args)...)
 	addVersion(root, c)
 	requireSubcommands(root)
 	if adapt != nil {

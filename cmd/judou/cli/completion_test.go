@@ -28,7 +28,7 @@ func TestFixedValuesAreInTheHelp(t *testing.T) {
 			collect(sub)
 		}
 	}
-	for _, cmd := range commands(&console.Console{Out: io.Discard, Err: io.Discard}) {
+	for _, cmd := range commands(&console.Console{Out: io.Discard, Err: io.Discard}, nil) {
 		collect(cmd)
 	}
 	for key, values := range fixedValues() {

@@ -41,7 +41,8 @@ func printScores(cmd *cobra.Command, c *console.Console, scoring *association.Sc
 	})
 }
 
-func collocatesCommand(c *console.Console) *cobra.Command {
+// Collocates returns the command collocates.
+func Collocates(c *console.Console) *cobra.Command {
 	var req association.CollocatesRequest
 	var window int
 	cmd := &cobra.Command{
@@ -75,7 +76,8 @@ func collocatesCommand(c *console.Console) *cobra.Command {
 	return cmd
 }
 
-func keywordsCommand(c *console.Console) *cobra.Command {
+// Keywords returns the command keywords.
+func Keywords(c *console.Console) *cobra.Command {
 	var req association.KeywordsRequest
 	cmd := &cobra.Command{
 		Use:     "keywords --in A [--against B]",

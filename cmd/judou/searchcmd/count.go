@@ -16,7 +16,8 @@ import (
 	"judou/store"
 )
 
-func countCommand(c *console.Console) *cobra.Command {
+// Count returns the command count.
+func Count(c *console.Console) *cobra.Command {
 	var req search.CountRequest
 	var lists []string
 	var reader wordlist.Options

@@ -30,7 +30,7 @@ Put a pattern in single quotes. Its hits overlap, and never cross a line.
 
 // Commands returns the commands.
 func Commands(c *console.Console) []*cobra.Command {
-	return []*cobra.Command{countCommand(c), kwicCommand(c), freqCommand(c), collocatesCommand(c), keywordsCommand(c)}
+	return []*cobra.Command{Count(c), KWIC(c), Freq(c), Collocates(c), Keywords(c)}
 }
 
 // OptionFlags adds the flags of every search, and returns those that describe the SI set.
@@ -63,7 +63,8 @@ func noteNoHits(c *console.Console, options search.Options, pattern string) {
 	}
 }
 
-func kwicCommand(c *console.Console) *cobra.Command {
+// KWIC returns the command kwic.
+func KWIC(c *console.Console) *cobra.Command {
 	var req search.KWICRequest
 	cmd := &cobra.Command{
 		Use:     "kwic PATTERN",
@@ -110,7 +111,8 @@ func kwicCommand(c *console.Console) *cobra.Command {
 	return cmd
 }
 
-func freqCommand(c *console.Console) *cobra.Command {
+// Freq returns the command freq.
+func Freq(c *console.Console) *cobra.Command {
 	var req search.FreqRequest
 	cmd := &cobra.Command{
 		Use:     "freq PATTERN",
@@ -119,16 +121,18 @@ func freqCommand(c *console.Console) *cobra.Command {
 		Example: "  judou freq '@A@A@B@B' --in novels\n  judou freq '越.越.' --min-count 5",
 		Args:    onePattern,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			req.Pattern = args[0]
+			req.Pattern, req.Limit = args[0], c.Limit()
+			defer console.KeepTo(search.FreqMemory)()
 			return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
 				forms, err := search.Freq(cmd.Context(), snapshot, req)
 				if err != nil {
 					return err
 				}
-				if c.NoteEvidence(forms.Evidence); len(forms.Rows) == 0 && req.MinCount <= 1 {
+				defer forms.Close()
+				if c.NoteEvidence(forms.Evidence); forms.Distinct == 0 && req.MinCount <= 1 {
 					noteNoHits(c, req.Options, req.Pattern)
 				}
-				return printRows(c, []string{"text", "count"}, forms.Rows, func(t *output.Table, f search.Form) { t.Text(f.Text).Int(f.Count) })
+				return console.Counts(cmd.Context(), c, forms.Distinct, forms.All)
 			})
 		},
 	}

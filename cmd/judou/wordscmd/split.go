@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -41,18 +40,7 @@ func Split(c *console.Console) *cobra.Command {
 			}
 			defer result.Close()
 			c.NoteEvidence(result.Evidence)
-			return c.Table([]string{"text", "count"}, func(t *output.Table) error {
-				t.Total = result.Distinct
-				for piece, err := range result.All {
-					if err != nil {
-						return err
-					}
-					if err := cmp.Or(t.Text(piece.Text).Int(piece.Count).End(), ctx.Err()); err != nil {
-						return err
-					}
-				}
-				return nil
-			})
+			return console.Counts(ctx, c, result.Distinct, result.All)
 		},
 	}
 	flags := cmd.Flags()
@@ -92,12 +80,12 @@ func printCutText(ctx context.Context, c *console.Console, snapshot *store.Snaps
 	}
 	if c.ChosenFormat() != "" {
 		return c.Table([]string{"doc", "text"}, func(t *output.Table) error {
-			return each(func(line split.Line) error { return t.Text(line.Document).Text(strings.Join(line.Pieces, " ")).End() })
+			return each(func(line split.Line) error { return t.Text(line.Document).Text(line.Text).End() })
 		})
 	}
 	return c.Text(func(w io.Writer) error {
 		return each(func(line split.Line) error {
-			_, err := io.WriteString(w, strings.Join(line.Pieces, " ")+"\n")
+			_, err := io.WriteString(w, line.Text+"\n")
 			return err
 		})
 	})

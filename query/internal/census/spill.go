@@ -1,4 +1,4 @@
-package split
+package census
 
 import (
 	"fmt"
@@ -20,7 +20,7 @@ type extent struct{ offset, size int64 }
 
 func (s *spill) write(data []byte) (extent, error) {
 	s.once.Do(func() {
-		if s.file, s.err = os.CreateTemp("", "judou-split-"); s.err == nil {
+		if s.file, s.err = os.CreateTemp("", "judou-pieces-"); s.err == nil {
 			_ = os.Remove(s.file.Name()) // so that not even a crash leaves it; Windows refuses, and close tries again
 		}
 	})
@@ -30,7 +30,7 @@ func (s *spill) write(data []byte) (extent, error) {
 		_, err = s.file.WriteAt(data, at.offset)
 	}
 	if err != nil {
-		return at, fmt.Errorf("the split needs more than --memory, and its temporary file failed (TMPDIR names its folder): %w", err)
+		return at, fmt.Errorf("the job needs more than its memory, and its temporary file failed (TMPDIR names its folder): %w", err)
 	}
 	return at, nil
 }

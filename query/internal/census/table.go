@@ -1,4 +1,4 @@
-package split
+package census
 
 import (
 	"math/bits"

@@ -1,16 +1,11 @@
-package split
+package census
 
 import (
-	"context"
 	"math/bits"
 	"slices"
 
 	"judou/internal/blob"
-	"judou/internal/char"
-	"judou/internal/parallel"
-	"judou/internal/tuning"
 	"judou/internal/units"
-	"judou/query/scope"
 	"judou/query/si"
 )
 
@@ -23,93 +18,25 @@ const (
 	slabChunks = 512
 )
 
-// dealt holds the pieces of a split, by partition.
-type dealt struct {
-	partitionOf [1 << 16]uint16 // by a piece's first unit
-	firstUnits  [][]uint16      // of each partition
-	dealers     []*dealer
-}
-
-// A dealer is one worker's share.
-type dealer struct {
+// A Dealer is one worker's share.
+type Dealer struct {
 	partitionOf *[1 << 16]uint16
 	singles     [1 << 16]int64 // pieces of one unit are counted at once
 	open        [][]uint16     // the chunk being filled, for each partition
 	full        [][][]uint16
 	spilled     [][]extent
-	edges       si.Edges
 	slab        []uint16
 	room        int64 // bytes of the budget that are left
 	spill       *spill
 	err         error
 }
 
-func deal(ctx context.Context, s *scope.Scope, cutter *si.Cutter, budget int64, spill *spill) (*dealt, error) {
-	d := &dealt{dealers: make([]*dealer, parallel.Workers(len(s.Stretches)))}
-	budget /= int64(len(d.dealers))
-	partitions := min(s.Size.Chars/int64(tuning.PartitionChars), budget/(4*chunkUnits), 4096)
-	if err := d.divide(s, cutter, max(1, partitions)); err != nil {
-		return nil, err
-	}
-	n := len(d.firstUnits)
-	for i := range d.dealers {
-		d.dealers[i] = &dealer{
-			partitionOf: &d.partitionOf, open: make([][]uint16, n), full: make([][][]uint16, n), spilled: make([][]extent, n),
-			room: budget - int64(n)*2*chunkUnits, spill: spill,
-		}
-	}
-	return d, parallel.Each(ctx, len(s.Stretches), func(worker, i int) error {
-		lines, err := s.Lines(s.Stretches[i])
-		if err != nil {
-			return err
-		}
-		w := d.dealers[worker]
-		w.edges = cutter.Edges(w.edges, lines)
-		w.deal(lines)
-		return w.err
-	})
-}
+// Err returns the first failure of the temporary file.
+func (w *Dealer) Err() error { return w.err }
 
-// divide cuts the code points into ranges that start about equally many pieces.
-func (d *dealt) divide(s *scope.Scope, cutter *si.Cutter, partitions int64) error {
-	tally, err := s.Snapshot.Tally()
-	if err != nil {
-		return err
-	}
-	weight := func(r rune, freq int64) int64 {
-		if cutter.Level(r) != si.Never && char.RunOf(r) == char.NoRun {
-			return 0
-		}
-		return freq
-	}
-	var total int64
-	for _, c := range tally.Freq {
-		total += weight(c.Char, c.N)
-	}
-	var current []uint16
-	var sum int64
-	for _, c := range tally.Freq {
-		if char.ClassOf(c.Char) == char.Break {
-			continue
-		}
-		first := uint16(c.Char)
-		if c.Char > 0xFFFF {
-			first = uint16(0xD800 + (c.Char-0x10000)>>10)
-		}
-		if len(current) == 0 || current[len(current)-1] != first {
-			if sum > total/partitions {
-				d.firstUnits, current, sum = append(d.firstUnits, current), nil, 0
-			}
-			current, d.partitionOf[first] = append(current, first), uint16(len(d.firstUnits))
-		}
-		sum += weight(c.Char, c.N)
-	}
-	d.firstUnits = append(d.firstUnits, current)
-	return nil
-}
-
-func (w *dealer) deal(lines []uint16) {
-	edges, open := w.edges, w.open
+// AddSplit adds every piece of some lines.
+func (w *Dealer) AddSplit(lines []uint16, edges si.Edges) {
+	open := w.open
 	for i, edge := range edges {
 		if i == 0 {
 			edge &^= 1
@@ -130,7 +57,7 @@ func (w *dealer) deal(lines []uint16) {
 			chunk := open[partition]
 			at := len(chunk)
 			if n > slack || start+slack > len(lines) || at+1+2*slack > cap(chunk) {
-				w.dealSlowly(lines, start)
+				w.addFrom(lines, edges, start)
 				continue
 			}
 			chunk = chunk[:at+1+slack]
@@ -141,15 +68,24 @@ func (w *dealer) deal(lines []uint16) {
 	}
 }
 
-func (w *dealer) dealSlowly(lines []uint16, start int) {
+func (w *Dealer) addFrom(lines []uint16, edges si.Edges, start int) {
 	if start == len(lines)-1 {
 		return // the final "\n"
 	}
 	end := start + 1
-	for !w.edges.Has(end) {
+	for !edges.Has(end) {
 		end++
 	}
-	piece, partition := lines[start:end], w.partitionOf[lines[start]]
+	w.Add(lines[start:end])
+}
+
+// Add adds one piece, which is not empty and holds no "\n".
+func (w *Dealer) Add(piece []uint16) {
+	if len(piece) == 1 {
+		w.singles[piece[0]]++
+		return
+	}
+	partition := w.partitionOf[piece[0]]
 	if 1+len(piece)+2*slack > chunkUnits {
 		w.retire(partition, append(append(make([]uint16, 0, 1+len(piece)+slack), 0), piece...))
 		return
@@ -165,7 +101,7 @@ func (w *dealer) dealSlowly(lines []uint16, start int) {
 }
 
 // retire sets a chunk aside, and reports whether it stayed in memory.
-func (w *dealer) retire(partition uint16, chunk []uint16) bool {
+func (w *Dealer) retire(partition uint16, chunk []uint16) bool {
 	if size := int64(2 * cap(chunk)); size <= w.room {
 		w.room -= size
 		w.full[partition] = append(w.full[partition], chunk)
@@ -178,7 +114,7 @@ func (w *dealer) retire(partition uint16, chunk []uint16) bool {
 	return false
 }
 
-func (w *dealer) newChunk() []uint16 {
+func (w *Dealer) newChunk() []uint16 {
 	if len(w.slab) == 0 {
 		w.slab = make([]uint16, chunkUnits*min(slabChunks, len(w.open)))
 	}
@@ -188,8 +124,8 @@ func (w *dealer) newChunk() []uint16 {
 }
 
 // eachChunk visits the chunks of a partition until visit returns false.
-func (d *dealt) eachChunk(partition int, buf *[]uint16, visit func(chunk []uint16) bool) error {
-	for _, w := range d.dealers {
+func (c *Census) eachChunk(partition int, buf *[]uint16, visit func(chunk []uint16) bool) error {
+	for _, w := range c.Dealers {
 		for _, chunk := range append(slices.Clip(w.full[partition]), w.open[partition]) {
 			if !visit(chunk) {
 				return nil
@@ -206,11 +142,11 @@ func (d *dealt) eachChunk(partition int, buf *[]uint16, visit func(chunk []uint1
 }
 
 // single returns the count of the piece that is the one unit u.
-func (d *dealt) single(u uint16) (n int64) {
+func (c *Census) single(u uint16) (n int64) {
 	if units.IsSurrogate(u) {
 		return 0
 	}
-	for _, w := range d.dealers {
+	for _, w := range c.Dealers {
 		n += w.singles[u]
 	}
 	return n

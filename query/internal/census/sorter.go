@@ -1,4 +1,4 @@
-package split
+package census
 
 import (
 	"cmp"
@@ -12,11 +12,9 @@ import (
 	"judou/internal/units"
 )
 
-// A census counts and sorts each partition.
-type census struct {
-	request     Request
-	dealt       *dealt
-	spill       *spill
+// A sorter counts and sorts each partition.
+type sorter struct {
+	*Census
 	tableBytes  int64        // the budget of all tables
 	resultBytes atomic.Int64 // what is left of the budget for results
 	distinct    atomic.Int64
@@ -25,6 +23,7 @@ type census struct {
 	floor   atomic.Int64
 	mu      sync.Mutex
 	byCount map[int64]int64
+	raises  int
 }
 
 // A counter is one worker's scratch space.
@@ -37,9 +36,9 @@ type counter struct {
 }
 
 // take returns the runs, in code point order among those of one count.
-func (c *census) take(ctx context.Context) ([]run, error) {
+func (c *sorter) take(ctx context.Context) ([]run, error) {
 	c.byCount = map[int64]int64{}
-	runs := make([][]run, len(c.dealt.firstUnits))
+	runs := make([][]run, len(c.firstUnits))
 	counters := make([]counter, parallel.Workers(len(runs)))
 	err := parallel.Each(ctx, len(runs), func(worker, partition int) (err error) {
 		w := &counters[worker]
@@ -52,20 +51,20 @@ func (c *census) take(ctx context.Context) ([]run, error) {
 
 // countRange handles the pieces of a partition from one text up to another; nil
 // is no bound. If they outgrow the table, it handles each half by itself.
-func (c *census) countRange(ctx context.Context, w *counter, partition int, from, to []uint16) ([]run, error) {
+func (c *sorter) countRange(ctx context.Context, w *counter, partition int, from, to []uint16) ([]run, error) {
 	bounded := from != nil || to != nil
 	inRange := func(piece []uint16) bool {
 		return units.Compare(piece, from) >= 0 && (to == nil || units.Compare(piece, to) < 0)
 	}
 	w.reset(min(len(w.entries), 1<<15))
-	for _, u := range c.dealt.firstUnits[partition] {
+	for _, u := range c.firstUnits[partition] {
 		piece := []uint16{u, 0, 0, 0}[:1]
-		if n := c.dealt.single(u); n > 0 && inRange(piece) {
+		if n := c.single(u); n > 0 && inRange(piece) {
 			w.add(piece, n)
 		}
 	}
 	overflows := func() bool { return w.bytes() > w.limit && len(w.entries) > 1 }
-	err := c.dealt.eachChunk(partition, &w.chunk, func(chunk []uint16) bool {
+	err := c.eachChunk(partition, &w.chunk, func(chunk []uint16) bool {
 		for len(chunk) > 0 {
 			end := 1 + int(chunk[0])
 			if end == 1 {
@@ -103,9 +102,9 @@ func (w *counter) median() []uint16 {
 }
 
 // choose lists the entries that pass the filters and can be within the limit.
-func (c *census) choose(w *counter) {
+func (c *sorter) choose(w *counter) {
 	var buf [headUnits]uint16
-	req, floor, passed := &c.request, c.floor.Load(), int64(0)
+	req, floor, passed := &c.options, c.floor.Load(), int64(0)
 	w.items = w.items[:0]
 	for i := range w.entries {
 		e := &w.entries[i]
@@ -125,14 +124,14 @@ func (c *census) choose(w *counter) {
 }
 
 // print turns a table into runs of UTF-8.
-func (c *census) print(w *counter) (runs []run, err error) {
+func (c *sorter) print(w *counter) (runs []run, err error) {
 	c.choose(w)
 	w.items, w.spare = w.sortByText(w.items, w.spare)
 	for i := range w.items {
 		w.items[i].key = ^uint64(w.entries[w.items[i].entry].count)
 	}
 	w.items, w.spare = radixSort(w.items, w.spare)
-	if limit := c.request.Limit; limit > 0 {
+	if limit := c.options.Limit; limit > 0 {
 		w.items = w.items[:min(len(w.items), limit)]
 	}
 
@@ -164,8 +163,8 @@ func (c *census) print(w *counter) (runs []run, err error) {
 	return runs, err
 }
 
-func (c *census) raiseFloor(runs []run) {
-	if c.request.Limit == 0 || len(runs) == 0 {
+func (c *sorter) raiseFloor(runs []run) {
+	if c.options.Limit == 0 || len(runs) == 0 {
 		return
 	}
 	c.mu.Lock()
@@ -173,11 +172,14 @@ func (c *census) raiseFloor(runs []run) {
 	for _, r := range runs {
 		c.byCount[r.count] += r.pieces
 	}
+	if c.raises++; c.raises&(c.raises-1) != 0 && c.raises%16 != 0 { // the floor soon rises only slowly
+		return
+	}
 	var above int64
 	for _, count := range slices.Backward(slices.Sorted(maps.Keys(c.byCount))) {
-		if above >= int64(c.request.Limit) {
+		if above >= int64(c.options.Limit) {
 			delete(c.byCount, count)
-		} else if above += c.byCount[count]; above >= int64(c.request.Limit) {
+		} else if above += c.byCount[count]; above >= int64(c.options.Limit) {
 			c.floor.Store(count)
 		}
 	}
