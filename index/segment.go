@@ -109,12 +109,12 @@ type lazy[T any] struct {
 	value T
 }
 
-func (l *lazy[T]) get(b *blob.Blob, section int) (T, error) {
+func (l *lazy[T]) get(decode func(*T) error) (T, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.done {
 		var value T
-		if err := blob.Decode(b, section, &value); err != nil {
+		if err := decode(&value); err != nil {
 			return l.value, err
 		}
 		l.value, l.done = value, true
@@ -129,7 +129,7 @@ func OpenSegment(b *blob.Blob) *Segment { return &Segment{b, new(decoded)} }
 func (s *Segment) Blob() *blob.Blob { return s.blob }
 
 // Parts returns the segment's parts, in the order of the text.
-func (s *Segment) Parts() ([]Part, error) { return s.parts.get(s.blob, sectionParts) }
+func (s *Segment) Parts() ([]Part, error) { return s.parts.get(s.decodeParts) }
 
 // PartStarts returns the position of each part, and then the length of the text.
 func (s *Segment) PartStarts() ([]uint32, error) {

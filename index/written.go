@@ -33,7 +33,9 @@ func (s *Segment) Entities(from, to int) ([]Mark, error) {
 }
 
 // Tags returns the tags that a [Mark] refers to.
-func (s *Segment) Tags() ([]string, error) { return s.tags.get(s.blob, sectionTags) }
+func (s *Segment) Tags() ([]string, error) {
+	return s.tags.get(func(tags *[]string) error { return blob.Decode(s.blob, sectionTags, tags) })
+}
 
 // AppendWritten appends the text from one position up to another, as it was
 // written. An ignored character, such as a variation selector, stays with the

@@ -46,11 +46,9 @@ func (s *Snapshot) listDocuments() ([]Document, error) {
 		})
 		return nil
 	})
-	// Each segment is mostly a run of names, and the sort is quick on ordered input.
 	bySegment = slices.DeleteFunc(bySegment, func(parts []placedPart) bool { return len(parts) == 0 })
 	slices.SortFunc(bySegment, func(a, b []placedPart) int { return compareParts(a[0], b[0]) })
-	parts := slices.Concat(bySegment...)
-	slices.SortFunc(parts, compareParts)
+	parts := mergeParts(bySegment)
 
 	if s.searched { // the file also holds segments that have since been rewritten
 		parts = slices.CompactFunc(parts, func(a, b placedPart) bool { return compareParts(a, b) == 0 && a.Hash == b.Hash && a.Size == b.Size })
@@ -95,5 +93,29 @@ func (s *Snapshot) placeParts(segment int) ([]placedPart, error) {
 	for i := range parts {
 		placed[i] = placedPart{&parts[i], Place{segment, i, int(starts[i]), int(starts[i+1])}}
 	}
+	slices.SortFunc(placed, compareParts)
 	return placed, nil
+}
+
+// mergeParts merges sorted lists. They are mostly runs of names that do not overlap, so it copies by stretches.
+func mergeParts(lists [][]placedPart) []placedPart {
+	total := 0
+	for _, list := range lists {
+		total += len(list)
+	}
+	merged := make([]placedPart, 0, total)
+	for len(lists) > 1 { // which are ordered by their first parts
+		first, n := lists[0], 1
+		for n < len(first) && compareParts(first[n], lists[1][0]) <= 0 {
+			n++
+		}
+		if merged = append(merged, first[:n]...); n == len(first) {
+			lists = lists[1:]
+			continue
+		}
+		behind, _ := slices.BinarySearchFunc(lists[1:], first[n], func(list []placedPart, p placedPart) int { return compareParts(list[0], p) })
+		copy(lists, lists[1:1+behind])
+		lists[behind] = first[n:]
+	}
+	return append(merged, slices.Concat(lists...)...)
 }

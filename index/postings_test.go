@@ -3,6 +3,7 @@ package index
 import (
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -18,6 +19,9 @@ func TestLabelsEqualDecodedParts(t *testing.T) {
 		for key := range i {
 			document.Meta[fmt.Sprint(key)] = strings.Repeat("v", key*key*key*2)
 		}
+		if i == 5 {
+			document.Meta = nil
+		}
 		b.BeginPart(document, i%4*i*i*i)
 		if b.Add(passage.Passage{Text: []byte(strings.Repeat("字", i*i) + "\n")}); i%3 > 0 {
 			b.EndDocument(Hash{0xC3})
@@ -27,7 +31,13 @@ func TestLabelsEqualDecodedParts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	parts, _ := segment.Parts()
+	var parts []Part
+	if err := blob.Decode(segment.blob, sectionParts, &parts); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := OpenSegment(segment.blob).Parts(); err != nil || !reflect.DeepEqual(got, parts) {
+		t.Fatalf("the parts differ from those that msgpack decodes: %v", err)
+	}
 	for _, stride := range []int{1, 7} {
 		labels, _ := segment.Labels()
 		for i := 0; i < len(parts); i += stride {

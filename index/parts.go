@@ -45,6 +45,43 @@ func (l *Labels) Of(part int) (label Label) {
 	return label
 }
 
+// decodeParts is several times as fast as the library's decoder, which matters
+// to a store of many small documents. Its strings share one copy of the section.
+func (s *Segment) decodeParts(parts *[]Part) error {
+	data, err := blob.All[byte](s.blob, sectionParts)
+	if err != nil {
+		return err
+	}
+	l, all := Labels{data: data}, string(data)
+	text := func() string {
+		_, _, content := l.value()
+		end := len(all) - len(l.data)
+		return all[end-len(content) : end]
+	}
+	number := func() int { _, n, _ := l.value(); return n }
+	n, _, _ := l.value()
+	*parts = make([]Part, n)
+	for i := range *parts {
+		p := &(*parts)[i]
+		l.value() // the part's array
+		l.value() // the document's
+		p.Document = Document{Name: text(), SourceLen: number(), Format: text(), Encoding: text()}
+		if l.data[0] != msgpcode.Nil {
+			p.Document.Meta = map[string]string{}
+		}
+		for values, _, _ := l.value(); values > 0; values -= 2 {
+			key := text()
+			p.Document.Meta[key] = text()
+		}
+		p.Seq = number()
+		p.Last = l.take(1)[0] == msgpcode.True
+		copy(p.Hash[:], text())
+		l.value() // the size's array
+		p.Size = Size{Chars: int64(number()), N: int64(number()), Tokens: int64(number())}
+	}
+	return nil
+}
+
 // skip passes over values, and takes the commonest kinds without a call.
 func (l *Labels) skip(values int) {
 	data := l.data

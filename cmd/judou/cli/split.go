@@ -1,5 +1,0 @@
-package cli
-
-import "judou/cmd/judou/wordscmd"
-
-var splitCommand = wordscmd.Split
