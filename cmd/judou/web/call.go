@@ -137,10 +137,7 @@ func (c *call) parse(rawQuery, name string, e endpoint) error {
 		return err
 	}
 	if flags.Lookup("memory") != nil {
-		values.Set("memory", jobMemory)
-	}
-	if sample, _ := strconv.Atoi(values.Get("sample")); sample > maxRows || len(c.args) > maxPatterns {
-		return request.Wrong("a request takes at most %d patterns, and a sample of at most %d", maxPatterns, maxRows)
+		values.Set("memory", strconv.Itoa(jobMemory))
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		flag := flags.Lookup(name)
@@ -149,6 +146,9 @@ func (c *call) parse(rawQuery, name string, e endpoint) error {
 				return request.Wrong("%v", err)
 			}
 		}
+	}
+	if sample, _ := flags.GetInt("sample"); sample > maxRows || len(c.args) > maxPatterns { // 0 if there is no such flag
+		return request.Wrong("a request takes at most %d patterns, and a sample of at most %d", maxPatterns, maxRows)
 	}
 	if len(c.args) == 0 && strings.Contains(e.parameters, "pattern") {
 		return request.Wrong("%s needs the parameter pattern", name)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -168,7 +169,9 @@ func countChartCommand(c *call) *cobra.Command {
 	var req search.CountRequest
 	var l language
 	cmd := c.question("group count documents per_million chars", func(ctx context.Context, snapshot *store.Snapshot, t *output.Table) error {
-		req.Patterns = c.args
+		if req.Patterns = c.args; len(c.args) != 1 {
+			return request.Wrong("a chart takes one pattern")
+		}
 		counts, err := search.Count(ctx, snapshot, req)
 		if err != nil {
 			return err
@@ -187,14 +190,17 @@ func countChartCommand(c *call) *cobra.Command {
 			if r.Count == 0 && len(rows) > maxBars {
 				break
 			}
-			bars.Bars = append(bars.Bars, chart.Bar{Label: cmp.Or(r.Group, "—"), Value: r.PerMillion(), Text: fmt.Sprintf("%.1f", r.PerMillion())})
+			label := cmp.Or(r.Group, "—")
+			if req.Per == "doc" { // a long label loses its end, which is what tells documents apart
+				label = path.Base(label)
+			}
+			bars.Bars = append(bars.Bars, chart.Bar{Label: label, Value: r.PerMillion(), Text: fmt.Sprintf("%.1f", r.PerMillion())})
 		}
 		c.extra["svg"], c.extra["count"], c.extra["documents"], c.extra["groups"] = bars.SVG(), hits, documents, len(rows)
 		return addRows(t, rows, func(r search.CountRow) {
 			t.Text(r.Group).Int(r.Count).Int(r.Documents).Float(r.PerMillion()).Int(r.Chars)
 		})
 	})
-	cmd.Use, cmd.Args = "chart/count", cobra.ExactArgs(1)
 	searchcmd.OptionFlags(cmd.Flags(), &req.Options)
 	console.PerFlag(cmd.Flags(), &req.Per)
 	req.Per = "collection"

@@ -51,6 +51,7 @@ JSON API only read, answer only this machine, and follow the store as it changes
 				return err
 			}
 			c.Note("serving %s at that address; Ctrl-C stops", s.Path)
+			defer console.KeepTo(jobMemory)() // once for all requests, so that none undoes another's
 			return serve(cmd.Context(), listener, newServer(s.Path))
 		},
 	}

@@ -42,13 +42,13 @@ func endpoints() map[string]endpoint {
 		"missed":         {missedCommand, recallFlags, quick},
 		"optimize":       {of(wordscmd.Optimize), "in size lexicon category si top with without power evidence", heavy},
 		"words":          {of(wordscmd.Words), "in per against exclude evidence min-count min-score min-len max-len han", heavy},
-		"count":          {among(searchcmd.Commands, "count"), "per adjunction" + searchFlags, quick},
-		"kwic":           {among(searchcmd.Commands, "kwic"), "width context sort sample seed" + searchFlags, quick},
-		"freq":           {among(searchcmd.Commands, "freq"), "min-count" + searchFlags, quick},
-		"collocates":     {among(searchcmd.Commands, "collocates"), "window left right" + scoreFlags + searchFlags, quick},
-		"keywords":       {among(searchcmd.Commands, "keywords"), "in against any-script" + scoreFlags, quick},
-		"comma/find":     {among(commaCommands, "find"), "class feature source count in per width context", quick},
-		"comma/classify": {among(commaCommands, "classify"), textFlags, onText},
+		"count":          {of(searchcmd.Count), "per adjunction" + searchFlags, quick},
+		"kwic":           {of(searchcmd.KWIC), "width context sort sample seed" + searchFlags, quick},
+		"freq":           {of(searchcmd.Freq), "min-count" + searchFlags, heavy},
+		"collocates":     {of(searchcmd.Collocates), "window left right" + scoreFlags + searchFlags, quick},
+		"keywords":       {of(searchcmd.Keywords), "in against any-script" + scoreFlags, quick},
+		"comma/find":     {ofComma("find"), "class feature source count in per width context", quick},
+		"comma/classify": {ofComma("classify"), textFlags, onText},
 		"sentences":      {of(sentencescmd.New), "level" + textFlags, onText},
 		"parse":          {parseCommand, "", onText},
 		"chart/top":      {topChartCommand, "reach measure lang" + recallFlags + baseFlags, quick},
@@ -61,15 +61,9 @@ func of(command func(*console.Console) *cobra.Command) func(*call) *cobra.Comman
 	return func(c *call) *cobra.Command { return command(&c.Console) }
 }
 
-func among(commands func(*console.Console) []*cobra.Command, name string) func(*call) *cobra.Command {
+func ofComma(name string) func(*call) *cobra.Command {
 	return func(c *call) *cobra.Command {
-		for _, cmd := range commands(&c.Console) {
-			if cmd.Name() == name {
-				return cmd
-			}
-		}
-		panic("no command " + name)
+		cmd, _, _ := commacmd.New(&c.Console).Find([]string{name}) // a test calls each
+		return cmd
 	}
 }
-
-func commaCommands(c *console.Console) []*cobra.Command { return commacmd.New(c).Commands() }

@@ -16,7 +16,7 @@ const (
 	defaultRows    = 1000
 	maxRows        = 100_000 // that a page may reach, counting those before it
 	maxPatterns    = 100
-	jobMemory      = "1GB"            // for split and words
+	jobMemory      = 1 << 30          // for split and words, and the collector's aim
 	stallLimit     = 30 * time.Second // for a client that neither sends nor reads
 )
 

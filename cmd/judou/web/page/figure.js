@@ -38,6 +38,15 @@ export function placeCursor(figure, x, ys, label) {
     ys.map((y, i) => svg('circle', { cx, cy: yScale(figure).at(y), r: 4.5, fill: '#fff', stroke: seriesOf(figure, i).dataset.colour, 'stroke-width': 2.2 }))));
 }
 
+/** Draws a dashed rule at x, which stays. */
+export function placeMark(figure, x, label) {
+  const { top, bottom } = figure.dataset;
+  const cx = xScale(figure).at(x);
+  figure.append(svg('g', { fill: '#6b675f' },
+    svg('path', { d: `M${cx} ${top}V${bottom}`, stroke: '#6b675f', 'stroke-dasharray': '3 3' }),
+    svg('text', { x: cx, y: top - 2, 'text-anchor': 'middle', 'font-size': 11 }, label)));
+}
+
 /** Moves a series' line and markers up or down, to points at the same values of x. */
 export function moveSeries(figure, i, points) {
   const placed = points.map(([x, y]) => [xScale(figure).at(x), yScale(figure).at(y)]);

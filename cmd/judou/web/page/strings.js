@@ -22,7 +22,7 @@ export const strings = {
   noRows: ['Nothing on this page', '本页没有内容'],
 
   'error.stopped': ['judou serve is not answering. Start it again, and the page goes on.', 'judou serve 没有响应。重新启动后，页面会自动恢复。'],
-  'error.wrong_request': ['That cannot be asked', '请求有误'],
+  'error.wrong_request': ['Something in the request is wrong', '请求有误'],
   'error.no_documents': ['No document matches', '没有符合范围的文档'],
   'error.no_lexicon': ['No such lexicon', '没有这个词表'],
   'error.too_costly': ['That is too large a job for the page', '任务过大，页面无法完成'],

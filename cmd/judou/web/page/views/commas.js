@@ -9,8 +9,7 @@ import { MAX_ROWS, adjust, change, state } from '../state.js';
 import { drawTree } from './tree.js';
 
 const COLOURS = { SB: '#b5361f', COORDIP: '#a05a00', COORDVP: '#0068a3', SentOBJ: '#7a3fa0', COMP: '#00745a', ADJ: '#a82872', OTHER: '#6b675f' };
-const EXAMPLE = '虽然天已经黑了，他还是出了门，沿着河边慢慢地走。老人告诉我们，这座桥建于清代，两岸的居民每天都从这里经过。\n' +
-  '去年，镇上修了新路，游客一下子多了起来，不少年轻人也回到了家乡。';
+const EXAMPLE = '虽然天已经黑了，他还是出了门，沿着河边慢慢地走。\n专家认为，这座桥建于清代，保存得相当完好。\n去年，镇上修了新路，游客一下子多了起来。';
 
 function coloured(element, name) {
   element.style.setProperty('--colour', COLOURS[name]);
@@ -30,7 +29,7 @@ function withCommas(sentences, commas) {
 function sentenceElement({ chars, commas }, i) {
   const mark = (char, { class: name, probability }) => coloured(
     h('span.comma', { 'data-class': name, title: `${t(`class.${name}`)} · ${t('probability', probability.toFixed(3))}` },
-      h('b', {}, char), h('small', {}, name, ' ', h('span', {}, wholePercent(probability)))), name);
+      h(char === ',' ? 'b' : 'b.wide', {}, char), h('small', {}, name, ' ', h('span', {}, wholePercent(probability)))), name);
   const choose = () => change({ sentence: i });
   const onkeydown = (event) => {
     if (event.key !== 'Enter' && event.key !== ' ') return;

@@ -3,7 +3,7 @@
 import { named, select } from '../controls.js';
 import { lexicon } from '../corpus.js';
 import { h, put } from '../dom.js';
-import { figureOf, moveSeries, placeCursor, saveFigureButton, valueUnder } from '../figure.js';
+import { figureOf, moveSeries, placeCursor, placeMark, saveFigureButton, valueUnder } from '../figure.js';
 import { language, number, percent, signed, t } from '../language.js';
 import { Panel, hint, notice } from '../panel.js';
 import { baseParams, reach, recallParams, setB } from '../siset.js';
@@ -20,7 +20,9 @@ function curvePanel(kind, options, follow) {
   const panel = new Panel(`by-${kind}`, ({ svg, rows }, plain) => {
     const groups = Map.groupBy(rows, (row) => row.set + row.top).set('plain0', plain.rows.map((row) => ({ ...row, count: row[state.measure] })));
     rowsAt = (set, top) => groups.get(set + top);
-    return figureOf(svg);
+    const drawn = figureOf(svg);
+    if (kind === 'top' && setB()) placeMark(drawn, setB().top, 'B');
+    return drawn;
   }, { ...options, tools: [options.tools, saveFigureButton(`recall-by-${kind}`, figure)] });
   panel.onsettle = () => follow(panel.answer && figure(), rowsAt);
   panel.update = () => {

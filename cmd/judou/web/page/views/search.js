@@ -2,7 +2,7 @@
 
 import { checkbox, mirrored, named, pageOf, pager, select, syncControls, table } from '../controls.js';
 import { corpus, lexicon } from '../corpus.js';
-import { h, rove } from '../dom.js';
+import { h, put, rove } from '../dom.js';
 import { figureOf, saveFigureButton } from '../figure.js';
 import { decimal, language, number, t } from '../language.js';
 import { Panel, hint, notice } from '../panel.js';
@@ -49,7 +49,12 @@ function concordance({ rows }) {
     column('match', 'match han', (row) => h('div', { lang: 'zh', title: row.match }, row.match)),
     column('right', 'right han', (row) => h('div', { lang: 'zh' }, row.right)),
   ], rows);
-  lines.classList.add(state.context === 'sentence' ? 'sentences' : 'aligned');
+  if (state.context === 'sentence') {
+    rows.forEach((row, i) => {
+      const line = lines.tBodies[0].rows[i];
+      put(line, line.cells[0], h('td.han.running', { colspan: 3, lang: 'zh' }, row.left, h('mark', {}, row.match), row.right));
+    });
+  }
   return lines;
 }
 

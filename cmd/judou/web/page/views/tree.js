@@ -59,8 +59,10 @@ export function drawTree(bracketed, colours) {
   };
   width += MARGIN;
   const height = yOf({ height: 0 }) + 30 + MARGIN;
-  return svg('svg', {
+  const figure = svg('svg', {
     width, height, viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': bracketed, 'text-anchor': 'middle', 'font-size': LABEL_SIZE,
     'font-family': "Helvetica, Arial, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif",
   }, svg('rect', { width, height, fill: '#fff' }), draw(root));
+  figure.style.setProperty('--least', `${0.8 * height}px`); // it shrinks to fit while it stays legible, and then scrolls
+  return figure;
 }

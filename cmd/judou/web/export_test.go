@@ -1,0 +1,36 @@
+package web
+
+import (
+	"net/http"
+	"time"
+)
+
+// NewHandler returns the server of a store.
+func NewHandler(storePath string) http.Handler { return newServer(storePath) }
+
+// Limit lowers a server's limits; 0 leaves one as it is.
+func Limit(h http.Handler, pageTime time.Duration, heapBytes uint64) {
+	if pageTime > 0 {
+		h.(*server).pageTime = pageTime
+	}
+	if heapBytes > 0 {
+		h.(*server).heapBytes = heapBytes
+	}
+}
+
+// Working returns how many requests hold a turn.
+func Working(h http.Handler) (n int) {
+	for _, slots := range h.(*server).slots {
+		n += len(slots)
+	}
+	return n
+}
+
+// Endpoints returns the parameters of each endpoint.
+func Endpoints() map[string]string {
+	parameters := map[string]string{}
+	for name, e := range endpoints() {
+		parameters[name] = e.parameters
+	}
+	return parameters
+}

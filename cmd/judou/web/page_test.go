@@ -1,0 +1,243 @@
+package web_test
+
+import (
+	"context"
+	"encoding/xml"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"judou/comma/models"
+	"judou/comma/rawtext"
+	"judou/internal/storetest"
+	"judou/query/association"
+	"judou/query/recall"
+	"judou/query/search"
+	"judou/query/si"
+	"judou/query/split"
+	"judou/store"
+)
+
+func TestPage(t *testing.T) {
+	chromium := startBrowser(t)
+	for name, test := range map[string]func(*testing.T, context.Context){
+		"slider": testSlider, "characters": testCharacters, "words": testWords, "search": testSearch, "commas": testCommas, "new data": testNewData,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, chromium) })
+	}
+}
+
+// library returns what a question of the library answers.
+func library[Request, Result any](s *site, ask func(context.Context, *store.Snapshot, Request) (Result, error), req Request) (result Result) {
+	storetest.View(s.t, s.store, func(snapshot *store.Snapshot) {
+		var err error
+		result, err = ask(s.t.Context(), snapshot, req)
+		storetest.Must(s.t, err)
+	})
+	return result
+}
+
+// showsSet checks the cards, the chart by size and the passage against the library.
+func (p tab) showsSet(set si.Set) {
+	p.t.Helper()
+	var counts, rates []string
+	for _, r := range library(p.site, recall.Measure, recall.Request{Set: set}).Rows {
+		counts, rates = append(counts, fmt.Sprintf("%d of %d", r.Recalled, r.Size)), append(rates, fmt.Sprintf("%.2f%%", 100*r.Rate(r.Recalled)))
+	}
+	p.shows("#cards .count", counts...)
+	p.shows("#cards strong", rates...)
+	p.shows("#by-top .cursor text", fmt.Sprint("N = ", set.Top))
+
+	var curve []int
+	var chars int64
+	for _, r := range library(p.site, recall.Measure, recall.Request{Set: set, Growth: 6}).Rows {
+		if r.Category == "total" && r.Chars > chars { // steps of one size are one point
+			curve, chars = append(curve, r.Recalled), r.Chars
+		}
+	}
+	p.is(`(svg => svg && [...svg.querySelector('[data-series="0"] path').getAttribute('d').matchAll(/ ([\d.]+)/g)].map(([, y]) =>
+		Math.round(19 * svg.dataset.yMax * (svg.dataset.bottom - y) / (svg.dataset.bottom - svg.dataset.top))))(document.querySelector('#by-size svg'))`, curve)
+
+	var pieces []string
+	for _, piece := range library(p.site, split.SamplePassage, split.PassageRequest{Set: set, Seed: 1}).Pieces {
+		pieces = append(pieces, piece.Text)
+	}
+	p.shows("#passage :is(.piece, .si)", pieces...)
+}
+
+func testSlider(t *testing.T, chromium context.Context) {
+	p := openTab(chromium, newSite(t), "lang=en&top=0")
+	p.showsSet(si.Set{})
+	p.shows("#iws [aria-pressed=true]")
+	before := p.requests.Load()
+	for n := 1; n <= 6; n++ {
+		p.press("#top", kb.ArrowRight)
+		p.showsSet(si.Set{Top: n})
+		p.is(`document.querySelectorAll('#iws [aria-pressed=true]').length`, n)
+	}
+	p.is(`new URLSearchParams(location.hash.slice(1)).get('top')`, "6")
+	p.click("#top")
+	p.showsSet(si.Set{Top: 250})
+	p.press("#top", kb.Home+kb.ArrowRight)
+	p.showsSet(si.Set{Top: 1})
+	if n := p.requests.Load() - before; n != 0 {
+		t.Errorf("the slider made %d requests", n)
+	}
+
+	var figure struct {
+		XMLName xml.Name
+		Title   string `xml:"title"`
+	}
+	storetest.Must(t, xml.Unmarshal([]byte(p.download("#by-size .svg", "judou-recall-by-size.svg")), &figure))
+	if figure.XMLName.Space != "http://www.w3.org/2000/svg" || !strings.Contains(figure.Title, "N = 1") {
+		t.Errorf("saved %+v", figure)
+	}
+	p.isUnharmed()
+}
+
+func testCharacters(t *testing.T, chromium context.Context) {
+	p := openTab(chromium, newSite(t), "lang=en&top=1")
+	p.click(`#iws [data-key="的"]`)
+	p.showsSet(si.Set{Top: 1, Without: "的"})
+	p.press(`#iws [data-key="是"]`, kb.Enter)
+	p.showsSet(si.Set{Top: 1, Without: "的", With: "是"})
+	p.click("#keep")
+	p.click(`#iws [data-key="的"]`)
+	p.press("#set form input", "在"+kb.Enter)
+	p.click("#set [name=latin]")
+	now := si.Set{Top: 1, With: "是在", Classes: []string{"punct", "digit"}}
+	p.showsSet(now)
+	gain := library(p.site, recall.Measure, recall.Request{Set: now}).Rows[0].Recalled -
+		library(p.site, recall.Measure, recall.Request{Set: si.Set{Top: 1, Without: "的", With: "是"}}).Rows[0].Recalled
+	p.shows("#cards .total .gain", fmt.Sprintf("%+d", gain))
+	p.is(`document.querySelectorAll('#by-top [data-series]').length`, 8)
+
+	p.do(chromedp.Reload())
+	p.showsSet(now)
+	p.shows(".chip", "+ 是", "+ 在")
+	p.is(`(history.back(), true)`, true)
+	p.showsSet(si.Set{Top: 1, With: "是在"})
+	p.click("#language")
+	p.shows("header nav a", "召回率", "词语", "检索", "逗号")
+	p.shows("#cards .total h3", "全部词")
+	p.isUnharmed()
+}
+
+func testWords(t *testing.T, chromium context.Context) {
+	p := openTab(chromium, newSite(t), "lang=en&view=words&top=3")
+	req := recall.Request{Set: si.Set{Top: 3}}
+	storetest.View(t, p.store, func(snapshot *store.Snapshot) {
+		comparison, err := recall.Compare(t.Context(), snapshot, recall.Request{}, req, 0)
+		storetest.Must(t, err)
+		missed, err := recall.Missed(t.Context(), snapshot, req, 0)
+		storetest.Must(t, err)
+		p.shows(".words :is(.won, .lost, .missed) strong", fmt.Sprint("+", comparison.Won.Count), fmt.Sprint("−", comparison.Lost.Count), fmt.Sprint(missed.Count))
+		for list, changes := range map[string]recall.Changes{"won": comparison.Won, "lost": comparison.Lost, "missed": missed} {
+			var words []string
+			for _, w := range changes.Words {
+				words = append(words, w.Text)
+			}
+			p.click("#list-" + list)
+			p.shows("#words td.word", words...)
+		}
+	})
+	p.click("#list-new")
+	var found []string
+	for _, row := range p.get("words?exclude=words").Rows {
+		found = append(found, row["word"].(string))
+	}
+	p.shows("#list-new strong", fmt.Sprint(len(found)))
+	p.shows("#words td.word", found...)
+
+	p.click("#list-missed")
+	p.shows("#words tr:first-child td.word", oddWord)
+	p.isUnharmed()
+	p.click("#words td.word a")
+	p.is(`[document.querySelector('#pattern').value, document.querySelector('[name=literal]').checked]`, []any{oddWord, true})
+	p.shows("#concordance .notice strong", "No hits")
+}
+
+func testSearch(t *testing.T, chromium context.Context) {
+	p := openTab(chromium, newSite(t), "lang=en&view=search")
+	lines := func(order search.Order) (cells []string) {
+		storetest.View(t, p.store, func(snapshot *store.Snapshot) {
+			concordance, err := search.KWIC(t.Context(), snapshot, search.KWICRequest{Pattern: "茶", Sort: order, Context: search.Context{Width: 24}})
+			storetest.Must(t, err)
+			for line, err := range concordance.All(t.Context()) {
+				storetest.Must(t, err)
+				cells = append(cells, line.Left, line.Match, line.Right)
+			}
+		})
+		return cells
+	}
+	const page = 3 * 50
+	p.press("#pattern", "茶"+kb.Enter)
+	all := lines("")
+	p.shows("#concordance td.han", all[:page]...)
+	if shown := strings.Join(all[:page], ""); !strings.Contains(shown, "</script>") || !strings.Contains(shown, `<img src=x onerror="`) {
+		t.Fatal("the first page has no markup to keep as text")
+	}
+	p.shows("#concordance h2", fmt.Sprintf("Hits: %d · documents: 3", len(all)/3))
+	counts := library(p.site, search.Count, search.CountRequest{Patterns: []string{"茶"}, Per: "collection"}).Rows
+	p.shows("#distribution [data-bar] text", oddGroup, fmt.Sprintf("%.1f", counts[0].PerMillion()), "c", fmt.Sprintf("%.1f", counts[1].PerMillion()))
+	var collocates []string
+	for _, r := range library(p.site, association.Collocates, association.CollocatesRequest{Pattern: "茶"}).Rows {
+		collocates = append(collocates, r.Text, fmt.Sprint(r.Count))
+	}
+	p.shows("#collocates td:nth-child(-n+2)", collocates...)
+	p.isUnharmed()
+
+	p.press(`[data-key="sort-left"]`, kb.Enter)
+	p.shows("#concordance td.han", lines(search.ByLeft)[:page]...)
+	p.is(`document.activeElement.dataset.key`, "sort-left")
+	p.click("#concordance .next")
+	p.shows("#concordance td.han", lines(search.ByLeft)[page:2*page]...)
+	if csv := p.download("#concordance .csv", "judou-kwic.csv"); strings.Count(csv, "\n") != 1+len(all)/3 || !strings.Contains(csv, "'=1+1") {
+		t.Errorf("want %d rows, safe in Excel; got\n%s", len(all)/3, csv)
+	}
+
+	p.press("#pattern", kb.End+"("+kb.Enter)
+	p.is(`/column 3/.test(document.querySelector('#concordance [role=alert]')?.textContent)`, true)
+}
+
+func testCommas(t *testing.T, chromium context.Context) {
+	p := openTab(chromium, newSite(t), "lang=en&view=commas")
+	first, second := "虽然天黑了，𠮷先生还是出了门，慢慢地走。", `他说，"`+script+`"是文本(不是代码)，共1,200字。`
+	text := "  " + first + "\n\n" + second
+	p.is(fmt.Sprintf(`(e => (e.focus(), document.execCommand('insertText', false, %q)))(document.querySelector('#text'))`, text), true)
+	for _, method := range []rawtext.Method{rawtext.Fast, rawtext.Parse} {
+		commas, err := models.Classifier(method).Commas(t.Context(), text)
+		storetest.Must(t, err)
+		var labels []string
+		for _, c := range commas {
+			labels = append(labels, fmt.Sprintf("，%v %v%%", c.Class, math.Round(100*c.Probability)))
+		}
+		p.shows(".comma", labels...)
+		p.press("[name=method]", kb.ArrowDown)
+	}
+	words := `[...document.querySelectorAll('#tree text[font-size]')].map(e => e.textContent).join('')`
+	p.is(words, first)
+	p.press(".sentence", kb.ArrowRight+kb.Enter)
+	p.is(words, second)
+	p.is(`document.querySelectorAll('#tree rect[rx]').length`, 2)
+	if csv := p.download("#classes .csv", "judou-comma-classify.csv"); strings.Count(csv, "\n") != 5 {
+		t.Errorf("want 4 commas; got\n%s", csv)
+	}
+	p.isUnharmed()
+}
+
+func testNewData(t *testing.T, chromium context.Context) {
+	p := openTab(chromium, newEmptySite(t), "lang=en&top=2")
+	p.shows("main .notice strong", "There is no text yet")
+	p.ingest("c", map[string]string{"a.txt": corpus["a.txt"]})
+	p.shows("main .notice strong", "Recall needs a lexicon")
+	p.addLexicon()
+	p.showsSet(si.Set{Top: 2})
+	p.ingest("d", map[string]string{"b.txt": corpus["b.txt"]})
+	p.showsSet(si.Set{Top: 2})
+	p.is(`[/2 documents/.test(document.querySelector('#summary').textContent), document.querySelectorAll('main .outdated').length]`, []any{true, 0})
+}
