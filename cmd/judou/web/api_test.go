@@ -14,6 +14,7 @@ import (
 
 	"judou/cmd/judou/cli"
 	"judou/cmd/judou/web"
+	"judou/ingest"
 	"judou/internal/storetest"
 )
 
@@ -128,7 +129,7 @@ func TestWrongRequestsGetTheirStatusAndCause(t *testing.T) {
 		{"compare?base-power=3", "", 400, "base-power"},
 		{"passage?doc=none", "", 404, "no document"},
 		{"version?x=1", "", 400, "no parameter"},
-		{"parse", "\xff", 400, "not UTF-8"},
+		{"parse?encoding=x", "好", 400, "encoding"},
 		{"sentences", strings.Repeat("好。", 50_000), 413, "over 256 KB"},
 	} {
 		if a, status := s.ask(c.path, c.body); status != c.status || !strings.Contains(a.Error, c.cause) || a.Code == "" {
@@ -137,6 +138,20 @@ func TestWrongRequestsGetTheirStatusAndCause(t *testing.T) {
 	}
 	if a, status := newEmptySite(t).ask("stats", ""); status != 404 || a.Code != "no_store" {
 		t.Errorf("with no store: got %d, %+v", status, a)
+	}
+}
+
+func TestAStoreWithNoTextBreaksNoEndpoint(t *testing.T) {
+	s := newSite(t)
+	_, err := ingest.Remove(t.Context(), s.store, []string{"**"})
+	storetest.Must(t, err)
+	for name, parameters := range web.Endpoints() {
+		if strings.Contains(parameters, "pattern") {
+			name += "?pattern=茶"
+		}
+		if a, status := s.ask(name, ""); status >= 500 {
+			t.Errorf("%s: status %d: %s", name, status, a.Error)
+		}
 	}
 }
 

@@ -24,7 +24,7 @@ const (
 	baseFlags   = " base-si base-top base-with base-with-string base-without base-power base-evidence"
 	searchFlags = " pattern in fixed-strings any-script" + siFlags
 	scoreFlags  = " lexicon score min-count punct"
-	textFlags   = " method input-format field id unwrap encoding"
+	textFlags   = " input-format field id unwrap encoding"
 	recallFlags = " in lexicon any-script" + siFlags
 )
 
@@ -48,9 +48,9 @@ func endpoints() map[string]endpoint {
 		"collocates":     {of(searchcmd.Collocates), "window left right" + scoreFlags + searchFlags, quick},
 		"keywords":       {of(searchcmd.Keywords), "in against any-script" + scoreFlags, quick},
 		"comma/find":     {ofComma("find"), "class feature source count in per width context", quick},
-		"comma/classify": {ofComma("classify"), textFlags, onText},
-		"sentences":      {of(sentencescmd.New), "level" + textFlags, onText},
-		"parse":          {parseCommand, "", onText},
+		"comma/classify": {ofComma("classify"), "method" + textFlags, onText},
+		"sentences":      {of(sentencescmd.New), "level method" + textFlags, onText},
+		"parse":          {parseCommand, textFlags, onText},
 		"chart/top":      {topChartCommand, "reach measure lang" + recallFlags + baseFlags, quick},
 		"chart/size":     {sizeChartCommand, "reach measure lang" + recallFlags + baseFlags, quick},
 		"chart/count":    {countChartCommand, "per lang" + searchFlags, quick},

@@ -82,6 +82,8 @@ func testSlider(t *testing.T, chromium context.Context) {
 	p.is(`new URLSearchParams(location.hash.slice(1)).get('top')`, "6")
 	p.click("#top")
 	p.showsSet(si.Set{Top: 250})
+	p.click(`#by-top svg`)
+	p.is(`(n => n > 5 && n < 50)(document.querySelector('#top').valueAsNumber)`, true) // the middle of a log scale
 	p.press("#top", kb.Home+kb.ArrowRight)
 	p.showsSet(si.Set{Top: 1})
 	if n := p.requests.Load() - before; n != 0 {
@@ -239,5 +241,14 @@ func testNewData(t *testing.T, chromium context.Context) {
 	p.showsSet(si.Set{Top: 2})
 	p.ingest("d", map[string]string{"b.txt": corpus["b.txt"]})
 	p.showsSet(si.Set{Top: 2})
+
+	p.down.Store(true)
+	p.CloseClientConnections()
+	p.is(`document.querySelector('.banner').hidden`, false)
+	p.click("#set [name=digit]")
+	p.is(`document.querySelectorAll('.recall .failure').length`, 3)
+	p.down.Store(false)
+	p.showsSet(si.Set{Top: 2, Classes: []string{"punct", "latin"}})
+	p.shows(".banner")
 	p.is(`[/2 documents/.test(document.querySelector('#summary').textContent), document.querySelectorAll('main .outdated').length]`, []any{true, 0})
 }

@@ -2,21 +2,19 @@ package web
 
 import (
 	"context"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
+	"judou/cmd/judou/textsource"
 	"judou/cmd/judou/web/held"
 	"judou/comma/models"
 	"judou/comma/sentence"
-	"judou/internal/request"
 	"judou/query"
 	"judou/query/recall"
 	"judou/query/scope"
@@ -148,23 +146,24 @@ func passageCommand(c *call) *cobra.Command {
 
 // parseCommand gives each tree a row, which `judou parse` does not.
 func parseCommand(c *call) *cobra.Command {
-	return &cobra.Command{RunE: func(cmd *cobra.Command, _ []string) error {
-		body, _ := io.ReadAll(c.In) // it is in memory
-		if !utf8.Valid(body) {
-			return request.Wrong("the text is not UTF-8")
+	source := textsource.Source{Console: &c.Console}
+	cmd := &cobra.Command{RunE: func(cmd *cobra.Command, _ []string) error {
+		if err := source.Open(nil); err != nil {
+			return err
 		}
 		parser := models.Parser()
-		return c.Table([]string{"line", "column", "text", "tree"}, func(t *output.Table) error {
-			for s := range sentence.All(strings.TrimPrefix(string(body), "\uFEFF")) {
-				trees, err := parser.ParseAnyScript(cmd.Context(), s.Text, 1, parser.Segment)
-				if err == nil {
-					err = t.Int(int64(s.Line)).Int(int64(s.Column)).Text(s.Text).Text(trees.First().String()).End()
-				}
-				if err != nil || t.Full() {
-					return err
-				}
-			}
-			return nil
+		parse := func(s sentence.Sentence) (string, error) {
+			trees, err := parser.ParseAnyScript(cmd.Context(), s.Text, 1, parser.Segment)
+			return trees.First().String(), err
+		}
+		return c.Table([]string{"doc", "line", "column", "text", "tree"}, func(t *output.Table) error {
+			return textsource.Each(cmd.Context(), &source, parse, func(s textsource.Sentence, tree string) error {
+				line, column := s.Place(s.Start)
+				return source.EndRow(t.Text(s.Doc).Int(int64(line)).Int(int64(column)).Text(s.Text).Text(tree))
+			}, t.Flush)
 		})
 	}}
+	source.AddFlags(cmd.Flags())
+	source.AddEncodingFlag(cmd.Flags())
+	return cmd
 }

@@ -36,6 +36,7 @@ type site struct {
 	t        *testing.T
 	store    *store.Store
 	handler  http.Handler
+	down     atomic.Bool  // whether it breaks every connection
 	requests atomic.Int64 // other than the wait for a new version
 }
 
@@ -43,6 +44,9 @@ func newEmptySite(t *testing.T) *site {
 	s := &site{t: t, store: &store.Store{Path: filepath.Join(t.TempDir(), "test.db")}}
 	s.handler = web.NewHandler(s.store.Path)
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.down.Load() {
+			panic(http.ErrAbortHandler)
+		}
 		if r.URL.Path != "/api/version" && r.URL.Path != "/icon.svg" { // a browser fetches the tab's icon when it likes
 			s.requests.Add(1)
 		}

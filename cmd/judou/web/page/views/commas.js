@@ -9,6 +9,7 @@ import { MAX_ROWS, adjust, change, state } from '../state.js';
 import { drawTree } from './tree.js';
 
 const COLOURS = { SB: '#b5361f', COORDIP: '#a05a00', COORDVP: '#0068a3', SentOBJ: '#7a3fa0', COMP: '#00745a', ADJ: '#a82872', OTHER: '#6b675f' };
+const AS_TYPED = { 'input-format': 'text', encoding: 'utf-8', unwrap: 'never', limit: MAX_ROWS };
 const EXAMPLE = '虽然天已经黑了，他还是出了门，沿着河边慢慢地走。\n专家认为，这座桥建于清代，保存得相当完好。\n去年，镇上修了新路，游客一下子多了起来。';
 
 function coloured(element, name) {
@@ -65,7 +66,10 @@ export function commasView() {
     classes.body.querySelectorAll('.sentence').forEach((element, i) => { element.ariaPressed = i === chosen(); });
     tree.title.textContent = sentence ? t('treeOf', chosen() + 1) : t('tree');
     if (!sentence) return tree.show(h('div.notice', {}, t('treeIntro')));
-    tree.load([{ path: 'parse', body: sentence.text }], { file: { path: 'parse', body: state.text }, key: JSON.stringify([sentence.text, ...sentence.commas.values()]) });
+    tree.load([{ path: 'parse', params: AS_TYPED, body: sentence.text }], {
+      file: { path: 'parse', params: AS_TYPED, body: state.text },
+      key: JSON.stringify([sentence.text, ...sentence.commas.values()]),
+    });
   };
 
   let typing;
@@ -85,10 +89,9 @@ export function commasView() {
     panels: [classes, tree],
     update() {
       if (!state.text.trim()) return classes.show(notice(t('commasIntro'), h('button', { onclick: example }, t('useExample'))));
-      const params = { 'input-format': 'text', encoding: 'utf-8', unwrap: 'never', limit: MAX_ROWS };
       classes.load([
-        { path: 'comma/classify', params: { ...params, method: state.method }, body: state.text },
-        { path: 'sentences', params, body: state.text },
+        { path: 'comma/classify', params: { ...AS_TYPED, method: state.method }, body: state.text },
+        { path: 'sentences', params: AS_TYPED, body: state.text },
       ]);
       classes.onsettle();
     },
