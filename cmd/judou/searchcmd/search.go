@@ -28,11 +28,6 @@ Put a pattern in single quotes. Its hits overlap, and never cross a line.
   \d  \p{han}  \b      a digit; a Han character; an SI boundary
   <打/v>  </n>         a word and its tag, in segmented text`
 
-// Commands returns the commands.
-func Commands(c *console.Console) []*cobra.Command {
-	return []*cobra.Command{Count(c), KWIC(c), Freq(c), Collocates(c), Keywords(c)}
-}
-
 // OptionFlags adds the flags of every search, and returns those that describe the SI set.
 func OptionFlags(flags *pflag.FlagSet, options *search.Options) *pflag.FlagSet {
 	console.InFlag(flags, &options.In)
