@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zeebo/xxh3"
+
 	"judou/index"
 	"judou/internal/blob"
 )
@@ -29,6 +31,19 @@ func newSnapshot(m *manifest, blobs map[blob.ID]*blob.Blob) *Snapshot {
 	}
 	s.documents = sync.OnceValues(s.listDocuments)
 	return s
+}
+
+// Version names the snapshot's state. Two with the same version hold the same text,
+// lexicons and comma classes, even if the file was replaced between them. Versions have no order.
+func (s *Snapshot) Version() string {
+	var ids []byte // blobs never change, and their IDs are random
+	for _, segment := range s.manifest.Segments {
+		ids = append(append(ids, segment.Blob.key()...), segment.Predictions.key()...)
+	}
+	for _, lexicon := range s.manifest.Lexicons {
+		ids = append(append(ids, lexicon.Name...), lexicon.Blob.key()...)
+	}
+	return fmt.Sprintf("%016x", xxh3.Hash(ids))
 }
 
 // FileSize returns the length of the store's file.

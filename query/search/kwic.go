@@ -75,6 +75,9 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	if c.Lines = c.Hits; req.Sample > 0 {
 		c.Lines = min(c.Hits, int64(req.Sample))
 	}
+	if req.Sort != "" && c.sorted() > MaxSorted {
+		return nil, request.Wrong("--sort: %d lines are more than the %d that can be sorted; use --sample, --limit or --in", c.Lines, MaxSorted)
+	}
 	return c, nil
 }
 

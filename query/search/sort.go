@@ -20,6 +20,9 @@ const (
 
 const sortChars = 32
 
+// MaxSorted is the most lines that a concordance sorts. They take 1 GB.
+const MaxSorted = 30_000_000
+
 // A sortedHit carries the start of its key, so that most comparisons read no text.
 type sortedHit struct {
 	head                uint64
@@ -35,7 +38,14 @@ func (c *Concordance) eachSorted(ctx context.Context, visit func(Hit) bool) erro
 		keys[slot], failure = key, cmp.Or(failure, err)
 		return key
 	}
+	var comparisons uint16
 	compare := func(a, b sortedHit) int {
+		if comparisons++; comparisons == 0 {
+			failure = cmp.Or(failure, ctx.Err())
+		}
+		if failure != nil { // a sort cannot be left, but it soon ends if all is equal
+			return 0
+		}
 		if a.head != b.head {
 			return cmp.Compare(a.head, b.head)
 		}
@@ -46,7 +56,7 @@ func (c *Concordance) eachSorted(ctx context.Context, visit func(Hit) bool) erro
 	}
 
 	// With a limit, only the best so far are kept, and the last of them bars the rest.
-	var hits []sortedHit
+	hits := make([]sortedHit, 0, c.sorted())
 	var bar *sortedHit
 	limit, rank := c.request.Limit, int64(0)
 	err := c.eachHit(ctx, func(hit Hit) bool {
@@ -65,11 +75,19 @@ func (c *Concordance) eachSorted(ctx context.Context, visit func(Hit) bool) erro
 		}
 		return failure == nil
 	})
+	failure = cmp.Or(err, failure)
 	slices.SortFunc(hits, compare)
-	err = cmp.Or(err, failure)
-	for i := 0; err == nil && i < len(hits) && visit(Hit{int(hits[i].segment), int(hits[i].start), int(hits[i].end)}); i++ {
+	for i := 0; failure == nil && i < len(hits) && visit(Hit{int(hits[i].segment), int(hits[i].start), int(hits[i].end)}); i++ {
 	}
-	return err
+	return failure
+}
+
+// sorted returns how many hits a sort holds at once.
+func (c *Concordance) sorted() int64 {
+	if limit := int64(c.request.Limit); limit > 0 && limit < c.Lines {
+		return min(c.Lines, 2*limit+2)
+	}
+	return c.Lines
 }
 
 // appendKey appends what a hit sorts by. No unit of a key is 0.

@@ -17,6 +17,7 @@ import (
 	"judou/cmd/judou/searchcmd"
 	"judou/cmd/judou/sentencescmd"
 	"judou/cmd/judou/shell"
+	"judou/cmd/judou/studycmd"
 	"judou/cmd/judou/web"
 	"judou/cmd/judou/wordscmd"
 	"judou/internal/request"
@@ -35,8 +36,8 @@ func commands(c *console.Console, args []string) (built []*cobra.Command) {
 	builders := map[string]func(*console.Console) *cobra.Command{
 		"ingest": ingestCommand, "remove": removeCommand, "docs": docsCommand, "stats": statsCommand, "verify": verifyCommand,
 		"compact": compactCommand, "export": exportCommand, "lexicon": lexiconCommand,
-		"iws": wordscmd.IWS, "split": wordscmd.Split, "recall": wordscmd.Recall, "report": reportCommand,
-		"words": wordscmd.Words, "optimize": wordscmd.Optimize,
+		"iws": studycmd.IWS, "split": studycmd.Split, "recall": studycmd.Recall, "report": reportCommand,
+		"words": wordscmd.Words, "optimize": studycmd.Optimize,
 		"count": searchcmd.Count, "kwic": searchcmd.KWIC, "freq": searchcmd.Freq, "collocates": searchcmd.Collocates, "keywords": searchcmd.Keywords,
 		"comma": commacmd.New, "parse": parsecmd.New, "sentences": sentencescmd.New,
 		"serve": web.Command, "shell": func(c *console.Console) *cobra.Command { return shell.Command(c, execute) },

@@ -9,7 +9,6 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
 	"judou/cmd/judou/searchcmd"
-	"judou/cmd/judou/web/held"
 	"judou/comma"
 	"judou/query/commas"
 	"judou/query/search"
@@ -45,7 +44,7 @@ func find(c *console.Console) *cobra.Command {
 		if req.Sources, err = parseLists(sources, commas.ParseSource); err != nil {
 			return wrong("source", err)
 		}
-		return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
+		return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
 			found, err := commas.Find(cmd.Context(), snapshot, req)
 			if err != nil {
 				return err

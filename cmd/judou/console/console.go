@@ -26,6 +26,8 @@ import (
 type Console struct {
 	In       io.Reader
 	Out, Err io.Writer
+	// Snapshot is set by a caller that must know which state of the store the rows are from.
+	Snapshot *store.Snapshot
 
 	// The flags that apply everywhere.
 	DB, Format, Output string

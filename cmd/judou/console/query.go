@@ -15,8 +15,11 @@ import (
 	"judou/store"
 )
 
-// View runs read on a snapshot of the store.
+// View runs read on the console's snapshot or, if it has none, on a new one of the store.
 func (c *Console) View(ctx context.Context, read func(*store.Snapshot) error) error {
+	if c.Snapshot != nil {
+		return read(c.Snapshot)
+	}
 	return c.Store().View(ctx, read)
 }
 

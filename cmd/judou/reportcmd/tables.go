@@ -8,7 +8,7 @@ import (
 
 	"judou"
 	"judou/cmd/judou/console"
-	"judou/cmd/judou/wordscmd"
+	"judou/cmd/judou/studycmd"
 	"judou/query/iws"
 	"judou/query/recall"
 )
@@ -117,7 +117,7 @@ func (table reportTable) grid() (columns []string, lines [][]any) {
 		for i, r := range table.ranks {
 			lines = append(lines, []any{int64(i + 1), string(r.Char), r.Class, r.Freq, r.IWP, r.IWS})
 		}
-		return wordscmd.IWSColumns, lines
+		return studycmd.IWSColumns, lines
 	}
 	categories := categoriesOf(table.rows)
 	if columns = []string{"top"}; table.kind == bySize {

@@ -9,7 +9,7 @@ import (
 	"judou"
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/wordscmd"
+	"judou/cmd/judou/studycmd"
 )
 
 // printText prints the tables one after another, to be read.
@@ -56,7 +56,7 @@ func printRows(c *console.Console, r *judou.Report) error {
 	if remark := closingRemark(r); remark != "" {
 		c.Note("%s", remark)
 	}
-	return c.Table(slices.Concat([]string{"table", "text"}, wordscmd.IWSColumns, wordscmd.RecallColumns), func(t *output.Table) (err error) {
+	return c.Table(slices.Concat([]string{"table", "text"}, studycmd.IWSColumns, studycmd.RecallColumns), func(t *output.Table) (err error) {
 		skip := func(columns []string) *output.Table {
 			for range columns {
 				t.None()
@@ -69,12 +69,12 @@ func printRows(c *console.Console, r *judou.Report) error {
 				text = "unseen"
 			}
 			for i, row := range table.ranks {
-				wordscmd.IWSCells(t.Text(table.id).Text(text), i+1, row)
-				err = cmp.Or(err, skip(wordscmd.RecallColumns).End())
+				studycmd.IWSCells(t.Text(table.id).Text(text), i+1, row)
+				err = cmp.Or(err, skip(studycmd.RecallColumns).End())
 			}
 			for _, row := range table.rows {
 				t.Text(table.id).Text(text)
-				err = cmp.Or(err, wordscmd.RecallRow(skip(wordscmd.IWSColumns), row))
+				err = cmp.Or(err, studycmd.RecallRow(skip(studycmd.IWSColumns), row))
 			}
 		}
 		return err

@@ -6,7 +6,6 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/web/held"
 	"judou/internal/request"
 	"judou/query/association"
 	"judou/store"
@@ -24,7 +23,7 @@ func printScores(cmd *cobra.Command, c *console.Console, scoring *association.Sc
 	if scoring.MinCount == 0 {
 		scoring.MinCount = 1 // to the library, 0 is the default
 	}
-	return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
+	return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
 		result, err := rank(snapshot)
 		if err != nil {
 			return err

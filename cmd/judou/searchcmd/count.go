@@ -9,7 +9,6 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/web/held"
 	"judou/ingest/wordlist"
 	"judou/internal/request"
 	"judou/query/search"
@@ -46,7 +45,7 @@ func Count(c *console.Console) *cobra.Command {
 		if req.Words, err = readLists(cmd.Context(), c, lists, reader); err != nil {
 			return err
 		}
-		return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
+		return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
 			counts, err := search.Count(cmd.Context(), snapshot, req)
 			if err != nil {
 				return err

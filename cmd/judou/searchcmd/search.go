@@ -9,7 +9,6 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/web/held"
 	"judou/internal/request"
 	"judou/query/search"
 	"judou/store"
@@ -79,7 +78,7 @@ func KWIC(c *console.Console) *cobra.Command {
 		if req.Context, err = contextOf(); err != nil {
 			return err
 		}
-		return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
+		return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
 			concordance, err := search.KWIC(cmd.Context(), snapshot, req)
 			if err != nil {
 				return err
@@ -118,7 +117,7 @@ func Freq(c *console.Console) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Pattern, req.Limit = args[0], c.Limit()
 			defer console.KeepTo(search.FreqMemory)()
-			return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
+			return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
 				forms, err := search.Freq(cmd.Context(), snapshot, req)
 				if err != nil {
 					return err

@@ -19,9 +19,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/web/held"
 	"judou/internal/request"
-	"judou/query"
 	"judou/store"
 )
 
@@ -65,10 +63,11 @@ func (s *server) serveEndpoint(w http.ResponseWriter, r *http.Request, name stri
 			return c.run(ctx)
 		}
 		return s.store.View(ctx, func(snapshot *store.Snapshot) error {
-			version := query.Version(snapshot)
+			version := snapshot.Version()
 			c.extra["version"] = version
 			w.Header().Set("Judou-Version", version)
-			return c.run(held.With(ctx, snapshot))
+			c.Snapshot = snapshot
+			return c.run(ctx)
 		})
 	})
 	return rows.finish(c, err)

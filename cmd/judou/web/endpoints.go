@@ -7,6 +7,7 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/searchcmd"
 	"judou/cmd/judou/sentencescmd"
+	"judou/cmd/judou/studycmd"
 	"judou/cmd/judou/wordscmd"
 )
 
@@ -34,13 +35,13 @@ func endpoints() map[string]endpoint {
 		"stats":          {statsCommand, "in", quick},
 		"docs":           {docsCommand, "in", quick},
 		"lexicons":       {lexiconsCommand, "", quick},
-		"iws":            {of(wordscmd.IWS), "in power evidence iiw by", quick},
-		"split":          {of(wordscmd.Split), "in min-count min-len max-len text" + siFlags, heavy},
+		"iws":            {of(studycmd.IWS), "in power evidence iiw by", quick},
+		"split":          {of(studycmd.Split), "in min-count min-len max-len text" + siFlags, heavy},
 		"passage":        {passageCommand, "in doc seed" + siFlags, quick},
-		"recall":         {of(wordscmd.Recall), "per growth equal-size words" + recallFlags, quick},
+		"recall":         {of(studycmd.Recall), "per growth equal-size words" + recallFlags, quick},
 		"compare":        {compareCommand, "words" + recallFlags + baseFlags, quick},
 		"missed":         {missedCommand, recallFlags, quick},
-		"optimize":       {of(wordscmd.Optimize), "in size lexicon category si top with without power evidence", heavy},
+		"optimize":       {of(studycmd.Optimize), "in size lexicon category si top with without power evidence", heavy},
 		"words":          {of(wordscmd.Words), "in per against exclude evidence min-count min-score min-len max-len han", heavy},
 		"count":          {of(searchcmd.Count), "per adjunction" + searchFlags, quick},
 		"kwic":           {of(searchcmd.KWIC), "width context sort sample seed" + searchFlags, quick},

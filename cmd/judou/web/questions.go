@@ -12,7 +12,6 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
 	"judou/cmd/judou/textsource"
-	"judou/cmd/judou/web/held"
 	"judou/comma/models"
 	"judou/comma/sentence"
 	"judou/query"
@@ -29,7 +28,7 @@ const wholeAnswer = "whole"
 // question returns a command that prints one table from the call's snapshot.
 func (c *call) question(columns string, fill func(context.Context, *store.Snapshot, *output.Table) error) *cobra.Command {
 	return &cobra.Command{RunE: func(cmd *cobra.Command, _ []string) error {
-		return held.View(cmd.Context(), &c.Console, func(snapshot *store.Snapshot) error {
+		return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
 			return c.Table(strings.Fields(columns), func(t *output.Table) error { return fill(cmd.Context(), snapshot, t) })
 		})
 	}}

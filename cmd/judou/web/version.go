@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"time"
 
-	"judou/query"
 	"judou/store"
 )
 
@@ -26,7 +25,7 @@ func (s *server) serveVersion(w http.ResponseWriter, r *http.Request) error {
 		var version string
 		err := s.run(r.Context(), quick, s.pageTime, func(ctx context.Context) error {
 			return s.store.View(ctx, func(snapshot *store.Snapshot) error {
-				version = query.Version(snapshot)
+				version = snapshot.Version()
 				return nil
 			})
 		})

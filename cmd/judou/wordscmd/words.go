@@ -1,4 +1,4 @@
-// Package wordscmd has the commands that cut text into words: iws, split, recall, optimize and words.
+// Package wordscmd has the command words, which finds them in raw text.
 package wordscmd
 
 import (
@@ -13,7 +13,6 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/web/held"
 	"judou/index"
 	"judou/ingest"
 	"judou/ingest/wordlist"
@@ -60,7 +59,7 @@ the chance that a string is a word. --format also takes jieba, rime and hanlp.`,
 			if cmd.Flags().Changed("save") {
 				return call.saveLexicon(cmd.Context())
 			}
-			return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error { return call.print(cmd.Context(), snapshot) })
+			return c.View(cmd.Context(), func(snapshot *store.Snapshot) error { return call.print(cmd.Context(), snapshot) })
 		},
 	}
 	flags := cmd.Flags()

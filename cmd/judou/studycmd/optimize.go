@@ -1,4 +1,4 @@
-package wordscmd
+package studycmd
 
 import (
 	"fmt"
@@ -8,7 +8,6 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/web/held"
 	"judou/query/optimize"
 	"judou/store"
 )
@@ -30,7 +29,7 @@ many characters without seeing them. --format chars prints the set for --with.`,
 		Annotations: map[string]string{"formats": charsFormat},
 		Args:        cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
+			return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
 				result, err := optimize.Choose(cmd.Context(), snapshot, req)
 				if err != nil {
 					return err

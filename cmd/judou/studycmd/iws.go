@@ -1,11 +1,11 @@
-package wordscmd
+// Package studycmd has the commands of natural annotation: iws, split, recall and optimize.
+package studycmd
 
 import (
 	"github.com/spf13/cobra"
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/web/held"
 	"judou/internal/request"
 	"judou/query/iws"
 	"judou/store"
@@ -26,7 +26,7 @@ func IWS(c *console.Console) *cobra.Command {
 			return nil
 		}),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
+			return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
 				result, err := iws.Rank(cmd.Context(), snapshot, req)
 				if err != nil {
 					return err

@@ -1,4 +1,4 @@
-package wordscmd
+package studycmd
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
 	"judou/cmd/judou/searchcmd"
-	"judou/cmd/judou/web/held"
 	"judou/internal/request"
 	"judou/query/recall"
 	"judou/store"
@@ -33,7 +32,7 @@ names, places and organisations. Each measure counts words:
 			if cmd.Flags().Changed("words") && words != "missed" && words != "recalled" {
 				return request.Wrong("--words %s: use missed or recalled", words)
 			}
-			return held.View(cmd.Context(), c, func(snapshot *store.Snapshot) error {
+			return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
 				mismatch, err := recall.CompareScripts(cmd.Context(), snapshot, req)
 				if err != nil {
 					return err

@@ -1,4 +1,4 @@
-package wordscmd
+package studycmd
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/web/held"
 	"judou/query/split"
 	"judou/store"
 )
@@ -26,12 +25,12 @@ func Split(c *console.Console) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
 			if asText {
-				return held.View(ctx, c, func(snapshot *store.Snapshot) error { return printCutText(ctx, c, snapshot, req) })
+				return c.View(ctx, func(snapshot *store.Snapshot) error { return printCutText(ctx, c, snapshot, req) })
 			}
 			req.Limit = c.Limit()
 			defer console.KeepTo(cmp.Or(req.Memory, split.DefaultMemory))()
 			var result *split.Result
-			err := held.View(ctx, c, func(snapshot *store.Snapshot) (err error) {
+			err := c.View(ctx, func(snapshot *store.Snapshot) (err error) {
 				result, err = split.Count(ctx, snapshot, req)
 				return err
 			})
