@@ -7,9 +7,12 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"judou/internal/char"
 )
 
 // Boilerplate is a line, or the opening of one, that most files of a collection share.
+// Only a whole line is safe to drop: real text may follow an opening.
 type Boilerplate struct {
 	Collection string
 	Text       string
@@ -70,13 +73,15 @@ func (s *sampler) offer(j *job, text []byte) {
 func (s *sampler) boilerplate() (all []Boilerplate) {
 	for _, jobs := range s.collections {
 		var lines []sampledLine
-		files := 0
+		files, seen := 0, map[string]bool{"": true}
 		for i, j := range jobs {
-			if *s.samples[j] != "" {
-				files++
+			if seen[*s.samples[j]] {
+				continue // copies of one file share all its real text
 			}
+			seen[*s.samples[j]] = true
+			files++
 			for line := range strings.Lines(*s.samples[j]) {
-				if line = strings.TrimSpace(line); line != "" {
+				if line = strings.TrimSpace(line); line != "" && !isNumbered(line) {
 					lines = append(lines, sampledLine{line + "\n", 1 << i})
 				}
 			}
@@ -91,6 +96,12 @@ func (s *sampler) boilerplate() (all []Boilerplate) {
 		all = append(all, found[:min(len(found), mostReported)]...)
 	}
 	return all
+}
+
+// isNumbered reports whether a line opens an article or a chapter, as 第一条 does.
+func isNumbered(line string) bool {
+	before, _, found := char.CutOrdinal(line)
+	return found && !strings.ContainsFunc(before, unicode.IsLetter)
 }
 
 type sampledLine struct {

@@ -127,12 +127,13 @@ func noteSummary(c *console.Console, s ingest.Summary) {
 		c.Note("found %s (%s); --dedupe skips duplicates", console.Plural(s.Duplicates, "duplicate"), example)
 	}
 	for _, b := range s.Boilerplate {
-		what, pattern := "a line that opens with", `^[\s\pZ]*`+regexp.QuoteMeta(b.Text)
+		share := fmt.Sprintf("%.0f%% of the files sampled in %s", 100*b.Share, b.Collection)
 		if b.WholeLine {
-			what, pattern = "the line", pattern+`[\s\pZ]*$`
+			c.Note(`%s have the line “%s”; --drop-lines '^[\s\pZ]*%s[\s\pZ]*$' removes it`,
+				share, b.Text, strings.ReplaceAll(regexp.QuoteMeta(b.Text), "'", `\x27`))
+		} else {
+			c.Note("%s have a line that opens with “%s”, which will weigh on counts", share, b.Text)
 		}
-		c.Note("%.0f%% of the files sampled in %s have %s “%s”; --drop-lines '%s' removes such lines",
-			100*b.Share, b.Collection, what, b.Text, strings.ReplaceAll(pattern, "'", `\x27`))
 	}
 }
 
