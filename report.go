@@ -9,10 +9,12 @@ import (
 
 	"judou/index"
 	"judou/ingest"
+	"judou/ingest/format"
 	"judou/ingest/wordlist"
 	"judou/query/iws"
 	"judou/query/recall"
 	"judou/query/scope"
+	"judou/query/search"
 	"judou/query/si"
 	"judou/store"
 )
@@ -20,10 +22,12 @@ import (
 // A ReportRequest asks for the study of Rao, Xiu and Xun on a corpus.
 type ReportRequest struct {
 	In []string // patterns that select documents
-	// Lexicon is the name of one in the store, or a word list's path. If it is
-	// "", the store's only lexicon serves, or else one derived from its tagged text.
+	// Lexicon is the name of one in the store, or the path of a word list or of segmented text.
+	// If it is "", the store's only lexicon serves, or else one derived from its tagged text.
 	Lexicon string
 	Ranking iws.Options
+	// AnyScript is as in [recall.Request].
+	AnyScript bool
 }
 
 // The paper's values of N, its number of corpus sizes, and the length of its rankings.
@@ -47,6 +51,8 @@ type Report struct {
 
 	// Lexicon names the lexicon, or is "" for one derived on the spot.
 	Lexicon string
+	// Mismatch is set if the lexicon is in the other script than the text, and AnyScript is off.
+	Mismatch *search.Mismatch
 	// NoRecall says why there are no studies, if there are none.
 	NoRecall string
 	// Whole is the study of all the text. Unseen leaves out the documents that
@@ -117,7 +123,12 @@ func ReportOn(ctx context.Context, snapshot *store.Snapshot, req ReportRequest) 
 		return nil, err
 	}
 	r.Lexicon = lexicon.Name
-	if r.Whole, err = study(ctx, s, lexicon, req.Ranking); err != nil {
+	if !req.AnyScript {
+		if r.Mismatch, err = search.CompareScripts(ctx, s, lexicon.Lexicon); err != nil {
+			return nil, err
+		}
+	}
+	if r.Whole, err = study(ctx, s, lexicon, req); err != nil {
 		return nil, err
 	}
 	unseen, err := withoutOrigin(s, lexicon)
@@ -125,7 +136,7 @@ func ReportOn(ctx context.Context, snapshot *store.Snapshot, req ReportRequest) 
 		return nil, err
 	}
 	if r.SourceDocuments = s.Count - unseen.Count; r.SourceDocuments > 0 && unseen.Size.Chars > 0 {
-		r.Unseen, err = study(ctx, unseen, lexicon, req.Ranking)
+		r.Unseen, err = study(ctx, unseen, lexicon, req)
 	}
 	return r, err
 }
@@ -164,6 +175,9 @@ func reportLexicon(ctx context.Context, snapshot *store.Snapshot, name string) (
 		return recall.Lexicon(snapshot, name)
 	}
 	words, _, err := ingest.ReadLexicon(ctx, []string{name}, nil, wordlist.Options{})
+	if errors.Is(err, wordlist.ErrRunningText) {
+		words, _, err = ingest.DeriveFromFiles(ctx, []string{name}, nil, format.Options{})
+	}
 	return &store.Lexicon{Lexicon: words, Name: name}, err
 }
 
@@ -180,7 +194,7 @@ func withoutOrigin(s *scope.Scope, lexicon *store.Lexicon) (*scope.Scope, error)
 	return scope.Of(s.Snapshot, slices.DeleteFunc(slices.Clone(documents), func(d *store.Document) bool { return origin[d.Hash] })), err
 }
 
-func study(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, ranking iws.Options) (*Study, error) {
+func study(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, asked ReportRequest) (*Study, error) {
 	result := &Study{Chars: s.Size.Chars}
 	tops := make([]int, slices.Max(reportTops)+1)
 	for n := range tops {
@@ -189,8 +203,9 @@ func study(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, ranking 
 	for rows, req := range map[*[]recall.Row]recall.Request{
 		&result.PunctGrowth: {Set: si.Set{Classes: []string{"punct"}}, Growth: reportSteps},
 		&result.Growth:      {Growth: reportSteps},
-		&result.Curve:       {Set: si.Set{Ranking: ranking}, Tops: tops},
+		&result.Curve:       {Set: si.Set{Ranking: asked.Ranking}, Tops: tops},
 	} {
+		req.AnyScript = asked.AnyScript
 		measured, err := recall.MeasureIn(ctx, s, lexicon, req)
 		if err != nil {
 			return nil, err

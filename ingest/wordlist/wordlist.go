@@ -111,7 +111,9 @@ func Read(ctx context.Context, r io.Reader, name string, opts Options, add func(
 	}
 	l.sample = bytes.Clone(sample)
 	if l.Format == "" {
-		l.Format = l.recognise()
+		if l.Format = l.recognise(); l.Format == "" {
+			return Account{}, fmt.Errorf("%s: %w", name, ErrRunningText)
+		}
 	}
 	err = readers[l.Format](l)
 	l.Encoding = text.Encoding()
@@ -125,6 +127,7 @@ func Read(ctx context.Context, r io.Reader, name string, opts Options, add func(
 	return l.Account, err
 }
 
+// recognise returns "" for running text.
 func (l *list) recognise() string {
 	switch {
 	case isRime(l):
@@ -138,6 +141,9 @@ func (l *list) recognise() string {
 	}
 	if t := l.findTable(); t != nil {
 		return t.format(l)
+	}
+	if l.most(isRunningText) {
+		return ""
 	}
 	return l.spacedFormat()
 }

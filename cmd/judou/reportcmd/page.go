@@ -102,6 +102,9 @@ func (p page) setting(r *judou.Report, req judou.ReportRequest) {
 	if r.Whole != nil {
 		item("Lexicon", describeLexicon(r, grouped))
 	}
+	if req.AnyScript {
+		item("Scripts", "A word counts in its simplified or its traditional spelling")
+	}
 	if r.Unseen != nil {
 		item("Lexicon's source", fmt.Sprintf("%s of the documents; without them the corpus has %s characters", grouped(int64(r.SourceDocuments)), grouped(r.Unseen.Chars)))
 	}

@@ -15,6 +15,7 @@ import (
 	"judou"
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
+	"judou/cmd/judou/searchcmd"
 	"judou/ingest"
 	"judou/internal/request"
 	"judou/store"
@@ -57,6 +58,9 @@ With --html, or -o FILE.html, they become one page, with the paper's three figur
 			if err != nil {
 				return err
 			}
+			if report.Mismatch != nil {
+				c.Note("%s", report.Mismatch)
+			}
 			asPage := func(w io.Writer) error { return writePage(w, report, req) }
 			if page != "" {
 				if err := c.WriteFile(page, asPage); err != nil {
@@ -79,7 +83,8 @@ With --html, or -o FILE.html, they become one page, with the paper's three figur
 	files.Options = ingesting.Flags(flags)
 	console.InFlag(flags, &req.In)
 	console.RankingFlags(flags, &req.Ranking)
-	flags.StringVar(&req.Lexicon, "lexicon", "", "a lexicon's `NAME`, or a word list (default: the store's only one, or one derived from tagged text)")
+	searchcmd.AnyScriptFlag(flags, &req.AnyScript)
+	flags.StringVar(&req.Lexicon, "lexicon", "", "a lexicon's `NAME`, or a file of words or of segmented text (default: the store's only one, or one derived from tagged text)")
 	flags.StringVar(&page, "html", "", "write the tables and figures to this `FILE`, as one self-contained page")
 	return cmd
 }
