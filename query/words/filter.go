@@ -43,6 +43,8 @@ func (r *Result) explain(furthest verdict) string {
 		return "no candidate has the length or the script that was asked for"
 	case unlikely:
 		return fmt.Sprintf("no candidate scores %v; --min-score 0 lists them all", cmp.Or(r.request.MinScore, DefaultMinScore))
+	case kept:
+		return "every string found is one of a numbered series, such as 第五条"
 	case known:
 		return "every word found is in " + strings.Join(r.request.Exclude, " or ")
 	}
@@ -125,6 +127,7 @@ func (f *filter) judge(t *repeats.Table, r *repeats.Repeat, network *rating.Netw
 func (f *filter) rate(ctx context.Context, t *repeats.Table) ([]Word, verdict, error) {
 	batches := slices.Collect(slices.Chunk(t.Repeats, 4096))
 	words, furthest := make([][]Word, len(batches)), make([]verdict, len(batches)+1)
+	frames := make([][]frame, len(batches))
 	network := rating.Fitted()
 	err := parallel.Each(ctx, len(batches), func(_, b int) error {
 		for i := range batches[b] {
@@ -132,8 +135,11 @@ func (f *filter) rate(ctx context.Context, t *repeats.Table) ([]Word, verdict, e
 			if furthest[b] = max(furthest[b], v); v == kept {
 				words[b] = append(words[b], w)
 			}
+			if around, numbered := frameOf(w.Text); numbered {
+				frames[b] = append(frames[b], around)
+			}
 		}
 		return nil
 	})
-	return slices.Concat(words...), slices.Max(furthest), err
+	return slices.DeleteFunc(slices.Concat(words...), inSeries(slices.Concat(frames...))), slices.Max(furthest), err
 }

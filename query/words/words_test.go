@@ -195,3 +195,18 @@ func TestWrongRequests(t *testing.T) {
 		}
 	})
 }
+
+func TestANumberedSeriesIsNoWord(t *testing.T) {
+	text := varied("第三人")
+	for _, n := range strings.Fields("一 二 九 十二 五十") {
+		text += varied("第" + n + "条")
+	}
+	s := storetest.New(t, map[string]string{"a.txt": text}, storetest.Raw)
+	// With the least length, only two of the series are asked for.
+	for _, req := range []words.Request{{MinScore: -1}, {MinScore: -1, MinLen: 4}} {
+		got := textsOf(find(t, s, req).Words)
+		if slices.Contains(got, "第五十条") || slices.Contains(got, "第一条") || slices.Contains(got, "第三人") != (req.MinLen == 0) {
+			t.Errorf("%+v finds %v", req, got)
+		}
+	}
+}
