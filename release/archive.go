@@ -22,7 +22,7 @@ import (
 )
 
 // These keep their paths, so that the manual's links and commands work in the unpacked folder.
-var shipped = []string{"README*.md", "CHANGELOG.md", "CONTRIBUTING.md", "LICENSE", "NOTICE", "docs", "testdata/sample"}
+var shipped = []string{"README*.md", "CHANGELOG.md", "CONTRIBUTING.md", "LICENSE", "NOTICE", "docs", "example_test.go", "testdata/sample", "testdata/trees"}
 
 // The name under which each shell looks for its script.
 var completions = map[string]string{"bash": "judou.bash", "zsh": "_judou", "fish": "judou.fish", "powershell": "judou.ps1"}

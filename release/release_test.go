@@ -103,7 +103,8 @@ func TestArchivesAreWholeAndRepeatable(t *testing.T) {
 		if !maps.EqualFunc(files, a.files, bytes.Equal) || !slices.Equal(programs, []string{target.program()}) {
 			t.Errorf("%s unpacks to other files, or has the programs %v", name, programs)
 		}
-		for want := range strings.FieldsSeq(`README.md NOTICE docs/commands.md testdata/sample/raw/river.txt completions/_judou
+		for want := range strings.FieldsSeq(`README.md README.zh.md NOTICE docs/commands.md docs/images/web.png
+			testdata/sample/raw/river.txt testdata/trees/train.mrg completions/_judou
 			licenses/go/LICENSE licenses/go.etcd.io/bbolt/LICENSE licenses/judou/internal/script/LICENSE.OpenCC
 			licenses/github.com/klauspost/compress/zstd/internal/xxhash/LICENSE.txt`) {
 			if len(files[want]) == 0 {
