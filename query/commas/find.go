@@ -53,6 +53,9 @@ type Request struct {
 	Classes  []comma.Class
 	Sources  []Source
 	Features []string
+	// Sample, unless it is 0, makes [Result.Lines] draw that many commas of each group, by the Seed.
+	Sample int
+	Seed   uint64
 }
 
 func allows[T comparable](chosen []T, item T) bool {
@@ -79,6 +82,9 @@ type feature struct{ name, value string }
 // Find selects commas. In each segment it costs a binary search for each feature,
 // and an intersection for each feature and class.
 func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, error) {
+	if req.Sample < 0 {
+		return nil, request.Wrong("--sample cannot be negative")
+	}
 	features, err := parseFeatures(req.Features)
 	if err != nil {
 		return nil, err

@@ -37,11 +37,17 @@ type lister struct {
 	*Result
 	concordancer *search.Concordancer
 	chosen       map[*selection]*roaring.Bitmap // the union of the classes that were asked for
+	draw         *draw                          // of the current group
 	yield        func(Line, error) bool
 }
 
 func (l *lister) list(ctx context.Context) error {
+	draws, err := l.draws()
+	if err != nil {
+		return err
+	}
 	for _, group := range l.groups {
+		l.draw = draws[group.Value]
 		documents, err := group.Documents()
 		if err != nil {
 			return err
@@ -92,6 +98,9 @@ func (l *lister) listPlace(place store.Place, line Line) (more bool, err error) 
 	commas := l.chosen[s].Iterator()
 	for commas.AdvanceIfNeeded(uint32(first)); commas.HasNext() && int(commas.PeekNext()) < end; {
 		i := commas.Next()
+		if !l.draw.takes() {
+			continue
+		}
 		hit := search.Hit{Segment: place.Segment, Start: int(positions[i]), End: int(positions[i]) + 1}
 		if line.Line, err = l.concordancer.Line(hit); err != nil {
 			return false, err

@@ -1,6 +1,7 @@
 package commacmd
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -30,6 +31,9 @@ func find(c *console.Console) *cobra.Command {
 	flags.StringArrayVar(&req.Features, "feature", nil, "only commas with this `NAME=VALUE`; repeat it to ask for several at once")
 	flags.StringArrayVar(&sources, "source", nil, "only the classes from this `SOURCE`: treebank or predicted")
 	flags.BoolVar(&count, "count", false, "count the commas of each class")
+	flags.IntVar(&req.Sample, "sample", 0, "list `N` commas of each group, drawn at random")
+	flags.Uint64Var(&req.Seed, "seed", 1, "the `NUMBER` that decides the sample")
+	cmd.MarkFlagsMutuallyExclusive("count", "sample")
 	console.InFlag(flags, &req.In)
 	console.PerFlag(flags, &req.Per)
 	contextFlags := searchcmd.ContextFlags(flags)
@@ -61,7 +65,7 @@ func find(c *console.Console) *cobra.Command {
 			if count {
 				return printCounts(c, req.Per, counts)
 			}
-			return printLines(cmd.Context(), c, req.Per, found, around, counts)
+			return printLines(cmd.Context(), c, req, found, around, counts)
 		})
 	}
 	return cmd
@@ -95,8 +99,20 @@ func printCounts(c *console.Console, per string, counts []commas.Count) error {
 	})
 }
 
-func printLines(ctx context.Context, c *console.Console, per string, found *commas.Result, around search.Context, counts []commas.Count) error {
-	columns := []string{"class", "source"}
+// listed is how many lines the counted commas give.
+func listed(counts []commas.Count, sample int) (total int64) {
+	byGroup := map[string]int64{}
+	for _, row := range counts {
+		byGroup[row.Group.Value] += row.N
+	}
+	for _, n := range byGroup {
+		total += min(n, cmp.Or(int64(sample), n))
+	}
+	return total
+}
+
+func printLines(ctx context.Context, c *console.Console, req commas.Request, found *commas.Result, around search.Context, counts []commas.Count) error {
+	per, columns := req.Per, []string{"class", "source"}
 	if per != "" {
 		group := console.WithGroup(per, "doc", "line", "column", "left", "match", "right", "class", "source", "chars")[0]
 		if per != "doc" { // which is there already
@@ -105,9 +121,7 @@ func printLines(ctx context.Context, c *console.Console, per string, found *comm
 		columns = append(columns, "chars")
 	}
 	return searchcmd.PrintLines(c, columns, func(t searchcmd.Lines) error {
-		for _, row := range counts {
-			t.Total += row.N
-		}
+		t.Total = listed(counts, req.Sample)
 		for line, err := range found.Lines(ctx, around) {
 			if err != nil {
 				return err
