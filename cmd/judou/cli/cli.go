@@ -14,9 +14,11 @@ import (
 	"judou/cmd/judou/commacmd"
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/parsecmd"
+	"judou/cmd/judou/reportcmd"
 	"judou/cmd/judou/searchcmd"
 	"judou/cmd/judou/sentencescmd"
 	"judou/cmd/judou/shell"
+	"judou/cmd/judou/storecmd"
 	"judou/cmd/judou/studycmd"
 	"judou/cmd/judou/web"
 	"judou/cmd/judou/wordscmd"
@@ -34,9 +36,9 @@ const (
 // Building all takes a tenth of a quick query's time.
 func commands(c *console.Console, args []string) (built []*cobra.Command) {
 	builders := map[string]func(*console.Console) *cobra.Command{
-		"ingest": ingestCommand, "remove": removeCommand, "docs": docsCommand, "stats": statsCommand, "verify": verifyCommand,
-		"compact": compactCommand, "export": exportCommand, "lexicon": lexiconCommand,
-		"iws": studycmd.IWS, "split": studycmd.Split, "recall": studycmd.Recall, "report": reportCommand,
+		"ingest": storecmd.Ingest, "remove": storecmd.Remove, "docs": storecmd.Docs, "stats": storecmd.Stats, "verify": storecmd.Verify,
+		"compact": storecmd.Compact, "export": storecmd.Export, "lexicon": storecmd.Lexicon,
+		"iws": studycmd.IWS, "split": studycmd.Split, "recall": studycmd.Recall, "report": reportcmd.New,
 		"words": wordscmd.Words, "optimize": studycmd.Optimize,
 		"count": searchcmd.Count, "kwic": searchcmd.KWIC, "freq": searchcmd.Freq, "collocates": searchcmd.Collocates, "keywords": searchcmd.Keywords,
 		"comma": commacmd.New, "parse": parsecmd.New, "sentences": sentencescmd.New,

@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"judou"
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
 	"judou/cmd/judou/searchcmd"
+	"judou/cmd/judou/storecmd"
 	"judou/ingest"
 	"judou/internal/request"
 	"judou/store"
@@ -23,14 +23,8 @@ import (
 
 const htmlFormat = "html"
 
-// Ingesting is what the command shares with `judou ingest`.
-type Ingesting struct {
-	Flags func(*pflag.FlagSet) func(*ingest.Options)
-	Note  func(*console.Console, ingest.Summary)
-}
-
 // New returns the command.
-func New(c *console.Console, ingesting Ingesting) *cobra.Command {
+func New(c *console.Console) *cobra.Command {
 	var req judou.ReportRequest
 	var page string
 	files := ingest.Request{Stdin: c.In}
@@ -54,7 +48,7 @@ With --html, or -o FILE.html, they become one page, with the paper's three figur
 				return err
 			}
 			files.Paths = paths
-			report, err := run(cmd.Context(), c, ingesting, files, req)
+			report, err := run(cmd.Context(), c, files, req)
 			if err != nil {
 				return err
 			}
@@ -80,7 +74,7 @@ With --html, or -o FILE.html, they become one page, with the paper's three figur
 		},
 	}
 	flags := cmd.Flags()
-	files.Options = ingesting.Flags(flags)
+	files.Options = storecmd.IngestFlags(flags)
 	console.InFlag(flags, &req.In)
 	console.RankingFlags(flags, &req.Ranking)
 	searchcmd.AnyScriptFlag(flags, &req.AnyScript)
@@ -112,7 +106,7 @@ func checkFiles(c *console.Console, page string) error {
 	return nil
 }
 
-func run(ctx context.Context, c *console.Console, ingesting Ingesting, files ingest.Request, req judou.ReportRequest) (report *judou.Report, err error) {
+func run(ctx context.Context, c *console.Console, files ingest.Request, req judou.ReportRequest) (report *judou.Report, err error) {
 	if len(files.Paths) == 0 {
 		err = c.View(ctx, func(snapshot *store.Snapshot) error {
 			report, err = judou.ReportOn(ctx, snapshot, req)
@@ -124,7 +118,7 @@ func run(ctx context.Context, c *console.Console, ingesting Ingesting, files ing
 	files.Progress = bar.Update
 	report, summary, err := judou.ReportFiles(ctx, files, req)
 	if bar.Close(); err == nil {
-		ingesting.Note(c, summary)
+		storecmd.NoteSummary(c, summary)
 	}
 	return report, err
 }

@@ -7,6 +7,7 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/searchcmd"
 	"judou/cmd/judou/sentencescmd"
+	"judou/cmd/judou/storecmd"
 	"judou/cmd/judou/studycmd"
 	"judou/cmd/judou/wordscmd"
 )
@@ -32,9 +33,9 @@ const (
 func endpoints() map[string]endpoint {
 	return map[string]endpoint{
 		"overview":       {overviewCommand, "", quick},
-		"stats":          {statsCommand, "in", quick},
-		"docs":           {docsCommand, "in", quick},
-		"lexicons":       {lexiconsCommand, "", quick},
+		"stats":          {of(storecmd.Stats), "in", quick},
+		"docs":           {of(storecmd.Docs), "in", quick},
+		"lexicons":       {under(storecmd.Lexicon, "list"), "", quick},
 		"iws":            {of(studycmd.IWS), "in power evidence iiw by", quick},
 		"split":          {of(studycmd.Split), "in min-count min-len max-len text" + siFlags, heavy},
 		"passage":        {passageCommand, "in doc seed" + siFlags, quick},
@@ -48,8 +49,8 @@ func endpoints() map[string]endpoint {
 		"freq":           {of(searchcmd.Freq), "min-count" + searchFlags, heavy},
 		"collocates":     {of(searchcmd.Collocates), "window left right" + scoreFlags + searchFlags, quick},
 		"keywords":       {of(searchcmd.Keywords), "in against any-script" + scoreFlags, quick},
-		"comma/find":     {ofComma("find"), "class feature source count in per width context", quick},
-		"comma/classify": {ofComma("classify"), "method" + textFlags, onText},
+		"comma/find":     {under(commacmd.New, "find"), "class feature source count in per width context sample seed", quick},
+		"comma/classify": {under(commacmd.New, "classify"), "method" + textFlags, onText},
 		"sentences":      {of(sentencescmd.New), "level method" + textFlags, onText},
 		"parse":          {parseCommand, textFlags, onText},
 		"chart/top":      {topChartCommand, "reach measure lang" + recallFlags + baseFlags, quick},
@@ -62,9 +63,9 @@ func of(command func(*console.Console) *cobra.Command) func(*call) *cobra.Comman
 	return func(c *call) *cobra.Command { return command(&c.Console) }
 }
 
-func ofComma(name string) func(*call) *cobra.Command {
+func under(parent func(*console.Console) *cobra.Command, name string) func(*call) *cobra.Command {
 	return func(c *call) *cobra.Command {
-		cmd, _, _ := commacmd.New(&c.Console).Find([]string{name}) // a test calls each
+		cmd, _, _ := parent(&c.Console).Find([]string{name}) // a test calls each
 		return cmd
 	}
 }

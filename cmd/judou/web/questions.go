@@ -14,8 +14,6 @@ import (
 	"judou/cmd/judou/textsource"
 	"judou/comma/models"
 	"judou/comma/sentence"
-	"judou/query"
-	"judou/query/recall"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/query/split"
@@ -70,55 +68,6 @@ func overviewCommand(c *call) *cobra.Command {
 		})
 		return addRows(t, groups, func(g scope.Group) { t.Text(g.Value).Int(int64(g.Count)).Int(g.Size.Chars) })
 	}))
-}
-
-func statsCommand(c *call) *cobra.Command {
-	var in []string
-	cmd := c.question("documents chars tokens bytes", func(_ context.Context, snapshot *store.Snapshot, t *output.Table) error {
-		s, err := query.StatsOf(snapshot, in)
-		if err != nil {
-			return err
-		}
-		return t.Int(int64(s.Documents)).Int(s.Chars).Int(s.Tokens).Int(s.Bytes).End()
-	})
-	console.InFlag(cmd.Flags(), &in)
-	return cmd
-}
-
-func docsCommand(c *call) *cobra.Command {
-	var in []string
-	cmd := c.question("name collection format encoding chars tokens meta", func(_ context.Context, snapshot *store.Snapshot, t *output.Table) error {
-		documents, err := snapshot.Match(in)
-		if err != nil {
-			return err
-		}
-		return addRows(t, documents, func(d *store.Document) {
-			meta := slices.Sorted(maps.Keys(d.Meta))
-			for i, key := range meta {
-				meta[i] += "=" + d.Meta[key]
-			}
-			t.Text(d.Name).Text(d.Collection()).Text(d.Format).Text(d.Encoding).Int(d.Size.Chars).Int(d.Size.Tokens).List(meta)
-		})
-	})
-	console.InFlag(cmd.Flags(), &in)
-	return cmd
-}
-
-func lexiconsCommand(c *call) *cobra.Command {
-	return c.question("name words names places orgs", func(_ context.Context, snapshot *store.Snapshot, t *output.Table) error {
-		var lexicons []*store.Lexicon
-		for _, name := range snapshot.LexiconNames() {
-			lexicon, err := snapshot.Lexicon(name)
-			if err != nil {
-				return err
-			}
-			lexicons = append(lexicons, lexicon)
-		}
-		return addRows(t, lexicons, func(l *store.Lexicon) {
-			names, places, orgs := recall.Sizes(l.Lexicon)
-			t.Text(l.Name).Int(int64(l.Len())).Int(int64(names)).Int(int64(places)).Int(int64(orgs))
-		})
-	})
 }
 
 func passageCommand(c *call) *cobra.Command {

@@ -1,4 +1,5 @@
-package cli
+// Package storecmd has the commands that fill a store and look after it.
+package storecmd
 
 import (
 	"github.com/spf13/cobra"

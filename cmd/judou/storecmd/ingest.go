@@ -1,4 +1,4 @@
-package cli
+package storecmd
 
 import (
 	"cmp"
@@ -27,8 +27,8 @@ func readerFlags(flags *pflag.FlagSet, o *format.Options) {
 	flags.BoolVar(&o.Strict, "strict", false, "refuse a file with broken bytes, instead of replacing them")
 }
 
-// ingestFlags adds every reader option, and returns a function that applies those that were given.
-func ingestFlags(flags *pflag.FlagSet) func(*ingest.Options) {
+// IngestFlags adds every reader option, and returns a function that applies those that were given.
+func IngestFlags(flags *pflag.FlagSet) func(*ingest.Options) {
 	var given ingest.Options
 	readerFlags(flags, &given.Reader)
 	flags.StringVar(&given.Reader.ID, "id", "", "name each record by this `FIELD`")
@@ -60,7 +60,8 @@ func ingestFlags(flags *pflag.FlagSet) func(*ingest.Options) {
 	}
 }
 
-func ingestCommand(c *console.Console) *cobra.Command {
+// Ingest returns the command ingest.
+func Ingest(c *console.Console) *cobra.Command {
 	req := ingest.Request{Stdin: c.In}
 	cmd := &cobra.Command{
 		Use:   "ingest PATH...",
@@ -82,18 +83,19 @@ same PATH; give one an empty value, or =false, to forget it.`,
 				if bar.Close(); err != nil {
 					return err
 				}
-				noteSummary(c, s)
+				NoteSummary(c, s)
 				return t.Int(s.Added).Int(s.Replaced).Int(s.Unchanged).Int(s.Removed).Int(s.Skipped).Int(s.Chars).End()
 			})
 		},
 	}
-	req.Options = ingestFlags(cmd.Flags())
+	req.Options = IngestFlags(cmd.Flags())
 	cmd.Flags().StringVar(&req.Collection, "collection", "", "the collection's `NAME` (default: that of the folder or file)")
 	cmd.Flags().BoolVar(&req.Prune, "prune", false, "remove the collection's documents whose files are gone")
 	return cmd
 }
 
-func noteSummary(c *console.Console, s ingest.Summary) {
+// NoteSummary tells what an ingest met with.
+func NoteSummary(c *console.Console, s ingest.Summary) {
 	for _, move := range s.Moves {
 		c.Note("collection %s has moved from %s to %s", move.Collection, move.From, move.To)
 	}
@@ -140,7 +142,8 @@ func noteSummary(c *console.Console, s ingest.Summary) {
 // listedProblems is how many problems of one kind a command that writes the store spells out.
 const listedProblems = 50
 
-func removeCommand(c *console.Console) *cobra.Command {
+// Remove returns the command remove.
+func Remove(c *console.Console) *cobra.Command {
 	return &cobra.Command{
 		Use:     "remove PATTERN...",
 		Short:   "Remove documents or collections",

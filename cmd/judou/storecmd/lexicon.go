@@ -1,4 +1,4 @@
-package cli
+package storecmd
 
 import (
 	"slices"
@@ -24,7 +24,8 @@ func lexiconRow(t *output.Table, name string, lexicon *index.Lexicon) error {
 	return t.Text(name).Int(int64(lexicon.Len())).Int(int64(names)).Int(int64(places)).Int(int64(orgs)).End()
 }
 
-func lexiconCommand(c *console.Console) *cobra.Command {
+// Lexicon returns the command lexicon.
+func Lexicon(c *console.Console) *cobra.Command {
 	cmd := &cobra.Command{Use: "lexicon", Short: "Keep word lists in the store", Example: "  judou lexicon add places places.txt\n  judou lexicon list"}
 	cmd.AddCommand(lexiconAddCommand(c), lexiconDeriveCommand(c), lexiconShowCommand(c),
 		&cobra.Command{
