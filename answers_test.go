@@ -24,6 +24,9 @@ func soak(quick, full int) int {
 	if os.Getenv("JUDOU_SOAK") != "" {
 		return full
 	}
+	if testing.Short() {
+		return (quick + 3) / 4
+	}
 	return quick
 }
 

@@ -41,12 +41,16 @@ func (s *Segment) Locator() (*Locator, error) {
 func (s *Segment) Astral() (positions []uint32, err error) {
 	chars, err := blob.All[rune](s.blob, sectionChars)
 	first, _ := slices.BinarySearch(chars, 0x10000)
-	for _, r := range chars[first:] {
-		postings, err := s.Postings(r)
-		if err != nil {
-			return nil, err
-		}
-		positions = postings.AppendTo(positions)
+	if first == len(chars) {
+		return nil, err
+	}
+	ends, err := blob.Slice[uint32](s.blob, sectionBitmapEnds, first, len(chars)+1)
+	if err != nil {
+		return nil, err
+	}
+	bitmaps, err := blob.Slice[byte](s.blob, sectionBitmaps, int(ends[0]), int(ends[len(ends)-1]))
+	for i := 1; i < len(ends) && err == nil; i++ {
+		positions = postingsOf(bitmaps[ends[i-1]-ends[0] : ends[i]-ends[0]]).AppendTo(positions)
 	}
 	slices.Sort(positions)
 	return positions, err

@@ -21,12 +21,15 @@ type Postings struct {
 // Postings returns the positions of a folded character.
 func (s *Segment) Postings(r rune) (Postings, error) {
 	data, err := s.bitmapOf(r)
-	if len(data) == 0 {
-		return Postings{}, err
+	return postingsOf(data), err
+}
+
+func postingsOf(bitmap []byte) (p Postings) {
+	if len(bitmap) > 0 {
+		p.data = blob.View[uint16](bitmap)
+		p.containers = p.uint32At(2)
 	}
-	p := Postings{data: blob.View[uint16](data)}
-	p.containers = p.uint32At(2)
-	return p, nil
+	return p
 }
 
 func (s *Segment) bitmapOf(r rune) ([]byte, error) {

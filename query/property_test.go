@@ -39,6 +39,9 @@ type trial struct {
 
 func TestFastPathsEqualTheReference(t *testing.T) {
 	for seed := range uint64(40) {
+		if testing.Short() && seed >= 10 {
+			break
+		}
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 1))
 			storetest.Shrink(t, 40<<r.IntN(5))

@@ -29,6 +29,9 @@ var (
 )
 
 func TestTheManualsCommandsWork(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the scripts in testdata run the same commands")
+	}
 	pages := manual(t)
 	for name, page := range pages {
 		examples := example.FindAllStringSubmatch(page, -1)

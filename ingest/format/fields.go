@@ -135,6 +135,9 @@ func (in *input) selectFields(s *survey) (selection, error) {
 	}
 	switch typed := in.options.Field; {
 	case typed == "":
+		if slices.ContainsFunc(s.paths, func(path string) bool { return path != sel.id && s.han[path] > 0 }) {
+			delete(s.han, sel.id) // a name is not the text
+		}
 		path, ok := s.textField()
 		if !ok {
 			return sel, in.wrap(s.unclear())

@@ -26,6 +26,11 @@ func TestNamesAndMetadata(t *testing.T) {
 	}
 }
 
+func TestTheIDIsNotTakenForTheText(t *testing.T) {
+	g, _ := read(t, "a.jsonl", `{"id":"北京市人民政府二〇二〇年度工作报告及附件说明","text":"你好"}`, Options{ID: "id"})
+	same(t, "texts", strings.TrimSpace(g.texts()), "你好")
+}
+
 func TestRecordErrors(t *testing.T) {
 	pair := two(`{"q":"$1","a":"$2","id":1}` + "\n")
 	wantError(t, "a.jsonl", pair, Options{}, "--field", "q, a")

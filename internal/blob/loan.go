@@ -13,6 +13,7 @@ import (
 
 const (
 	maxLoanBlob = 16 << 20 // a larger one has too many checksums to copy
+	loanBytes   = 1 << 20  // between two recyclings; the rest is read from the map
 	maxLoanRead = 256 << 10
 	minHead     = 4 * blockSize // of the payload, which is copied along with the checksums
 	maxHead     = 16 * blockSize
@@ -65,8 +66,11 @@ func (l *Loan) read(from, to int) ([]byte, error) {
 		return l.head[table+from : table+to : table+to], nil
 	}
 	start, end := from/blockSize*blockSize, min(b.Size(), blocksIn(to)*blockSize)
-	if used := len(l.copies); used+end-start > cap(l.copies) { // what was read before keeps the old memory
-		l.copies = make([]byte, 0, max(2*cap(l.copies), maxLoanRead))
+	if l.copies == nil {
+		l.copies = make([]byte, 0, loanBytes)
+	}
+	if len(l.copies)+end-start > loanBytes {
+		return b.read(from, to)
 	}
 	blocks := l.copies[len(l.copies):][:end-start]
 	l.copies = l.copies[:len(l.copies)+len(blocks)]

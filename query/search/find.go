@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 
@@ -15,6 +16,7 @@ import (
 type finder struct {
 	machine
 	*scratch
+	ctx      context.Context
 	snapshot *store.Snapshot
 	program  *program
 	postings []index.Postings
@@ -23,7 +25,7 @@ type finder struct {
 
 // scratch is the memory that a finder reuses, from segment to segment and from search to search.
 type scratch struct {
-	bits         bitset
+	bits, taken  bitset
 	starts, ends []uint32
 	afters       []uint32
 	merged       []uint64
@@ -35,8 +37,8 @@ type scratch struct {
 // Memory that is not touched costs nothing, unlike each step of a slice's growth.
 var scratches = sync.Pool{New: func() any { return &scratch{starts: make([]uint32, 0, 1<<16)} }}
 
-func (s *Searcher) newFinder(p *program) *finder {
-	f := &finder{scratch: scratches.Get().(*scratch), snapshot: s.Scope.Snapshot, program: p}
+func (s *Searcher) newFinder(ctx context.Context, p *program) *finder {
+	f := &finder{ctx: ctx, scratch: scratches.Get().(*scratch), snapshot: s.Scope.Snapshot, program: p}
 	f.machine = machine{cutter: s.cutter, memos: make([]memo, p.memos), borrower: &f.loans}
 	return f
 }
@@ -53,22 +55,26 @@ func (f *finder) find(r region) (*Hits, error) {
 	number := r[0].Segment
 	f.enter(number)
 	f.hits.Segment, f.merged = number, f.merged[:0]
-	var ends []uint32 // of all branches, in the order found
+	if len(f.program.branches) == 1 {
+		return &f.hits, f.findBranch(&f.program.branches[0], r)
+	}
+	// Of the branches that match at one start, the first wins.
+	f.taken = f.taken.cleared(f.length)
 	for i := range f.program.branches {
-		if err := f.findBranch(&f.program.branches[i], r); err != nil || len(f.program.branches) == 1 {
-			return &f.hits, err
+		if err := cmp.Or(f.findBranch(&f.program.branches[i], r), f.ctx.Err()); err != nil {
+			return nil, err
 		}
 		for j, start := range f.hits.Starts {
-			f.merged, ends = append(f.merged, uint64(start)<<32|uint64(len(ends))), append(ends, uint32(f.hits.End(j)))
+			if word, bit := &f.taken[start>>6], uint64(1)<<(start&63); *word&bit == 0 {
+				*word |= bit
+				f.merged = append(f.merged, uint64(start)<<32|uint64(f.hits.End(j)))
+			}
 		}
 	}
-	// Of the branches that match at one start, the first sorts first, and wins.
 	slices.Sort(f.merged)
 	f.starts, f.ends = f.starts[:0], f.ends[:0]
-	for i, key := range f.merged {
-		if i == 0 || key>>32 != f.merged[i-1]>>32 {
-			f.starts, f.ends = append(f.starts, uint32(key>>32)), append(f.ends, ends[uint32(key)])
-		}
+	for _, hit := range f.merged {
+		f.starts, f.ends = append(f.starts, uint32(hit>>32)), append(f.ends, uint32(hit))
 	}
 	f.hits.Starts, f.hits.ends = f.starts, f.ends
 	return &f.hits, nil

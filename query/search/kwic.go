@@ -120,7 +120,7 @@ func (c *Concordance) All(ctx context.Context) iter.Seq2[Line, error] {
 // eachHit visits the hits, or their sample, in document order. It searches a
 // segment again when it first needs it, and forgets it after its last share.
 func (c *Concordance) eachHit(ctx context.Context, visit func(Hit) bool) error {
-	f := c.searcher.newFinder(c.program)
+	f := c.searcher.newFinder(ctx, c.program)
 	defer f.release()
 	segments := make([]struct {
 		region    region

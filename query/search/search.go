@@ -140,7 +140,7 @@ func (s *Searcher) eachRegion(ctx context.Context, p *program, visit func(worker
 	}
 	finders := make([]*finder, s.Workers())
 	for i := range finders {
-		finders[i] = s.newFinder(p)
+		finders[i] = s.newFinder(ctx, p)
 		defer finders[i].release()
 	}
 	return parallel.Each(ctx, len(s.regions), func(worker, i int) error { return visit(worker, finders[worker], s.regions[i]) })

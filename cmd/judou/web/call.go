@@ -53,7 +53,7 @@ func (s *server) serveEndpoint(w http.ResponseWriter, r *http.Request, name stri
 	in, timeLimit := e.lane, s.pageTime
 	if c.file != "" {
 		rows, timeLimit = &file{w: w, name: strings.ReplaceAll(name, "/", "-"), format: c.file}, s.fileTime
-		if in == quick {
+		if in == quick || in == instant {
 			in = download
 		}
 	}

@@ -32,7 +32,7 @@ const (
 
 func endpoints() map[string]endpoint {
 	return map[string]endpoint{
-		"overview":       {overviewCommand, "", quick},
+		"overview":       {overviewCommand, "", instant},
 		"stats":          {of(storecmd.Stats), "in", quick},
 		"docs":           {of(storecmd.Docs), "in", quick},
 		"lexicons":       {under(storecmd.Lexicon, "list"), "", quick},
@@ -53,6 +53,7 @@ func endpoints() map[string]endpoint {
 		"comma/classify": {under(commacmd.New, "classify"), "method" + textFlags, onText},
 		"sentences":      {of(sentencescmd.New), "level method" + textFlags, onText},
 		"parse":          {parseCommand, textFlags, onText},
+		"fold":           {foldCommand, "", onText},
 		"chart/top":      {topChartCommand, "reach measure lang" + recallFlags + baseFlags, quick},
 		"chart/size":     {sizeChartCommand, "reach measure lang" + recallFlags + baseFlags, quick},
 		"chart/count":    {countChartCommand, "per lang" + searchFlags, quick},

@@ -28,6 +28,7 @@ const (
 	heavy
 	onText
 	download
+	instant // the page needs these to show anything
 	lanes
 )
 
@@ -40,7 +41,7 @@ type limits struct {
 func newLimits() *limits {
 	l := &limits{pageTime: 5 * time.Minute, fileTime: 30 * time.Minute, heapBytes: 2 << 30}
 	// A query uses every core by itself. A few at once only keep a slow one from blocking the rest.
-	for lane, n := range [lanes]int{quick: max(4, runtime.GOMAXPROCS(0)/2), heavy: 1, onText: 2, download: 2} {
+	for lane, n := range [lanes]int{quick: max(4, runtime.GOMAXPROCS(0)/2), heavy: 1, onText: 2, download: 2, instant: 4} {
 		l.slots[lane] = make(chan struct{}, n)
 	}
 	return l

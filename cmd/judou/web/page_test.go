@@ -26,6 +26,7 @@ func TestPage(t *testing.T) {
 	chromium := startBrowser(t)
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"slider": testSlider, "characters": testCharacters, "words": testWords, "search": testSearch, "commas": testCommas, "new data": testNewData,
+		"typed characters": testTypedCharacters, "long text": testLongText,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, chromium) })
 	}
@@ -110,6 +111,7 @@ func testCharacters(t *testing.T, chromium context.Context) {
 	p.click("#keep")
 	p.click(`#iws [data-key="的"]`)
 	p.press("#set form input", "在"+kb.Enter)
+	p.shows(".chip", "+ 是", "+ 在")
 	p.click("#set [name=latin]")
 	now := si.Set{Top: 1, With: "是在", Classes: []string{"punct", "digit"}}
 	p.showsSet(now)
@@ -161,6 +163,24 @@ func testWords(t *testing.T, chromium context.Context) {
 	p.click("#words td.word a")
 	p.is(`[document.querySelector('#pattern').value, document.querySelector('[name=literal]').checked]`, []any{oddWord, true})
 	p.shows("#concordance .notice strong", "No hits")
+}
+
+func testTypedCharacters(t *testing.T, chromium context.Context) {
+	p := openTab(chromium, newSite(t), "lang=en&top=0&without=1")
+	p.press("#set form input", "１在"+kb.Enter)
+	p.shows(".chip", "+ 1", "+ 在")
+	p.press(".chip", kb.Enter)
+	p.is(`document.activeElement.textContent`, "+ 在")
+	p.is(`(location.hash += '&view=search&q=%5Cb茶', true)`, true)
+	p.shows("#boundary", `\b is an edge of the SI set: Punctuation, Digits, Latin · N = 0 · + 在`)
+}
+
+func testLongText(t *testing.T, chromium context.Context) {
+	p := openTab(chromium, newSite(t), "lang=en&view=commas")
+	p.is(`(e => (e.focus(), document.execCommand('insertText', false, 'a'.repeat(20001))))(document.querySelector('#text'))`, true)
+	p.is(`import('./state.js').then(({ state }) => { window.kept = state; }) && window.kept?.text.length`, 20001)
+	p.click("header nav a")
+	p.is(`[kept.view, kept.text.length]`, []any{"recall", 20001})
 }
 
 func testSearch(t *testing.T, chromium context.Context) {

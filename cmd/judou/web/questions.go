@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"judou/cmd/judou/textsource"
 	"judou/comma/models"
 	"judou/comma/sentence"
+	"judou/internal/char"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/query/split"
@@ -114,4 +116,12 @@ func parseCommand(c *call) *cobra.Command {
 	source.AddFlags(cmd.Flags())
 	source.AddEncodingFlag(cmd.Flags())
 	return cmd
+}
+
+// foldCommand lets the page compare what the user typed with the characters of the index.
+func foldCommand(c *call) *cobra.Command {
+	return &cobra.Command{RunE: func(*cobra.Command, []string) error {
+		text, _ := io.ReadAll(c.In) // it is in memory
+		return c.Table([]string{"text"}, func(t *output.Table) error { return t.Text(char.FoldString(string(text))).End() })
+	}}
 }

@@ -21,6 +21,10 @@ export const state = read();
 let listener = () => {};
 let pendingWrite = 0;
 
+// Such a value lives only in memory, and so stays when the address changes.
+const isTooLong = (value) => String(value).length > LONGEST_VALUE;
+const inAddress = (name) => new URLSearchParams(location.hash.slice(1)).has(name);
+
 function read() {
   const given = new URLSearchParams(location.hash.slice(1));
   const values = { ...defaults };
@@ -35,7 +39,7 @@ function read() {
 /** Returns the address of the present state with some changes. */
 export function link(changes = {}) {
   const values = Object.entries({ ...state, page: 0, ...changes });
-  return '#' + new URLSearchParams(values.filter(([name, value]) => value !== defaults[name] && String(value).length <= LONGEST_VALUE));
+  return '#' + new URLSearchParams(values.filter(([name, value]) => value !== defaults[name] && !isTooLong(value)));
 }
 
 function write(method) {
@@ -65,7 +69,7 @@ export function onChange(render) {
   addEventListener('popstate', () => {
     clearTimeout(pendingWrite);
     pendingWrite = 0;
-    Object.assign(state, read());
+    Object.assign(state, read(), Object.fromEntries(Object.entries(state).filter(([name, value]) => isTooLong(value) && !inAddress(name))));
     render();
   });
 }

@@ -131,6 +131,7 @@ export const strings = {
   'sort.right': ['Right', '右侧'],
   sortHelp: ['Sort by this column', '按此列排序'],
   noHits: ['No hits', '没有命中'],
+  boundary: ['\\b is an edge of the SI set: {0}', '\\b 指当前切分标记集的边界：{0}'],
   noHitsHelp: ['“Both scripts” also finds traditional and simplified forms.', '勾选“繁简通搜”可同时查找繁体和简体。'],
   searchIntro: ['Search for any string. The text needs no segmentation.', '可检索任意字串，文本无需分词。'],
   'try.any': ['. is any character', '. 代表任意一个字'],

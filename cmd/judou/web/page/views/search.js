@@ -1,12 +1,12 @@
 // A pattern's concordance, its distribution and its collocates.
 
-import { checkbox, mirrored, named, pageOf, pager, select, syncControls, table } from '../controls.js';
+import { bound, checkbox, mirrored, named, pageOf, pager, select, syncControls, table } from '../controls.js';
 import { corpus, lexicon } from '../corpus.js';
 import { h, put, rove } from '../dom.js';
 import { figureOf, saveFigureButton } from '../figure.js';
 import { decimal, language, number, t } from '../language.js';
 import { Panel, hint, notice } from '../panel.js';
-import { paramsOf, setA } from '../siset.js';
+import { describe, paramsOf, setA } from '../siset.js';
 import { change, link, state } from '../state.js';
 
 const PAGE = 50;
@@ -23,6 +23,8 @@ export function searchLink(word, i) {
   return a;
 }
 
+const usesSet = () => !state.literal && state.q.includes('\\b');
+
 function searchForm() {
   const field = h('input', { id: 'pattern', type: 'search', placeholder: t('pattern'), 'aria-label': t('pattern'), autocomplete: 'off', spellcheck: 'false' });
   const onsubmit = (event) => {
@@ -30,7 +32,8 @@ function searchForm() {
     change({ q: field.value.trim() });
   };
   return h('form.row.find', { role: 'search', onsubmit }, mirrored(field, () => state.q), h('button.primary', {}, t('find')),
-    checkbox('literal', t('literal')), checkbox('anyscript', t('anyscript')));
+    checkbox('literal', t('literal')), checkbox('anyscript', t('anyscript')),
+    bound(h('span.faint', { id: 'boundary' }), (note) => { note.textContent = usesSet() ? t('boundary', describe(setA())) : ''; }));
 }
 
 const introduction = () => notice(t('searchIntro'), h('div.examples', {}, Object.entries(EXAMPLES).map(([name, q]) =>
@@ -104,7 +107,7 @@ export function searchView() {
       if (!state.q) return;
       const params = {
         pattern: state.q, in: state.in, 'fixed-strings': state.literal > 0, 'any-script': state.anyscript > 0,
-        ...(state.q.includes('\\b') && paramsOf(setA())),
+        ...(usesSet() && paramsOf(setA())),
       };
       lines.load([{ path: 'kwic', params: { ...params, sort: state.sort, context: state.context, width: 24, ...pageOf(PAGE) } }]);
       spread.load([{ path: 'chart/count', params: { ...params, per: state.per, lang: language, limit: 1 } }]);

@@ -1,5 +1,6 @@
 // The side bar in which the SI set is made: N, the classes, single characters, and the set to compare with.
 
+import { ask } from '../api.js';
 import { bound, checkbox, labelled, mirrored, named, rebuilt, select, table } from '../controls.js';
 import { corpus } from '../corpus.js';
 import { h, rove } from '../dom.js';
@@ -25,18 +26,28 @@ function charsForm() {
     drop: (typed) => move(typed.join(''), 'without', 'with'),
     addString: (typed) => ({ strings: [...new Set([...stringsOf(state), ...typed])].join(' ') }),
   };
-  const onsubmit = (event) => {
+  const onsubmit = async (event) => {
     event.preventDefault();
-    const typed = field.value.split(/\s+/).filter(Boolean);
+    const body = field.value;
     field.value = '';
+    // If the server is gone, the panels say so.
+    const folded = await ask({ path: 'fold', body }).then(({ rows }) => rows[0].text, () => body);
+    const typed = folded.split(/\s+/).filter(Boolean);
     if (typed.length) change(actions[event.submitter.value](typed));
   };
   return h('form.row', { onsubmit }, field, Object.keys(actions).map((value) => h('button', { value, title: t(`${value}Help`) }, t(value))));
 }
 
 function chips() {
-  const chip = (kind, text, undo) => h(`button.chip.${kind}`, { 'aria-label': t('undo', text), title: t('undo', text), onclick: () => change(undo()) }, text);
-  return rebuilt(h('div.chips'), () => [state.with, state.without, state.strings], () => [
+  const row = h('div.chips');
+  const remove = (button, undo) => {
+    const at = [...row.children].indexOf(button);
+    change(undo());
+    (row.children[at] ?? row.lastElementChild ?? row.parentElement.querySelector('[name=chars]')).focus();
+  };
+  const chip = (kind, text, undo) =>
+    h(`button.chip.${kind}`, { 'aria-label': t('undo', text), title: t('undo', text), onclick: ({ target }) => remove(target, undo) }, text);
+  return rebuilt(row, () => [state.with, state.without, state.strings], () => [
     [...state.with].map((char) => chip('added', `+ ${char}`, () => ({ with: less(state.with, char) }))),
     stringsOf(state).map((s) => chip('added', `+ ${s}`, () => ({ strings: stringsOf(state).filter((other) => other !== s).join(' ') }))),
     [...state.without].map((char) => chip('dropped', `− ${char}`, () => ({ without: less(state.without, char) }))),
