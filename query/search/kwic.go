@@ -6,6 +6,7 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -59,19 +60,10 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	if c.program, err = c.searcher.compile(ctx, req.Pattern); err != nil {
 		return nil, err
 	}
-	var lists [][]share
-	err = c.searcher.shares(ctx, c.program, false, func(shares []share) { lists = append(lists, cloneShares(shares)) })
-	if err != nil {
+	if err := c.findShares(ctx); err != nil {
 		return nil, err
 	}
-	// Each segment is mostly a run of names, and the sort is quick on ordered input.
-	slices.SortFunc(lists, func(a, b []share) int { return compareShares(a[0], b[0]) })
-	c.shares = slices.Concat(lists...)
-	slices.SortFunc(c.shares, compareShares)
 	c.Evidence = c.searcher.Evidence()
-	for _, one := range c.shares {
-		c.Hits += int64(one.hits)
-	}
 	if c.Lines = c.Hits; req.Sample > 0 {
 		c.Lines = min(c.Hits, int64(req.Sample))
 	}
@@ -79,6 +71,39 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 		return nil, request.Wrong("--sort: %d lines are more than the %d that can be sorted; use --sample, --limit or --in", c.Lines, MaxSorted)
 	}
 	return c, nil
+}
+
+// findShares counts the hits, and keeps the shares that the wanted lines can lie in.
+func (c *Concordance) findShares(ctx context.Context) error {
+	wanted := math.MaxInt
+	if c.request.Limit > 0 && c.request.Sort == "" && c.request.Sample == 0 {
+		wanted = c.request.Limit // each has a hit
+	}
+	var lists [][]share
+	var bar *share // the last of as many as are wanted
+	kept := 0
+	err := c.searcher.shares(ctx, c.program, false, func(shares []share) {
+		for i := range shares {
+			c.Hits += int64(shares[i].hits)
+		}
+		if shares = slices.DeleteFunc(shares, func(s share) bool { return bar != nil && compareShares(s, *bar) > 0 }); len(shares) == 0 {
+			return
+		}
+		if lists, kept = append(lists, cloneShares(shares)), kept+len(shares); kept/2 > wanted {
+			first := inOrder(lists)[:wanted]
+			lists, bar, kept = [][]share{first}, &first[wanted-1], wanted
+		}
+	})
+	c.shares = inOrder(lists)
+	return err
+}
+
+func inOrder(lists [][]share) []share {
+	// Each segment is mostly a run of names, and the sort is quick on ordered input.
+	slices.SortFunc(lists, func(a, b []share) int { return compareShares(a[0], b[0]) })
+	shares := slices.Concat(lists...)
+	slices.SortFunc(shares, compareShares)
+	return shares
 }
 
 func cloneShares(shares []share) []share {

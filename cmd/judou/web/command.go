@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -90,6 +91,9 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    maxHeaderBytes,
 	}
+	// With a heap of a few megabytes, the collector would run several times in each
+	// query. This raises its goal and, being untouched, takes no memory itself.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
