@@ -59,6 +59,7 @@ func (s *Segment) decodeParts(parts *[]Part) error {
 		return all[end-len(content) : end]
 	}
 	number := func() int { _, n, _ := l.value(); return n }
+	metas := map[string]map[string]string{} // by their bytes: most documents share theirs with many
 	n, _, _ := l.value()
 	*parts = make([]Part, n)
 	for i := range *parts {
@@ -66,12 +67,16 @@ func (s *Segment) decodeParts(parts *[]Part) error {
 		l.value() // the part's array
 		l.value() // the document's
 		p.Document = Document{Name: text(), SourceLen: number(), Format: text(), Encoding: text()}
-		if l.data[0] != msgpcode.Nil {
+		meta, start := l, len(all)-len(l.data)
+		l.skip(1)
+		encoded := all[start : len(all)-len(l.data)]
+		if p.Document.Meta = metas[encoded]; p.Document.Meta == nil && encoded[0] != msgpcode.Nil {
 			p.Document.Meta = map[string]string{}
-		}
-		for values, _, _ := l.value(); values > 0; values -= 2 {
-			key := text()
-			p.Document.Meta[key] = text()
+			l, metas[encoded] = meta, p.Document.Meta
+			for values, _, _ := l.value(); values > 0; values -= 2 {
+				key := text()
+				p.Document.Meta[key] = text()
+			}
 		}
 		p.Seq = number()
 		p.Last = l.take(1)[0] == msgpcode.True

@@ -50,7 +50,7 @@ type Document struct {
 	SourceLen int // Name[:SourceLen] names the file
 	Format    string
 	Encoding  string
-	Meta      map[string]string
+	Meta      map[string]string // read-only: documents may share it
 }
 
 // Collection returns the name of the document's collection.

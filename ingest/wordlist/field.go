@@ -12,7 +12,9 @@ func hasHan(s string) bool {
 	return strings.ContainsFunc(s, func(r rune) bool { return r >= 0x2E80 && unicode.Is(unicode.Han, r) })
 }
 
-func consistsOf(s, characters string) bool { return s != "" && strings.Trim(s, characters) == "" }
+func consistsOf(s, characters string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return !strings.ContainsRune(characters, r) })
+}
 
 const (
 	digits = "0123456789"

@@ -65,12 +65,12 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 		}
 	}
 	rows := make([][]CountRow, len(groups))
-	groupOf, err := groupsByDocument(groups)
+	groupOf, err := groupsByPart(snapshot, groups)
 	for i := 0; i < len(req.Patterns) && err == nil; i++ {
 		for g, group := range groups {
 			rows[g] = append(rows[g], CountRow{Group: group.Value, Query: req.Patterns[i], Chars: group.Size.Chars})
 		}
-		err = s.countPattern(ctx, req.Patterns[i], req.Adjunction, func(document []byte) *CountRow { return &rows[groupOf[string(document)]][i] })
+		err = s.countPattern(ctx, req.Patterns[i], req.Adjunction, func(s *share) *CountRow { return &rows[groupOf(s)][i] })
 	}
 	if len(req.Words) > 0 && err == nil {
 		result.Mismatch, err = s.countWords(ctx, req, groups, rows)
@@ -82,30 +82,38 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 	return result, nil
 }
 
-// groupsByDocument leaves out the first group, which a failed look-up gives.
-func groupsByDocument(groups []scope.Group) (map[string]int, error) {
-	groupOf := map[string]int{}
-	for g := 1; g < len(groups); g++ {
-		documents, err := groups[g].Documents()
+// groupsByPart returns a way from a share to the number of its group.
+func groupsByPart(snapshot *store.Snapshot, groups []scope.Group) (func(*share) int32, error) {
+	if len(groups) == 1 {
+		return func(*share) int32 { return 0 }, nil
+	}
+	bySegment := make([][]int32, len(snapshot.Segments()))
+	for g, group := range groups {
+		documents, err := group.Documents()
 		if err != nil {
 			return nil, err
 		}
 		for _, d := range documents {
-			groupOf[d.Name] = g
+			for _, place := range d.Places {
+				byPart := &bySegment[place.Segment]
+				*byPart = append(*byPart, make([]int32, max(0, place.Part+1-len(*byPart)))...)
+				(*byPart)[place.Part] = int32(g)
+			}
 		}
 	}
-	return groupOf, nil
+	return func(s *share) int32 { return bySegment[s.segment][s.part] }, nil
 }
 
-func (s *Searcher) countPattern(ctx context.Context, text string, adjunction bool, rowOf func(document []byte) *CountRow) error {
+func (s *Searcher) countPattern(ctx context.Context, text string, adjunction bool, rowOf func(*share) *CountRow) error {
 	p, err := s.compile(ctx, text)
 	if err != nil {
 		return err
 	}
 	counted := map[string]bool{} // of the documents that have several parts
 	return s.shares(ctx, p, adjunction, func(shares []share) {
-		for _, share := range shares {
-			row := rowOf(share.Name)
+		for i := range shares {
+			share := &shares[i]
+			row := rowOf(share)
 			row.Count += int64(share.hits)
 			row.Adjunction += int64(share.pieces)
 			if share.Whole {

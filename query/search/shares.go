@@ -11,9 +11,9 @@ import (
 // A share is the hits that fall in one part of a document.
 type share struct {
 	index.Label
-	segment      int32
-	first        int32 // among the hits of its segment
-	hits, pieces int32
+	segment, part int32
+	first         int32 // among the hits of its segment
+	hits, pieces  int32
 }
 
 // shares divides a program's hits among the parts. It calls visit, one call at a
@@ -53,7 +53,7 @@ func (f *finder) shareHits(in region, countPieces bool) error {
 			part++
 		}
 		n, _ := slices.BinarySearch(hits.Starts[first:], partStarts[part+1])
-		f.shares = append(f.shares, share{Label: labels.Of(part), segment: int32(hits.Segment), first: int32(first), hits: int32(n)})
+		f.shares = append(f.shares, share{Label: labels.Of(part), segment: int32(hits.Segment), part: int32(part), first: int32(first), hits: int32(n)})
 		first += n
 	}
 	if countPieces {
@@ -91,7 +91,7 @@ func (f *finder) shareChar(segment int, r rune) error {
 	partStarts, labels, err := partsOf(f.segment)
 	for part, first := 0, 0; err == nil && first < total; part++ {
 		if end := postings.Rank(int(partStarts[part+1])); end > first {
-			f.shares = append(f.shares, share{Label: labels.Of(part), segment: int32(segment), first: int32(first), hits: int32(end - first)})
+			f.shares = append(f.shares, share{Label: labels.Of(part), segment: int32(segment), part: int32(part), first: int32(first), hits: int32(end - first)})
 			first = end
 		}
 	}
