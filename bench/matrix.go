@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"log"
 	"os/exec"
 	"strings"
@@ -77,7 +78,7 @@ func (b *bench) matrix(s *subject) {
 		if b.only != "" && !strings.Contains(j.command, b.only) {
 			continue
 		}
-		viaCLI := func() { b.judou(s.db, j.commandLine()...) }
+		viaCLI := func() { b.judouUnread(s.db, j.commandLine()...) }
 		library := steady(j.before, func() {
 			if err := j.library(context.Background()); err != nil {
 				log.Fatalf("%s: %v", j.command, err)
@@ -96,7 +97,9 @@ func (b *bench) matrix(s *subject) {
 			inputs = append(inputs, files...)
 		}
 		evict(append(inputs, s.db))
-		cold := b.judou(s.db, j.commandLine()...).took
+		start := time.Now()
+		viaCLI()
+		cold := time.Since(start)
 		readOnce(append(inputs, s.db)) // for the next job
 		beside := j.peer
 		if beside.time == nil {
@@ -105,6 +108,15 @@ func (b *bench) matrix(s *subject) {
 		theirs := beside.time()
 		fmt.Printf("| `%s` | %s | %s | %s | %s | %s | %s, %s | %.3g |\n", cmp.Or(j.label, j.command),
 			show(library), show(cli), show(cold), show(viaShell), viaHTTP, beside.name, show(theirs), cli.Seconds()/theirs.Seconds())
+	}
+}
+
+// judouUnread drains a command's output from a pipe. Keeping it would cost more than some commands.
+func (b *bench) judouUnread(db string, args ...string) {
+	var notes strings.Builder
+	cmd := exec.Command(b.binary(), append([]string{"--db", db}, args...)...)
+	if cmd.Stdout, cmd.Stderr = io.Discard, &notes; cmd.Run() != nil {
+		log.Fatalf("%q: %s", args, &notes)
 	}
 }
 

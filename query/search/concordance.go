@@ -62,7 +62,12 @@ func NewConcordancer(snapshot *store.Snapshot, context Context) (*Concordancer, 
 		return nil, request.Wrong("--width %d: use 0 to %d characters", context.Width, MaxWidth)
 	}
 	context.Width = max(0, cmp.Or(context.Width, DefaultWidth))
-	return &Concordancer{snapshot: snapshot, context: context, segments: make([]*concordedSegment, len(snapshot.Segments()))}, nil
+	return (&Concordancer{snapshot: snapshot, context: context}).fresh(), nil
+}
+
+// fresh returns a like concordancer, for another goroutine.
+func (c *Concordancer) fresh() *Concordancer {
+	return &Concordancer{snapshot: c.snapshot, context: c.context, segments: make([]*concordedSegment, len(c.snapshot.Segments()))}
 }
 
 func (c *Concordancer) segment(i int) (*concordedSegment, error) {

@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"iter"
-	"maps"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"judou/internal/request"
@@ -121,81 +118,3 @@ func cloneShares(shares []share) []share {
 }
 
 func compareShares(a, b share) int { return cmp.Or(bytes.Compare(a.Name, b.Name), a.Seq-b.Seq) }
-
-// All yields the lines. An error ends the sequence.
-func (c *Concordance) All(ctx context.Context) iter.Seq2[Line, error] {
-	return func(yield func(Line, error) bool) {
-		left := c.request.Limit
-		show := func(hit Hit) bool {
-			line, err := c.concordancer.Line(hit)
-			err = cmp.Or(err, ctx.Err())
-			left--
-			return yield(line, err) && err == nil && left != 0
-		}
-		each := c.eachHit
-		if c.request.Sort != "" {
-			each = c.eachSorted
-		}
-		if err := each(ctx, show); err != nil {
-			yield(Line{}, err)
-		}
-	}
-}
-
-// eachHit visits the hits, or their sample, in document order. It searches a
-// segment again when it first needs it, and forgets it after its last share.
-func (c *Concordance) eachHit(ctx context.Context, visit func(Hit) bool) error {
-	f := c.searcher.newFinder(ctx, c.program)
-	defer f.release()
-	segments := make([]struct {
-		region    region
-		lastShare int
-		hits      *Hits
-	}, len(c.concordancer.segments))
-	for _, r := range c.searcher.regions {
-		segments[r[0].Segment].region = r
-	}
-	for i, one := range c.shares {
-		segments[one.segment].lastShare = i
-	}
-	nextRank, passed := c.ranks(), int64(0)
-	rank := nextRank()
-	for i, one := range c.shares {
-		segment := &segments[one.segment]
-		for ; rank < passed+int64(one.hits); rank = nextRank() {
-			if segment.hits == nil {
-				hits, err := f.find(segment.region)
-				if err = cmp.Or(err, ctx.Err()); err != nil {
-					return err
-				}
-				segment.hits = hits.clone()
-			}
-			if !visit(segment.hits.hit(int(one.first) + int(rank-passed))) {
-				return nil
-			}
-		}
-		if passed += int64(one.hits); i == segment.lastShare {
-			segment.hits = nil
-		}
-	}
-	return nil
-}
-
-// ranks returns a source of the wanted hits' numbers, ascending, and then of Hits.
-func (c *Concordance) ranks() func() int64 {
-	next := int64(-1)
-	if c.Lines == c.Hits {
-		return func() int64 { next++; return next }
-	}
-	// Floyd's algorithm gives every subset the same chance.
-	random, chosen := rand.New(rand.NewPCG(c.request.Seed, 0)), make(map[int64]bool, c.Lines)
-	for n := c.Hits - c.Lines; n < c.Hits; n++ {
-		pick := random.Int64N(n + 1)
-		if chosen[pick] {
-			pick = n
-		}
-		chosen[pick] = true
-	}
-	sample := append(slices.Sorted(maps.Keys(chosen)), c.Hits)
-	return func() int64 { next++; return sample[next] }
-}
