@@ -113,6 +113,21 @@ func (b *Builder) appendFolded(src []byte) {
 // bytes and fold to themselves, which is nearly all of a Chinese text.
 func decodePlain(dst []uint16, src []byte) (read, written int) {
 	for read+4 <= len(src) && written < len(dst) {
+		for read+14 <= len(src) && written+4 <= len(dst) { // four of three bytes at once
+			const leads, ofThree = 0xF00000F0, 0xE00000E0
+			x, y := binary.LittleEndian.Uint64(src[read:]), binary.LittleEndian.Uint64(src[read+6:])
+			x2, y2 := decodeTwo(x), decodeTwo(y)
+			a, b, c, d := uint16(x2), uint16(x2>>24), uint16(y2), uint16(y2>>24)
+			if (x&leads^ofThree)|(y&leads^ofThree) != 0 || char.FoldBit(a)|char.FoldBit(b)|char.FoldBit(c)|char.FoldBit(d) != 0 {
+				break
+			}
+			out := (*[4]uint16)(dst[written:])
+			out[0], out[1], out[2], out[3] = a, b, c, d
+			read, written = read+12, written+4
+		}
+		if read+4 > len(src) || written == len(dst) {
+			break
+		}
 		x := binary.LittleEndian.Uint32(src[read:])
 		u := uint16(x&0x0F)<<12 | uint16(x>>2)&0xFC0 | uint16(x>>16)&0x3F
 		switch {
@@ -129,6 +144,9 @@ func decodePlain(dst []uint16, src []byte) (read, written int) {
 	}
 	return read, written
 }
+
+// decodeTwo takes two characters of three bytes, and gives them at bits 0 and 24.
+func decodeTwo(x uint64) uint64 { return x&0x0F00000F<<12 | x>>2&0xFC0000FC0 | x>>16&0x3F00003F }
 
 func (b *Builder) appendChar(r rune) {
 	folded := char.Fold(r)
@@ -220,11 +238,13 @@ func (b *Builder) Finish() (*Segment, error) {
 	words.addTokens(b.text, b.tokens)
 	evidence := words.Tally()
 	inv := inverters.Get().(*inverter)
-	b.shedIfHuge(inv)
-	inv.invert(b.text)
-	if b.shedIfHuge(inv); len(b.text) <= hugeUnits {
+	if len(b.text) <= hugeUnits {
 		defer inverters.Put(inv)
+	} else {
+		b.positionAt = nil
+		debug.FreeOSMemory()
 	}
+	inv.invert(b.text)
 
 	sections := [segmentSections][]byte{
 		sectionChars:      blob.Raw(inv.chars),
@@ -260,17 +280,9 @@ func (b *Builder) Finish() (*Segment, error) {
 	return segment, nil
 }
 
-// hugeUnits is a size that only a segment with one very long line reaches.
+// hugeUnits is a size that only a segment with one very long line reaches. Each step
+// of such a segment takes a multiple of its size, and the collector would let them add up.
 const hugeUnits = 8 << 20
-
-// shedIfHuge frees the memory of the step before. Each step of a huge segment
-// takes a multiple of its size, and the collector would let them all add up.
-func (b *Builder) shedIfHuge(inv *inverter) {
-	if len(b.text) > hugeUnits {
-		b.positionAt, inv.positions = nil, nil
-		debug.FreeOSMemory()
-	}
-}
 
 func (b *Builder) reset() {
 	if len(b.text) > hugeUnits {

@@ -153,11 +153,11 @@ func (b *commaBuilder) finish() ([][]byte, error) {
 		b.rows[i] = final[number]
 	}
 	b.rowStarts = append(b.rowStarts, len(b.rows))
-	bitmaps := b.invert()
+	bitmaps, bitmapEnds := b.invert()
 
 	sections := make([][]byte, commaSections)
 	sections[commaValueEnds], sections[commaValues] = blob.Raw(valueEnds), values
-	sections[commaBitmapEnds], sections[commaBitmaps] = blob.Raw(bitmaps.ends), blob.Raw(bitmaps.bitmaps)
+	sections[commaBitmapEnds], sections[commaBitmaps] = blob.Raw(bitmapEnds), blob.Raw(bitmaps)
 	sections[commaPositions], sections[commaClasses] = blob.Raw(b.positions), b.classes
 	if len(b.places) > 0 {
 		ends, rows := b.encodeRows()
@@ -168,8 +168,9 @@ func (b *commaBuilder) finish() ([][]byte, error) {
 	return sections, err
 }
 
-// invert groups the commas by feature with a counting sort, as is done for characters.
-func (b *commaBuilder) invert() *inverter {
+// invert groups the commas by feature with a counting sort. It returns their
+// bitmaps or short lists, and 0 and then where each ends, in bytes.
+func (b *commaBuilder) invert() (bitmaps []uint16, ends []uint32) {
 	next := make([]int, len(b.features))
 	for _, feature := range b.rows {
 		next[feature]++
@@ -185,19 +186,17 @@ func (b *commaBuilder) invert() *inverter {
 			next[feature]++
 		}
 	}
-	v, from := &inverter{ends: []uint32{0}, bitmaps: make([]uint16, 0, len(b.rows))}, 0
+	bitmaps, ends, from := make([]uint16, 0, len(b.rows)), []uint32{0}, 0
 	for _, to := range next {
 		group := slices.Compact(commas[from:to])
 		if from = to; len(group) > maxListed {
-			v.appendBitmap(0, group)
-			continue
+			bitmaps = appendBitmap(bitmaps, group)
+		} else {
+			bitmaps = append(bitmaps, blob.View[uint16](blob.Raw(group))...)
 		}
-		for _, comma := range group {
-			v.bitmaps = append(v.bitmaps, uint16(comma), uint16(comma>>16))
-		}
-		v.ends = append(v.ends, uint32(2*len(v.bitmaps)))
+		ends = append(ends, uint32(2*len(bitmaps)))
 	}
-	return v
+	return bitmaps, ends
 }
 
 func (b *commaBuilder) encodeRows() (ends []uint32, rows []byte) {

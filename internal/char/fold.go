@@ -22,9 +22,10 @@ func init() {
 }
 
 // FoldsToItself reports whether folding leaves a character of the basic plane alone.
-func FoldsToItself(r uint16) bool {
-	return basicFolds[r>>6]>>(r&63)&1 == 0
-}
+func FoldsToItself(r uint16) bool { return FoldBit(r) == 0 }
+
+// FoldBit is 1 if folding changes a character of the basic plane. Several can be tested with one branch.
+func FoldBit(r uint16) uint64 { return basicFolds[r>>6] >> (r & 63) & 1 }
 
 // Fold returns the form in which the index sees r, or [Ignored].
 func Fold(r rune) rune {
