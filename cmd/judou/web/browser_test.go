@@ -29,7 +29,13 @@ func startBrowser(t *testing.T) context.Context {
 	if path == "" && os.Getenv("JUDOU_BROWSER") != "" {
 		t.Fatalf("JUDOU_BROWSER names %s, which is not installed", os.Getenv("JUDOU_BROWSER"))
 	} else if path == "" {
-		t.Skip("the browser tests need Chromium or Chrome on the PATH, or named by JUDOU_BROWSER")
+		const reason = "skipping the browser tests: they need Chromium or Chrome on the PATH, or named by JUDOU_BROWSER"
+		// Without -v, `go test ./...` hides all that a passing package prints.
+		if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil && !testing.Verbose() {
+			defer terminal.Close()
+			fmt.Fprintln(terminal, reason)
+		}
+		t.Skip(reason)
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
