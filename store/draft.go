@@ -2,7 +2,9 @@ package store
 
 import (
 	"cmp"
+	"fmt"
 	"os"
+	"path/filepath"
 )
 
 // A draft is a file that nobody reads until it is renamed, so it needs no sync
@@ -60,4 +62,24 @@ func (d *draft) finish() error {
 func (d *draft) abandon() {
 	_ = d.finish()
 	_ = os.Remove(d.file.Name()) // else the next writer does
+}
+
+func (w *writer) publishDraft(generation uint64) error {
+	if err := w.draft.finish(); err != nil {
+		return fmt.Errorf("%s: could not write: %w", w.store.Path, err)
+	}
+	w.closeMappings()
+	err := w.locks.throughGate(w.ctx, exclusive, func() error {
+		err := poll(w.ctx, w.store.Waiting, func() string { return "readers to finish" }, func() (bool, error) {
+			return !openFilesAreFixed || !w.locks.readersBefore(generation), nil
+		})
+		if err != nil {
+			return err
+		}
+		return os.Rename(w.target(), w.path)
+	})
+	if err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(w.path))
 }

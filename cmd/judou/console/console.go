@@ -5,7 +5,6 @@ package console
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -16,9 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"judou/cmd/judou/output"
-	"judou/ingest"
 	"judou/internal/request"
-	"judou/internal/wholefile"
 	"judou/store"
 )
 
@@ -89,13 +86,6 @@ func (c *Console) Width() int {
 // ToTerminal reports whether results go to a terminal.
 func (c *Console) ToTerminal() bool { return !c.toFile() && IsTerminal(c.Out) }
 
-func (c *Console) toFile() bool { return c.Output != "" && c.Output != "-" }
-
-// Note prints one line on standard error.
-func (c *Console) Note(format string, args ...any) {
-	fmt.Fprintln(c.Err, output.Visible(fmt.Sprintf(format, args...)))
-}
-
 // ChosenFormat returns the format that --format or the extension of -o asks for, or "".
 func (c *Console) ChosenFormat() output.Format {
 	byExtension := map[string]output.Format{
@@ -110,64 +100,6 @@ func (c *Console) TableFormat() output.Format {
 		return cmp.Or(c.ChosenFormat(), output.Aligned)
 	}
 	return cmp.Or(c.ChosenFormat(), output.TSV)
-}
-
-// Reads names files or folders that the command reads, so that no output replaces them.
-func (c *Console) Reads(paths ...string) { c.inputs = append(c.inputs, paths...) }
-
-// Write sends what write produces to standard output or, whole or not at all, to the file of -o.
-func (c *Console) Write(write func(io.Writer) error) error {
-	if !c.toFile() {
-		return write(c.Out)
-	}
-	return c.WriteFile(c.Output, write)
-}
-
-// WriteFile writes a file whole or not at all, unless it is a store or an input.
-func (c *Console) WriteFile(path string, write func(io.Writer) error) error {
-	if err := c.CheckOutput(path); err != nil {
-		return err
-	}
-	return wholefile.Write(path, write)
-}
-
-// CheckOutput refuses a path that is a store, a file of its corpus, an input, or an existing file in an input folder.
-func (c *Console) CheckOutput(path string) error {
-	absolute, _ := filepath.Abs(path)
-	for _, file := range c.Store().Files() {
-		if other, _ := filepath.Abs(file); other == absolute {
-			return request.Wrong("%s is the store; write to another file", path)
-		}
-	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil //nolint:nilerr // there is no file to lose
-	}
-	if store.Is(path) {
-		return request.Wrong("%s is a store; write to another file", path)
-	}
-	var isSource bool
-	_ = c.View(context.Background(), func(snapshot *store.Snapshot) (err error) { // with no store to read, it is no source
-		isSource, err = ingest.IsSource(snapshot, path)
-		return err
-	})
-	if isSource {
-		return request.Wrong("%s is a file of the corpus; write to another file", path)
-	}
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		absolute = resolved
-	}
-	for _, input := range c.inputs {
-		inputInfo, err := os.Stat(input)
-		if input == "-" {
-			inputInfo, err = os.Stdin.Stat()
-		}
-		for at := absolute; err == nil && at != filepath.Dir(at); at = filepath.Dir(at) {
-			if info, err := os.Stat(at); err == nil && os.SameFile(info, inputInfo) {
-				return request.Wrong("%s is an input; write to another file", path)
-			}
-		}
-	}
-	return nil
 }
 
 // Table prints the rows that fill adds, as the shared flags ask.
@@ -185,4 +117,12 @@ func (c *Console) Table(columns []string, fill func(*output.Table) error) error 
 		}
 		return nil
 	})
+}
+
+// View runs read on the console's snapshot or, if it has none, on a new one of the store.
+func (c *Console) View(ctx context.Context, read func(*store.Snapshot) error) error {
+	if c.Snapshot != nil {
+		return read(c.Snapshot)
+	}
+	return c.Store().View(ctx, read)
 }

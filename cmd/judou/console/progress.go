@@ -1,7 +1,6 @@
 package console
 
 import (
-	"fmt"
 	"sync"
 	"time"
 
@@ -42,12 +41,4 @@ func (p *Progress) Close() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
-}
-
-// Plural returns a number with its noun: "1 line", "2 lines".
-func Plural[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

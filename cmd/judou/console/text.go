@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"io"
-	"os"
 	"strings"
 
 	"judou/cmd/judou/output"
@@ -37,10 +36,4 @@ func (t terminalText) Write(p []byte) (int, error) {
 		rest = rest[next:]
 	}
 	return len(p), nil
-}
-
-// OutputIsFolder reports whether -o names a folder.
-func (c *Console) OutputIsFolder() bool {
-	info, err := os.Stat(c.Output)
-	return err == nil && info.IsDir() || c.Output != "" && os.IsPathSeparator(c.Output[len(c.Output)-1])
 }

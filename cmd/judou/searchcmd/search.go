@@ -11,7 +11,6 @@ import (
 	"judou/cmd/judou/output"
 	"judou/internal/request"
 	"judou/query/search"
-	"judou/store"
 )
 
 const patternHelp = `
@@ -55,84 +54,6 @@ func noteNoHits(c *console.Console, options search.Options, pattern string) {
 	if i := strings.IndexAny(pattern, "｜＄￥＃＊＠＼［【（"); i >= 0 && !options.Literal {
 		c.Note("%s has no hits: %c is an ordinary character, and operators are typed in ASCII", pattern, []rune(pattern[i:])[0])
 	}
-}
-
-// KWIC returns the command kwic.
-func KWIC(c *console.Console) *cobra.Command {
-	var req search.KWICRequest
-	cmd := &cobra.Command{
-		Use:     "kwic PATTERN",
-		Short:   "Show the hits of a pattern in their context",
-		Long:    "Show the hits of a pattern in their context, as written." + patternHelp,
-		Example: "  judou kwic '把$10给' --sort right\n  judou kwic 的 --sample 200 --context sentence -o sample.csv",
-		Args:    onePattern,
-	}
-	flags := cmd.Flags()
-	OptionFlags(flags, &req.Options)
-	contextOf := ContextFlags(flags)
-	flags.StringVar((*string)(&req.Sort), "sort", "", "order the lines by the text on one `SIDE`: left, right or match")
-	flags.IntVar(&req.Sample, "sample", 0, "keep `N` hits, drawn at random")
-	flags.Uint64Var(&req.Seed, "seed", 1, "the `NUMBER` that decides the sample")
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		req.Pattern, req.Limit = args[0], c.Limit()
-		if req.Context, err = contextOf(); err != nil {
-			return err
-		}
-		return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
-			concordance, err := search.KWIC(cmd.Context(), snapshot, req)
-			if err != nil {
-				return err
-			}
-			if c.NoteEvidence(concordance.Evidence); concordance.Hits == 0 {
-				noteNoHits(c, req.Options, req.Pattern)
-			} else if concordance.Lines < concordance.Hits {
-				c.Note("a sample of %d from %d hits, with seed %d", concordance.Lines, concordance.Hits, req.Seed)
-			}
-			return PrintLines(c, nil, func(t Lines) error {
-				t.Total = concordance.Lines
-				for line, err := range concordance.All(cmd.Context()) {
-					if err == nil {
-						err = t.Add(line).End()
-					}
-					if err != nil {
-						return err
-					}
-				}
-				return nil
-			})
-		})
-	}
-	return cmd
-}
-
-// Freq returns the command freq.
-func Freq(c *console.Console) *cobra.Command {
-	var req search.FreqRequest
-	cmd := &cobra.Command{
-		Use:     "freq PATTERN",
-		Short:   "List what a pattern matches, by falling count",
-		Long:    "List what a pattern matches, by falling count." + patternHelp,
-		Example: "  judou freq '@A@A@B@B' --in novels\n  judou freq '越.越.' --min-count 5",
-		Args:    onePattern,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			req.Pattern, req.Limit = args[0], c.Limit()
-			defer console.KeepTo(search.FreqMemory)()
-			return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
-				forms, err := search.Freq(cmd.Context(), snapshot, req)
-				if err != nil {
-					return err
-				}
-				defer forms.Close()
-				if c.NoteEvidence(forms.Evidence); forms.Distinct == 0 && req.MinCount <= 1 {
-					noteNoHits(c, req.Options, req.Pattern)
-				}
-				return console.Counts(cmd.Context(), c, forms.Distinct, forms.All)
-			})
-		},
-	}
-	OptionFlags(cmd.Flags(), &req.Options)
-	cmd.Flags().Int64Var(&req.MinCount, "min-count", 0, "keep the forms that occur at least `N` times")
-	return cmd
 }
 
 func printRows[Row any](c *console.Console, columns []string, rows []Row, addCells func(*output.Table, Row)) error {

@@ -1,9 +1,6 @@
 package console
 
 import (
-	"context"
-	"fmt"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -12,23 +9,7 @@ import (
 	"judou/internal/request"
 	"judou/query/iws"
 	"judou/query/si"
-	"judou/store"
 )
-
-// View runs read on the console's snapshot or, if it has none, on a new one of the store.
-func (c *Console) View(ctx context.Context, read func(*store.Snapshot) error) error {
-	if c.Snapshot != nil {
-		return read(c.Snapshot)
-	}
-	return c.Store().View(ctx, read)
-}
-
-// NoteEvidence says which word evidence a ranking used, if there was one.
-func (c *Console) NoteEvidence(name string) {
-	if name != "" {
-		c.Note("word evidence: %s (%s)", name, iws.DescribeEvidence(name))
-	}
-}
 
 // InFlag adds --in.
 func InFlag(flags *pflag.FlagSet, in *[]string) {
@@ -128,27 +109,4 @@ func TopsFlag(flags *pflag.FlagSet, tops *[]int, shown string) {
 		}
 		return nil
 	}}, "top", "add the first `N` IIWs; a list (0,1,10) or a range (0-500) gives rows for each")
-}
-
-// KeepTo makes the collector keep garbage within a budget too, until the returned function is called.
-func KeepTo(bytes int64) (restore func()) {
-	before := debug.SetMemoryLimit(-1)
-	debug.SetMemoryLimit(min(before, bytes))
-	return func() { debug.SetMemoryLimit(before) }
-}
-
-// MemoryFlag adds --memory. It leaves bytes 0 when the flag is not given.
-func MemoryFlag(flags *pflag.FlagSet, bytes *int64) {
-	flags.Var(funcValue{"2GB", func(s string) error {
-		number, shift := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(s), "B"), "I"), 0
-		if i := strings.IndexAny(number, "KMGT"); i >= 0 && i == len(number)-1 {
-			number, shift = number[:i], 10*(1+strings.IndexByte("KMGT", number[i]))
-		}
-		n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-		if n *= float64(int64(1) << shift); err != nil || !(n >= 1 && n < 1<<60) {
-			return fmt.Errorf("use a size such as 500MB or 4GB")
-		}
-		*bytes = int64(n)
-		return nil
-	}}, "memory", "keep to this `SIZE` of memory, and use a temporary file for the rest")
 }
