@@ -25,6 +25,7 @@ const (
 
 var classNames = [NumClasses]string{"SB", "COORDIP", "COORDVP", "SentOBJ", "COMP", "ADJ", "OTHER"}
 
+// String returns the name of the class, such as COORDIP.
 func (c Class) String() string {
 	if c >= NumClasses {
 		return fmt.Sprintf("Class(%d)", uint8(c))

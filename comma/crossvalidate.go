@@ -32,7 +32,7 @@ func (train ParserTrainer) CrossValidate(ctx context.Context, sentences []Labell
 		if err != nil {
 			return nil, err
 		}
-		for e, err := range parse.Examples(ctx, Each(held)) {
+		for e, err := range parse.examples(ctx, Each(held)) {
 			if err != nil {
 				return nil, err
 			}

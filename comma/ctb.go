@@ -36,6 +36,7 @@ func ParseFileIDs(list string) (FileIDs, error) {
 	return slices.Compact(ids), nil
 }
 
+// String returns the ids as a list of numbers and ranges.
 func (ids FileIDs) String() string {
 	var parts []string
 	for len(ids) > 0 {

@@ -100,7 +100,7 @@ func (r ExperimentRequest) Run(ctx context.Context) (*Experiment, error) {
 		if err != nil {
 			return nil, err
 		}
-		dev, test = parse.Examples(ctx, Each(parts.Dev)), parse.Examples(ctx, Each(parts.Test))
+		dev, test = parse.examples(ctx, Each(parts.Dev)), parse.examples(ctx, Each(parts.Test))
 	}
 	parsed := listed || r.TrainParser != nil
 	if parsed && len(parts.Dev) > 0 {
@@ -115,8 +115,8 @@ func (r ExperimentRequest) Run(ctx context.Context) (*Experiment, error) {
 	return &Experiment{scores, parts, m}, nil
 }
 
-// Examples parses the words of the sentences, on all cores.
-func (parse ParseFunc) Examples(ctx context.Context, sentences iter.Seq2[Labelled, error]) iter.Seq2[Example, error] {
+// examples parses the words of the sentences, on all cores.
+func (parse ParseFunc) examples(ctx context.Context, sentences iter.Seq2[Labelled, error]) iter.Seq2[Example, error] {
 	return parallel.InOrder(ctx, sentences, func(sentence Labelled) (Example, error) {
 		parses, err := parse(ctx, sentence.Words)
 		return Example{sentence, parses}, err

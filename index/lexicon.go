@@ -1,6 +1,7 @@
 package index
 
 import (
+	"sort"
 	"sync"
 
 	"judou/internal/blob"
@@ -62,6 +63,11 @@ func (l *Lexicon) Units(w int) []uint16 { return l.words[l.ends[w]:l.ends[w+1]] 
 
 // Word returns word w.
 func (l *Lexicon) Word(w int) string { return units.String(l.Units(w)) }
+
+// Find returns the number of a folded word, by binary search.
+func (l *Lexicon) Find(word []uint16) (w int, found bool) {
+	return sort.Find(l.Len(), func(w int) int { return units.Compare(word, l.Units(w)) })
+}
 
 // TagSets returns the distinct sets of tags, each sorted.
 func (l *Lexicon) TagSets() [][]string { return l.tagSets }

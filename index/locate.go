@@ -64,7 +64,7 @@ func below(positions []uint32, pos int) int {
 
 // Line returns where the line that holds pos starts, and the position of its "\n".
 func (l *Locator) Line(pos int) (start, end int) {
-	return l.lineEnds.Previous(pos) + 1, l.lineEnds.Next(pos)
+	return l.lineEnds.previous(pos) + 1, l.lineEnds.Next(pos)
 }
 
 // Locate returns the line and the column, in characters as written, of the
@@ -73,7 +73,7 @@ func (l *Locator) Locate(pos int) (line, column int) {
 	a := l.anchors[sort.Search(len(l.anchors), func(i int) bool { return int(l.anchors[i].Pos) > pos })-1]
 	from := int(a.Pos)
 	line, column = int(a.Line)+l.lineEnds.Rank(pos)-l.lineEnds.Rank(from), int(a.Column)
-	lineStart := l.lineEnds.Previous(pos) + 1
+	lineStart := l.lineEnds.previous(pos) + 1
 	if lineStart > from {
 		from, column = lineStart, 1
 	}

@@ -197,8 +197,8 @@ func (p Postings) Rank(pos int) (n int) {
 	return n + bits.OnesCount64(bitsetWord(content, low/64*4)&(1<<(low%64)-1))
 }
 
-// Previous returns the last position before pos, or -1.
-func (p Postings) Previous(pos int) int {
+// previous returns the last position before pos, or -1.
+func (p Postings) previous(pos int) int {
 	for c := min(pos>>containerShift, p.containers-1); c >= 0; c-- {
 		content, isBitset := p.container(c)
 		low := min(pos-p.base(c), 1<<containerShift)

@@ -91,7 +91,7 @@ func TestPostingsEqualRoaring(t *testing.T) {
 			if postings.Next(pos) != int(next) || (set[pos/64]>>(pos%64)&1 == 1) != (int(next) == pos) {
 				t.Fatalf("%c at %d: the next is %d, and not %d", c, pos, next, postings.Next(pos))
 			}
-			if previous := postings.Previous(pos); postings.Rank(pos) != i || i == 0 && previous != -1 || i > 0 && previous != int(want[i-1]) {
+			if previous := postings.previous(pos); postings.Rank(pos) != i || i == 0 && previous != -1 || i > 0 && previous != int(want[i-1]) {
 				t.Fatalf("%c at %d: rank %d, and %d before it", c, pos, postings.Rank(pos), previous)
 			}
 			if int(next) == pos {

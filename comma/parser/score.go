@@ -9,12 +9,6 @@ import (
 // Counts tally how many parts of the gold trees and of a parser's trees agree.
 type Counts struct{ Matched, Gold, Found int }
 
-// Precision is the share of the parser's parts that are right.
-func (c Counts) Precision() float64 { return float64(c.Matched) / float64(max(c.Found, 1)) }
-
-// Recall is the share of the gold parts that the parser found.
-func (c Counts) Recall() float64 { return float64(c.Matched) / float64(max(c.Gold, 1)) }
-
 // F1 is the harmonic mean of precision and recall.
 func (c Counts) F1() float64 { return 2 * float64(c.Matched) / float64(max(c.Gold+c.Found, 1)) }
 

@@ -26,6 +26,7 @@ type SyntaxError struct {
 	Problem string
 }
 
+// Error returns the problem after its file and line.
 func (e *SyntaxError) Error() string { return fmt.Sprintf("%s:%d: %s", e.Name, e.Line, e.Problem) }
 
 // An entry is a tree with what stood before it.

@@ -34,6 +34,7 @@ const (
 
 var sourceNames = [numSources]string{"treebank", "predicted"}
 
+// String returns the name that [ParseSource] reads.
 func (s Source) String() string { return sourceNames[s] }
 
 // ParseSource returns the source with this name, in any letter case.

@@ -24,6 +24,7 @@ type Error struct {
 	Message string
 }
 
+// Error returns the message with its place in the pattern.
 func (e *Error) Error() string {
 	const shown = 20
 	typed := []rune(e.Pattern)

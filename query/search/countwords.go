@@ -10,6 +10,7 @@ import (
 	"judou/internal/char"
 	"judou/internal/parallel"
 	"judou/internal/request"
+	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/store"
@@ -168,7 +169,7 @@ func lexiconOf(words []string) (lexicon *index.Lexicon, order []int, err error) 
 	}
 	left := index.AllWords(lexicon)
 	for _, word := range taken {
-		if w := numberOf(lexicon, word); left.Has(w) {
+		if w, _ := lexicon.Find(units.Fold(word)); left.Has(w) {
 			left.Remove(w)
 			order = append(order, w)
 		}

@@ -12,6 +12,7 @@ import (
 // A Mismatch says that a lexicon and a text are in different scripts.
 type Mismatch struct{ Lexicon, Text string }
 
+// String returns a note for the user, which says what to do.
 func (m *Mismatch) String() string {
 	return fmt.Sprintf("the words are in %s characters, and the text in %s ones; --any-script matches both", m.Lexicon, m.Text)
 }

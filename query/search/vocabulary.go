@@ -70,15 +70,10 @@ func (v *Vocabulary) respell(lexicon *index.Lexicon) (err error) {
 	}
 	v.termOf = make([]int32, len(terms))
 	for w, term := range terms {
-		v.termOf[w] = int32(numberOf(v.terms, term))
+		number, _ := v.terms.Find(units.Fold(term))
+		v.termOf[w] = int32(number)
 	}
 	return nil
-}
-
-// numberOf returns the number of a word that the lexicon holds.
-func numberOf(lexicon *index.Lexicon, word string) int {
-	wanted := units.Fold(word)
-	return sort.Search(lexicon.Len(), func(w int) bool { return units.Compare(lexicon.Units(w), wanted) >= 0 })
 }
 
 // Terms returns the number of terms.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -69,14 +68,9 @@ func newFilter(snapshot *store.Snapshot, req Request) (*filter, error) {
 	return f, nil
 }
 
-// lookUp returns the number of a word in a lexicon.
-func lookUp(l *index.Lexicon, word []uint16) (w int, found bool) {
-	return sort.Find(l.Len(), func(w int) int { return units.Compare(word, l.Units(w)) })
-}
-
 func (f *filter) excludes(word string) bool {
 	return slices.ContainsFunc(f.excluded, func(l *index.Lexicon) bool {
-		_, found := lookUp(l, units.Fold(word))
+		_, found := l.Find(units.Fold(word))
 		return found
 	})
 }

@@ -40,7 +40,7 @@ func (r *Result) Grade(snapshot *store.Snapshot, gold *index.Lexicon) ([]Grade, 
 	}
 	for i := range r.Words {
 		word := units.Fold(r.Words[i].Text)
-		_, correct := lookUp(gold, word)
+		_, correct := gold.Find(word)
 		for _, g := range []*Grade{&grades[0], &grades[units.Count(word)]} {
 			if g.Found++; correct {
 				g.Correct++

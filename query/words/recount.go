@@ -38,7 +38,7 @@ func newRecount(words []Word) (*recount, error) {
 	}
 	r := &recount{lexicon.Sieve(index.AllWords(lexicon)), make([]int, len(words))}
 	for i := range words {
-		w, _ := lookUp(lexicon, units.Fold(words[i].Text))
+		w, _ := lexicon.Find(units.Fold(words[i].Text))
 		r.place[w] = i
 	}
 	return r, nil

@@ -54,7 +54,7 @@ func (b Bars) SVG() string {
 	for i, bar := range b.Bars {
 		y, from, to := top+pitch*(float64(i)+0.5), x.at(min(values[i], 0)), x.at(max(values[i], 0))
 		c.printf(`<g data-bar="%v"><title>%v: %v</title><rect x="%v" y="%v" width="%v" height="%v" fill="%v"/>`,
-			i, bar.Label, texts[i], from, y-thickness/2, to-from, thickness, Colour(cmp.Or(bar.Pen, blue)))
+			i, bar.Label, texts[i], from, y-thickness/2, to-from, thickness, penOf(cmp.Or(bar.Pen, blue)).colour)
 		c.text(x.start-margin, y, "end", fit(bar.Label, labelRoom))
 		c.text(to+margin/2, y, "start", fit(texts[i], textRoom))
 		c.printf("</g>\n")

@@ -75,7 +75,7 @@ func (l Lines) SVG() string {
 		for i, p := range s.Points {
 			placed[i] = Point{x.at(p.X), y.at(p.Y)}
 		}
-		c.printf(`<g data-series="%v" data-colour="%v">`, i, Colour(s.Pen))
+		c.printf(`<g data-series="%v" data-colour="%v">`, i, penOf(s.Pen).colour)
 		s.draw(&c, placed, marked(placed))
 		c.printf("</g>\n")
 	}

@@ -16,6 +16,3 @@ var pens = [...]pen{
 
 // penOf returns pen number n, counted from 1. The pens repeat.
 func penOf(n int) pen { return pens[max(n-1, 0)%len(pens)] }
-
-// Colour returns the colour of a pen, for a page that matches its text to a chart.
-func Colour(pen int) string { return penOf(pen).colour }

@@ -75,7 +75,7 @@ func SIFlags(flags *pflag.FlagSet, set *si.Set, tops *[]int) {
 	if tops == nil {
 		flags.IntVar(&set.Top, "top", 0, "add the first `N` IIWs")
 	} else {
-		TopsFlag(flags, tops, "0")
+		topsFlag(flags, tops)
 	}
 	flags.Var((*charsValue)(&set.With), "with", "add each of these `CHARS`; repeatable")
 	flags.StringArrayVar(&set.Strings, "with-string", nil, "add a whole `STRING`; repeatable")
@@ -86,10 +86,10 @@ func SIFlags(flags *pflag.FlagSet, set *si.Set, tops *[]int) {
 // commas accepts what a Chinese keyboard types between the items of a list.
 var commas = strings.NewReplacer("，", ",", "、", ",")
 
-// TopsFlag adds --top as a list of numbers and ranges.
-func TopsFlag(flags *pflag.FlagSet, tops *[]int, shown string) {
+// topsFlag adds --top as a list of numbers and ranges.
+func topsFlag(flags *pflag.FlagSet, tops *[]int) {
 	const longestRange = 100_000
-	flags.Var(funcValue{shown, func(s string) error {
+	flags.Var(funcValue{"0", func(s string) error {
 		for item := range strings.SplitSeq(commas.Replace(s), ",") {
 			from, to, isRange := strings.Cut(item, "-")
 			if !isRange {

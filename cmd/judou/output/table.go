@@ -185,6 +185,15 @@ func (t *Table) End() error {
 	return nil
 }
 
+// AddRows ends each row that cells adds, up to the table's limit.
+func AddRows[Row any](t *Table, rows []Row, cells func(Row)) (err error) {
+	for i := 0; i < len(rows) && err == nil && !t.Full(); i++ {
+		cells(rows[i])
+		err = t.End()
+	}
+	return err
+}
+
 // Full reports whether the limit is reached.
 func (t *Table) Full() bool { return t.limit > 0 && t.rows >= t.limit }
 

@@ -57,12 +57,8 @@ func noteNoHits(c *console.Console, options search.Options, pattern string) {
 }
 
 func printRows[Row any](c *console.Console, columns []string, rows []Row, addCells func(*output.Table, Row)) error {
-	return c.Table(columns, func(t *output.Table) (err error) {
+	return c.Table(columns, func(t *output.Table) error {
 		t.Total = int64(len(rows))
-		for i := 0; i < len(rows) && err == nil && !t.Full(); i++ {
-			addCells(t, rows[i])
-			err = t.End()
-		}
-		return err
+		return output.AddRows(t, rows, func(r Row) { addCells(t, r) })
 	})
 }

@@ -203,12 +203,10 @@ func (s *shell) listChanges(ctx context.Context, c *console.Console, won bool) e
 	if won {
 		changes = o.Won
 	}
-	return c.Table([]string{"word", "freq", "tags", "reason", "detail"}, func(t *output.Table) (err error) {
+	return c.Table([]string{"word", "freq", "tags", "reason", "detail"}, func(t *output.Table) error {
 		t.Total = int64(changes.Count)
-		for i := 0; i < len(changes.Words) && err == nil; i++ {
-			w := &changes.Words[i]
-			err = t.Text(w.Text).Int(w.Freq).List(w.Tags).Text(string(w.Reason)).Text(w.Explain()).End()
-		}
-		return err
+		return output.AddRows(t, changes.Words, func(w recall.Change) {
+			t.Text(w.Text).Int(w.Freq).List(w.Tags).Text(string(w.Reason)).Text(w.Explain())
+		})
 	})
 }

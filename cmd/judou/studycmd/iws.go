@@ -32,7 +32,7 @@ func IWS(c *console.Console) *cobra.Command {
 					return err
 				}
 				c.NoteEvidence(result.Evidence)
-				return c.Table(IWSColumns, func(t *output.Table) error { return IWSRows(t, result.Rows) })
+				return c.Table(IWSColumns, func(t *output.Table) error { return addRanking(t, result.Rows) })
 			})
 		},
 	}
@@ -46,8 +46,8 @@ func IWS(c *console.Console) *cobra.Command {
 // IWSColumns are the columns that [IWSCells] fills.
 var IWSColumns = []string{"rank", "char", "class", "freq", "iwp", "iws"}
 
-// IWSRows adds a whole ranking.
-func IWSRows(t *output.Table, rows []iws.Row) (err error) {
+// addRanking adds a whole ranking.
+func addRanking(t *output.Table, rows []iws.Row) (err error) {
 	t.Total = int64(len(rows))
 	for i := 0; i < len(rows) && err == nil && !t.Full(); i++ {
 		err = IWSCells(t, i+1, rows[i]).End()

@@ -80,7 +80,7 @@ func (v *curves) command(c *call) *cobra.Command {
 				lines.Y.Max = max(lines.Y.Max, r.Rate(count(r)))
 			}
 			lines.Series = append(lines.Series, v.series(rows, req.Top, count, name)...)
-			err = addRows(t, rows, func(r recall.Row) {
+			err = output.AddRows(t, rows, func(r recall.Row) {
 				t.Text(name).Int(r.Chars).Int(int64(r.Top)).Text(r.Category).Int(int64(r.Size)).Int(int64(count(r))).Float(r.Rate(count(r)))
 			})
 			if err != nil {
@@ -197,7 +197,7 @@ func countChartCommand(c *call) *cobra.Command {
 			bars.Bars = append(bars.Bars, chart.Bar{Label: label, Value: r.PerMillion(), Text: fmt.Sprintf("%.1f", r.PerMillion())})
 		}
 		c.extra["svg"], c.extra["count"], c.extra["documents"], c.extra["groups"] = bars.SVG(), hits, documents, len(rows)
-		return addRows(t, rows, func(r search.CountRow) {
+		return output.AddRows(t, rows, func(r search.CountRow) {
 			t.Text(r.Group).Int(r.Count).Int(r.Documents).Float(r.PerMillion()).Int(r.Chars)
 		})
 	})

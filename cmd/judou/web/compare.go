@@ -69,7 +69,7 @@ func compareCommand(c *call) *cobra.Command {
 			if c.extra[change] = words.Count; only != "" && only != change {
 				return nil
 			}
-			return addRows(t, words.Words, func(w recall.Change) { wordCells(t.Text(change), w) })
+			return output.AddRows(t, words.Words, func(w recall.Change) { wordCells(t.Text(change), w) })
 		}
 		if err := list("won", comparison.Won); err != nil {
 			return err
@@ -90,7 +90,7 @@ func missedCommand(c *call) *cobra.Command {
 			return err
 		}
 		c.extra["missed"] = missed.Count
-		return addRows(t, missed.Words, func(w recall.Change) { wordCells(t, w) })
+		return output.AddRows(t, missed.Words, func(w recall.Change) { wordCells(t, w) })
 	})
 	addRecallFlags(cmd.Flags(), &req)
 	return cmd

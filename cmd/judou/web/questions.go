@@ -39,15 +39,6 @@ func whole(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// addRows ends each row that cells adds, up to the table's limit.
-func addRows[Row any](t *output.Table, rows []Row, cells func(Row)) (err error) {
-	for i := 0; i < len(rows) && err == nil && !t.Full(); i++ {
-		cells(rows[i])
-		err = t.End()
-	}
-	return err
-}
-
 // overviewCommand gives what the page needs to offer its choices.
 func overviewCommand(c *call) *cobra.Command {
 	return whole(c.question("collection documents chars", func(_ context.Context, snapshot *store.Snapshot, t *output.Table) error {
@@ -68,7 +59,7 @@ func overviewCommand(c *call) *cobra.Command {
 			"store": filepath.Base(c.DB), "documents": all.Count, "chars": all.Size.Chars,
 			"lexicons": snapshot.LexiconNames(), "keys": append([]string{}, slices.Sorted(maps.Keys(keys))...),
 		})
-		return addRows(t, groups, func(g scope.Group) { t.Text(g.Value).Int(int64(g.Count)).Int(g.Size.Chars) })
+		return output.AddRows(t, groups, func(g scope.Group) { t.Text(g.Value).Int(int64(g.Count)).Int(g.Size.Chars) })
 	}))
 }
 
@@ -79,7 +70,7 @@ func passageCommand(c *call) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return addRows(t, passage.Pieces, func(p split.GradedPiece) {
+		return output.AddRows(t, passage.Pieces, func(p split.GradedPiece) {
 			if t.Text(passage.Document).Int(int64(p.Line)).Text(p.Text).Int(int64(p.CutFrom)); p.SIFrom == si.Never {
 				t.None()
 			} else {

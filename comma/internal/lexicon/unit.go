@@ -23,8 +23,8 @@ type Unit struct {
 	Start, End int
 }
 
-// Normal returns the form in which models see r, or char.Ignored.
-func Normal(r rune) rune {
+// normalForm returns the form in which models see r, or char.Ignored.
+func normalForm(r rune) rune {
 	switch r {
 	case ',', ';', ':', '?', '!', '(', ')':
 		return r - '!' + '！'
@@ -44,7 +44,7 @@ func Units(text string) []Unit {
 	var units []Unit
 	for at := 0; at < len(text); {
 		written, size := utf8.DecodeRuneInString(text[at:])
-		r, last := Normal(written), &Unit{End: -1}
+		r, last := normalForm(written), &Unit{End: -1}
 		if n := len(units); n > 0 && units[n-1].End == at {
 			last = &units[n-1]
 		}

@@ -49,8 +49,8 @@ func (w *Writer) Matrix(m nn.Matrix) {
 
 const minExponent, maxExponent = -12, 4
 
-// ErrMalformed means that bytes are not what a Writer wrote.
-var ErrMalformed = errors.New("its contents are malformed")
+// errMalformed means that bytes are not what a Writer wrote.
+var errMalformed = errors.New("its contents are malformed")
 
 // A Reader takes values from Data. After a failure it sets Err and returns zeros.
 type Reader struct {
@@ -61,7 +61,7 @@ type Reader struct {
 // Require fails the Reader unless ok, and reports whether all is still well.
 func (r *Reader) Require(ok bool) bool {
 	if !ok {
-		r.Data, r.Err = nil, ErrMalformed
+		r.Data, r.Err = nil, errMalformed
 	}
 	return r.Err == nil
 }

@@ -56,8 +56,8 @@ func New(a *nn.Arena, g *Grammar, s Scores) *Chart {
 	return c
 }
 
-// LogTotal is the logarithm of the summed weight of all trees.
-func (c *Chart) LogTotal() float64 {
+// logTotal is the logarithm of the summed weight of all trees.
+func (c *Chart) logTotal() float64 {
 	return math.Log(float64(c.total)) + math.Ln2*float64(c.power[Span(0, c.words)])
 }
 
@@ -65,7 +65,7 @@ func (c *Chart) LogTotal() float64 {
 func (c *Chart) LogProb(tree *Node) float64 {
 	score := 0.0
 	c.grammar.EachPart(c.scores, tree, func(s *float32) { score += float64(*s) })
-	return min(0, score-c.LogTotal())
+	return min(0, score-c.logTotal())
 }
 
 // eachStep lists the steps to a child that is not Transparent.

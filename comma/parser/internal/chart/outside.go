@@ -3,7 +3,7 @@ package chart
 import "judou/comma/internal/nn"
 
 // Marginals returns the probability of every part, which is also the gradient
-// of LogTotal. It retraces New backwards; d holds the gradient of each item,
+// of logTotal. It retraces New backwards; d holds the gradient of each item,
 // and m that of each weight until the last lines.
 func (c *Chart) Marginals() Scores {
 	n, a := c.words, c.arena
