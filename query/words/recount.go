@@ -16,15 +16,6 @@ import (
 // text searched than in that of [Request.Against].
 const Particular = 10
 
-// Lexicon returns words as a lexicon, with their counts.
-func Lexicon(words []Word) (*index.Lexicon, error) {
-	var builder index.LexiconBuilder
-	for i := range words {
-		builder.Add(words[i].Text, words[i].Count)
-	}
-	return builder.Finish()
-}
-
 // A recount counts a list of words in other text.
 type recount struct {
 	sieve *index.Sieve

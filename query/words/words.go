@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"judou/index"
 	"judou/internal/parallel"
 	"judou/internal/request"
 	"judou/internal/units"
@@ -202,4 +203,13 @@ func addExamples(ctx context.Context, text *repeats.Text, words []Word) error {
 		words[i].Example, err = text.Example(units.Fold(words[i].Text), words[i].mark, exampleWidth)
 		return err
 	})
+}
+
+// Lexicon returns words as a lexicon, with their counts.
+func Lexicon(words []Word) (*index.Lexicon, error) {
+	var builder index.LexiconBuilder
+	for i := range words {
+		builder.Add(words[i].Text, words[i].Count)
+	}
+	return builder.Finish()
 }

@@ -65,6 +65,9 @@ func TestSmallCorpora(t *testing.T) {
 		{"thirteen leave no fragment", varied("高山云雾有机绿茶种植示范园"), ""},
 		{"beyond the basic plane", varied("𠮷野家"), "𠮷野家"},
 		{"neither numbers nor foreign words", varied("365") + varied("GDP"), ""},
+		{"not from a decimal point", varied("20.0cm以上") + varied("２０．０ｃｍ左右"), "以上 左右"},
+		{"not from a thousands comma", varied("1,200kg以上"), "以上"},
+		{"a stop or a comma that is in no number", strings.Repeat("好.5G网络。2,3D打印。1.U盘\n", 30), "5G网络 3D打印 U盘"},
 		{"one long repetition", "a" + strings.Repeat("江河", 50_000), ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -102,6 +105,14 @@ func TestSignals(t *testing.T) {
 	if w.Text != "U盘" || w.Count != 4 || w.Example != "他说Ｕ盘坏了。" || w.LeftEntropy != 1.5 || w.RightEntropy != 1.5 ||
 		math.Abs(float64(w.Cohesion)-math.Log2(4.0*18/(4*5))) > 1e-5 {
 		t.Errorf("got %+v", w)
+	}
+}
+
+func TestTheEndOfANumberIsNoOccurrence(t *testing.T) {
+	s := storetest.New(t, map[string]string{"a.txt": "用2.5G网络。\n" + varied("5G网络")}, storetest.Raw)
+	got := find(t, s, words.Request{}).Words
+	if len(got) != 1 || got[0].Count != 30 || !strings.HasPrefix(got[0].Example, "买5G网络") {
+		t.Errorf("got %+v", got)
 	}
 }
 

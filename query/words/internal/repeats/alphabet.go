@@ -99,6 +99,20 @@ func runAt(lines []uint16, i int) (end int, hasLetter bool) {
 	}
 }
 
+// continuesNumber reports whether lines[i] is the first digit after a decimal
+// point or a thousands comma. The run there, as in 20.0cm, is no symbol.
+func continuesNumber(lines []uint16, i int) bool {
+	mark := lines[i-1]
+	if mark != '.' && mark != '．' && mark != ',' || char.ClassOf(units.Before(lines, i-1)) != char.Digit {
+		return false
+	}
+	digits := 0
+	for ; char.ClassOf(units.At(lines, i)) == char.Digit; i += units.Width(units.At(lines, i)) {
+		digits++
+	}
+	return digits == 3 || digits > 0 && mark != ','
+}
+
 // latinRuns returns the runs that often touch a character of class other. No other run can be in a word.
 func latinRuns(ctx context.Context, text *Text, minCount int64) ([]Symbol, error) {
 	counts := make([]map[string]int64, parallel.Workers(len(text.passages)))
@@ -113,7 +127,7 @@ func latinRuns(ctx context.Context, text *Text, minCount int64) ([]Symbol, error
 			}
 			end, hasLetter := runAt(lines, i)
 			touches := char.ClassOf(units.Before(lines, i)) == char.Other || char.ClassOf(units.At(lines, end)) == char.Other
-			if hasLetter && touches && end-i < MaxLength {
+			if hasLetter && touches && end-i < MaxLength && !continuesNumber(lines, i) {
 				counts[worker][units.String(lines[i:end])]++
 			}
 			i = end
@@ -180,7 +194,7 @@ func (a *alphabet) symbolAt(lines []uint16, i int) (code uint16, end int) {
 		if end += 2; char.ClassOf(units.At(lines, i)) == char.Other {
 			unknown = rare
 		}
-	} else if !hasLetter || end-i >= MaxLength {
+	} else if !hasLetter || end-i >= MaxLength || continuesNumber(lines, i) {
 		return edge, end
 	}
 	var key [4 * MaxLength]byte

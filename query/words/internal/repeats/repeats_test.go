@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -32,12 +33,19 @@ func has(token string, class char.Class) bool {
 	return strings.ContainsFunc(token, func(r rune) bool { return char.ClassOf(r) == class })
 }
 
+var restOfNumber = regexp.MustCompile(`\p{Nd}([.．]\p{Nd}|,\p{Nd}{3}(\P{Nd}|$))`)
+
 // contexts returns the neighbours of every occurrence of every string, with "" for an edge.
 func contexts(texts []string, minCount int) map[string][][2]string {
 	var lines [][]string
 	touching := map[string]int{}
 	for _, line := range reference.Lines(texts...) {
 		cut := slices.Concat([]string{""}, tokens(line), []string{""})
+		for i := len(cut) - 1; i >= 3; i-- {
+			if restOfNumber.MatchString(cut[i-2] + cut[i-1] + cut[i]) {
+				cut[i] = ""
+			}
+		}
 		for i, token := range cut {
 			if has(token, char.Latin) && len(units.Fold(token)) < MaxLength && has(cut[i-1]+cut[i+1], char.Other) {
 				touching[token]++
@@ -81,7 +89,7 @@ func entropy(around [][2]string, side int) (bits float64, fixed bool) {
 
 func randomTexts(r *rand.Rand) (files map[string]string, texts []string) {
 	files = map[string]string{}
-	stock := []string{storetest.Text(r, 30), "U盘", "5G网络", "一不山水长人国中是在了的山水长"}
+	stock := []string{storetest.Text(r, 30), "U盘", "5G网络", "2.5G网络", "1,200kg以上", "1,20kg以上", "一不山水长人国中是在了的山水长"}
 	for i := range 60 {
 		text := storetest.Document(r) + storetest.Text(r, 2) + stock[r.IntN(len(stock))] + storetest.Document(r)
 		files[fmt.Sprintf("%02d.txt", i)], texts = text, append(texts, text)

@@ -42,12 +42,12 @@ func NewText(s *scope.Scope) (*Text, error) {
 	return t, err
 }
 
-// Whole reports whether lines[start:end] leaves every run of letters and digits whole.
+// Whole reports whether lines[start:end] leaves every number, and every run of letters and digits, whole.
 func Whole(lines []uint16, start, end int) bool {
 	inRun := func(i int) bool {
 		return char.ClassOf(units.At(lines, i)) >= char.Digit && char.ClassOf(units.Before(lines, i)) >= char.Digit
 	}
-	return !inRun(start) && !inRun(end)
+	return !inRun(start) && !inRun(end) && !continuesNumber(lines, start)
 }
 
 // Example returns the first occurrence of a repeat, as written, with up to width
