@@ -1,4 +1,4 @@
-// Package lexicon holds what the parser knows of words apart from any treebank:
+// Package lexicon holds what the models know of words apart from any treebank:
 // a dictionary, and vectors of words and characters.
 package lexicon
 

@@ -1,4 +1,4 @@
-// Package nn holds the few neural layers that the parser needs, each with a
+// Package nn holds the few neural layers that the models need, each with a
 // forward and a backward pass over float32 matrices.
 //
 // The inner loops have two forms: plain Go, and assembly for x86-64 processors
