@@ -50,6 +50,9 @@ func TestLabelsEqualDecodedParts(t *testing.T) {
 }
 
 func TestPostingsEqualRoaring(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is long, and runs on one goroutine")
+	}
 	r := rand.New(rand.NewPCG(1, 1))
 	text := []rune(strings.Repeat("无", 300_000) + "\n")
 	for i := range 40_000 {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -157,7 +158,9 @@ func TestShellCtrlCCancelsTheCommandAndNotTheShell(t *testing.T) {
 	x.send("ingest c\r", `waiting for`)
 	x.send("\x03", `interrupted.*judou> `)
 	close(release)
-	<-done
+	if err := <-done; !errors.Is(err, index.ErrNoWords) {
+		t.Fatalf("the other writer: %v", err)
+	}
 
 	x.send("sentences\r", `Ctrl-D.*> `)
 	x.send("天黑", `天黑`)

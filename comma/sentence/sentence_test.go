@@ -151,6 +151,9 @@ func checkProperties(t *testing.T, text string) {
 }
 
 func TestProperties(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is long, and runs on one goroutine")
+	}
 	rng := rand.New(rand.NewPCG(1, 2))
 	alphabet := append(strings.Split("他说的𠮷aB12。！?.…，,：“”‘’\"（）[]《》 \u3000\uFEFF\r\n", ""), "\xe4", "\x80")
 	for round := range 5000 {

@@ -11,6 +11,9 @@ import (
 )
 
 func TestMemoryGrowsWithNeitherCharactersNorBranches(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector, which runs with -short, adds to the memory")
+	}
 	var dictionary strings.Builder
 	for i := range rune(20_000) {
 		dictionary.WriteString(string(0x4E00+i) + string(0x20000+i/4))

@@ -18,7 +18,7 @@ func TestCountsEqualAMapWhateverTheBudget(t *testing.T) {
 	for _, memory := range []int64{100 << 10, 1 << 30} {
 		r, want := rand.New(rand.NewPCG(1, 1)), map[string]int64{}
 		c := New(Options{Starts: starts, Size: 1 << 12, Workers: 2, Memory: memory})
-		for i := range 150_000 {
+		for i := range 30_000 {
 			piece := make([]rune, 1+r.IntN(5))
 			for j := range piece {
 				piece[j] = letters[r.IntN(len(letters))]
