@@ -135,7 +135,7 @@ func (in *input) selectFields(s *survey) (selection, error) {
 	}
 	switch typed := in.options.Field; {
 	case typed == "":
-		if slices.ContainsFunc(s.paths, func(path string) bool { return path != sel.id && s.han[path] > 0 }) {
+		if slices.ContainsFunc(s.paths, func(path string) bool { return path != sel.id && (s.han[path] > 0 || isTextName(path)) }) {
 			delete(s.han, sel.id) // a name is not the text
 		}
 		path, ok := s.textField()

@@ -29,6 +29,8 @@ func TestNamesAndMetadata(t *testing.T) {
 func TestTheIDIsNotTakenForTheText(t *testing.T) {
 	g, _ := read(t, "a.jsonl", `{"id":"北京市人民政府二〇二〇年度工作报告及附件说明","text":"你好"}`, Options{ID: "id"})
 	same(t, "texts", strings.TrimSpace(g.texts()), "你好")
+	g, _ = read(t, "a.csv", "id,text\n甲,\n", Options{ID: "id"})
+	same(t, "empty texts", strings.TrimSpace(g.texts()), "")
 }
 
 func TestRecordErrors(t *testing.T) {
