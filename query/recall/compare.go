@@ -3,8 +3,8 @@ package recall
 import (
 	"cmp"
 	"context"
-	"slices"
 
+	"judou/internal/foremost"
 	"judou/internal/parallel"
 	"judou/internal/request"
 	"judou/store"
@@ -97,21 +97,13 @@ func (s *search) changes(missed []int, freqs []int64, limit int) Changes {
 		}
 		return cmp.Or(len(s.words.Units(a))-len(s.words.Units(b)), a-b)
 	}
-	// Trimming now and then spares sorting the many words that nobody will see.
-	limit = min(cmp.Or(limit, len(missed)), len(missed))
-	first, trimmed := make([]int, 0, min(2*limit, len(missed))), false
+	best := foremost.New(len(missed), limit, order)
 	for _, w := range missed {
-		if trimmed && order(w, first[limit-1]) > 0 {
-			continue
-		}
-		if first = append(first, w); len(first) == 2*limit {
-			slices.SortFunc(first, order)
-			first, trimmed = first[:limit], true
-		}
+		best.Add(w)
 	}
-	slices.SortFunc(first, order)
-	changes := Changes{len(missed), make([]Change, limit)}
-	for i, w := range first[:limit] {
+	first := best.Sorted()
+	changes := Changes{len(missed), make([]Change, len(first))}
+	for i, w := range first {
 		changes.Words[i] = Change{s.word(w), freqs[w]}
 	}
 	return changes

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"judou/internal/foremost"
 	"judou/internal/request"
 	"judou/store"
 )
@@ -64,7 +65,7 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	if c.Lines = c.Hits; req.Sample > 0 {
 		c.Lines = min(c.Hits, int64(req.Sample))
 	}
-	if req.Sort != "" && c.sorted() > MaxSorted {
+	if req.Sort != "" && foremost.Held(int(c.Lines), req.Limit) > MaxSorted {
 		return nil, request.Wrong("--sort: %d lines are more than the %d that can be sorted; use --sample, --limit or --in", c.Lines, MaxSorted)
 	}
 	return c, nil

@@ -3,8 +3,8 @@ package search
 import (
 	"cmp"
 	"context"
-	"slices"
 
+	"judou/internal/foremost"
 	"judou/internal/units"
 )
 
@@ -55,10 +55,7 @@ func (c *Concordance) eachSorted(ctx context.Context, visit func(Hit) bool) erro
 		return cmp.Or(units.Compare(keyOf(0, a), keyOf(1, b)), cmp.Compare(a.rank, b.rank))
 	}
 
-	// With a limit, only the best so far are kept, and the last of them bars the rest.
-	hits := make([]sortedHit, 0, c.sorted())
-	var bar *sortedHit
-	limit, rank := c.request.Limit, int64(0)
+	best, rank := foremost.New(int(c.Lines), c.request.Limit, compare), int64(0)
 	err := c.eachHit(ctx, func(hit Hit) bool {
 		rank++
 		h := sortedHit{rank: rank, segment: int32(hit.Segment), start: int32(hit.Start), end: int32(hit.End)}
@@ -66,28 +63,14 @@ func (c *Concordance) eachSorted(ctx context.Context, visit func(Hit) bool) erro
 		for i, u := range key[:min(4, len(key))] {
 			h.head |= uint64(units.Order(u)) << (48 - 16*i)
 		}
-		if bar == nil || compare(h, *bar) < 0 {
-			hits = append(hits, h)
-		}
-		if limit > 0 && len(hits)/2 > limit {
-			slices.SortFunc(hits, compare)
-			hits, bar = hits[:limit], &hits[limit-1]
-		}
+		best.Add(h)
 		return failure == nil
 	})
 	failure = cmp.Or(err, failure)
-	slices.SortFunc(hits, compare)
+	hits := best.Sorted()
 	for i := 0; failure == nil && i < len(hits) && visit(Hit{int(hits[i].segment), int(hits[i].start), int(hits[i].end)}); i++ {
 	}
 	return failure
-}
-
-// sorted returns how many hits a sort holds at once.
-func (c *Concordance) sorted() int64 {
-	if limit := int64(c.request.Limit); limit > 0 && limit < c.Lines {
-		return min(c.Lines, 2*limit+2)
-	}
-	return c.Lines
 }
 
 // appendKey appends what a hit sorts by. No unit of a key is 0.

@@ -43,16 +43,17 @@ func Docs(c *console.Console) *cobra.Command {
 		RunE: tableOf(c, []string{"name", "collection", "format", "encoding", "chars", "tokens", "meta"},
 			func(_ *cobra.Command, snapshot *store.Snapshot, t *output.Table) error {
 				documents, err := snapshot.Match(in)
+				if err != nil {
+					return err
+				}
 				t.Total = int64(len(documents))
-				for i := 0; i < len(documents) && err == nil && !t.Full(); i++ {
-					d := documents[i]
+				return output.AddRows(t, documents, func(d *store.Document) {
 					var meta []string
 					for _, key := range slices.Sorted(maps.Keys(d.Meta)) {
 						meta = append(meta, key+"="+d.Meta[key])
 					}
-					err = t.Text(d.Name).Text(d.Collection()).Text(d.Format).Text(d.Encoding).Int(d.Size.Chars).Int(d.Size.Tokens).List(meta).End()
-				}
-				return err
+					t.Text(d.Name).Text(d.Collection()).Text(d.Format).Text(d.Encoding).Int(d.Size.Chars).Int(d.Size.Tokens).List(meta)
+				})
 			}),
 	}
 	console.InFlag(cmd.Flags(), &in)

@@ -46,13 +46,13 @@ func IWS(c *console.Console) *cobra.Command {
 // IWSColumns are the columns that [IWSCells] fills.
 var IWSColumns = []string{"rank", "char", "class", "freq", "iwp", "iws"}
 
-// addRanking adds a whole ranking.
-func addRanking(t *output.Table, rows []iws.Row) (err error) {
+func addRanking(t *output.Table, rows []iws.Row) error {
 	t.Total = int64(len(rows))
-	for i := 0; i < len(rows) && err == nil && !t.Full(); i++ {
-		err = IWSCells(t, i+1, rows[i]).End()
-	}
-	return err
+	rank := 0
+	return output.AddRows(t, rows, func(r iws.Row) {
+		rank++
+		IWSCells(t, rank, r)
+	})
 }
 
 // IWSCells adds the cells of one character.
