@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"judou/ingest/format"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -89,10 +89,10 @@ func Files(ctx context.Context, s *store.Store, req Request) (Summary, error) {
 
 func (req *Request) validate() error {
 	if len(req.Paths) == 0 {
-		return request.Wrong("name a file or folder to ingest, or - for standard input")
+		return message.BadRequest("name a file or folder to ingest, or - for standard input")
 	}
 	if name := req.Collection; strings.ContainsAny(name, `/\`) || name != "" && strings.Trim(name, ". ") == "" {
-		return request.Wrong("--collection %q: use a plain name, with no slash", name)
+		return message.BadRequest("--collection %q: use a plain name, with no slash", name)
 	}
 	return req.options(Options{}).validate()
 }

@@ -10,7 +10,7 @@ import (
 	"judou/index"
 	"judou/ingest/format"
 	"judou/ingest/wordlist"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -58,10 +58,10 @@ func ReadLexicon(ctx context.Context, paths []string, stdin io.Reader, options w
 // name, and indexes it: about one quick scan of the text. build gets the store's state.
 func PutLexicon(ctx context.Context, s *store.Store, name string, build func(*store.Snapshot) (*index.Lexicon, error)) error {
 	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r == '/' || r == '\\' || unicode.IsControl(r) }) {
-		return request.Wrong("%q cannot name a lexicon: the name comes first, and has no slash", name)
+		return message.BadRequest("%q cannot name a lexicon: the name comes first, and has no slash", name)
 	}
 	if name == "builtin" || name == "corpus" {
-		return request.Wrong("%q cannot name a lexicon: --evidence gives it another meaning", name)
+		return message.BadRequest("%q cannot name a lexicon: --evidence gives it another meaning", name)
 	}
 	return s.Update(ctx, "lexicon "+name, func(tx *store.Tx) error {
 		lexicon, err := build(tx.Base())

@@ -11,7 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"judou/ingest/format"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // Options say how files become documents. A collection remembers them for each
@@ -31,11 +31,11 @@ type Options struct {
 
 func (o Options) validate() error {
 	if err := o.Reader.Validate(); err != nil {
-		return request.Wrong("%w", err)
+		return message.BadRequest("%w", err)
 	}
 	for _, glob := range o.Exclude {
 		if !doublestar.ValidatePattern(glob) {
-			return request.Wrong("--exclude %s: not a valid glob", glob)
+			return message.BadRequest("--exclude %s: not a valid glob", glob)
 		}
 	}
 	_, err := o.pathPattern()
@@ -64,10 +64,10 @@ func (o Options) pathPattern() (*regexp.Regexp, error) {
 	}
 	pattern, err := regexp.Compile(o.MetaFromPath)
 	if err != nil {
-		return nil, request.Wrong("--meta-from-path: %w", err)
+		return nil, message.BadRequest("--meta-from-path: %w", err)
 	}
 	if strings.Join(pattern.SubexpNames(), "") == "" {
-		return nil, request.Wrong(`--meta-from-path needs a named group, such as (?P<year>\d{4})`)
+		return nil, message.BadRequest(`--meta-from-path needs a named group, such as (?P<year>\d{4})`)
 	}
 	return pattern, nil
 }

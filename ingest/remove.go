@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"judou/index"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -13,7 +13,7 @@ import (
 // reads them, and returns their number. It rewrites the segments that held them.
 func Remove(ctx context.Context, s *store.Store, patterns []string) (removed int, err error) {
 	if len(patterns) == 0 {
-		return 0, request.Wrong("name a collection or a document to remove")
+		return 0, message.BadRequest("name a collection or a document to remove")
 	}
 	err = s.Update(ctx, "remove "+strings.Join(patterns, " "), func(tx *store.Tx) error {
 		documents, err := tx.Base().Match(patterns)

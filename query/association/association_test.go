@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"judou/internal/char"
+	"judou/internal/message"
 	"judou/internal/reference"
-	"judou/internal/request"
 	"judou/internal/storetest"
 	"judou/query/association"
 	"judou/store"
@@ -144,7 +144,7 @@ func TestTablesEqualAPlainCount(t *testing.T) {
 				}
 			}
 		}
-		if _, err := association.Keywords(t.Context(), snapshot, association.KeywordsRequest{}); !request.IsWrong(err) {
+		if _, err := association.Keywords(t.Context(), snapshot, association.KeywordsRequest{}); !message.IsBadRequest(err) {
 			t.Errorf("keywords of nothing: got %v", err)
 		}
 	})

@@ -6,7 +6,7 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/search"
 	"judou/store"
 )
@@ -31,7 +31,7 @@ type CollocatesRequest struct {
 // no window, and a word counts if the windows cover all of it.
 func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesRequest) (Result, error) {
 	if min(req.Left, req.Right) < 0 || max(req.Left, req.Right) > MaxWindow {
-		return Result{}, request.Wrong("a window has 0 to %d characters on each side", MaxWindow)
+		return Result{}, message.BadRequest("a window has 0 to %d characters on each side", MaxWindow)
 	}
 	if req.Left+req.Right == 0 {
 		req.Left, req.Right = DefaultWindow, DefaultWindow

@@ -8,7 +8,7 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/script"
 	"judou/query/scope"
 	"judou/query/search"
@@ -73,7 +73,7 @@ func (t *tally) add(item int, n int64) {
 func openItems(snapshot *store.Snapshot, scoring Scoring, anyScript bool) (*items, error) {
 	scoring.Measure = Measure(strings.ToLower(string(cmp.Or(scoring.Measure, LogLikelihood))))
 	if scoring.MinCount = cmp.Or(scoring.MinCount, DefaultMinCount); scoring.MinCount < 0 {
-		return nil, request.Wrong("--min-count cannot be negative")
+		return nil, message.BadRequest("--min-count cannot be negative")
 	}
 	it := &items{Scoring: scoring, anyScript: anyScript}
 	if err := scoring.Measure.check(); err != nil || scoring.Lexicon == "" {

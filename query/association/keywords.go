@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/scope"
 	"judou/store"
 )
@@ -22,14 +22,14 @@ type KeywordsRequest struct {
 // Keywords answers a request. Sizes are in characters, also when words are counted.
 func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest) (Result, error) {
 	if len(req.In) == 0 {
-		return Result{}, request.Wrong("keywords needs --in, to say whose keywords")
+		return Result{}, message.BadRequest("keywords needs --in, to say whose keywords")
 	}
 	it, err := openItems(snapshot, req.Scoring, req.AnyScript)
 	if err != nil {
 		return Result{}, err
 	}
 	if it.Measure == LogDice {
-		return Result{}, request.Wrong("--score logdice is for collocates; use ll, logratio, mi or t")
+		return Result{}, message.BadRequest("--score logdice is for collocates; use ll, logratio, mi or t")
 	}
 	focus, other, err := twoScopes(snapshot, req.In, req.Against)
 	if err != nil {

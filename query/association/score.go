@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // A Table is the frequency of an item in two parts of a corpus, and their sizes.
@@ -34,7 +34,7 @@ var Measures = []Measure{LogLikelihood, MI, TScore, LogDice, LogRatio}
 
 func (m Measure) check() error {
 	if !slices.Contains(Measures, m) {
-		return request.Wrong("--score %s: use ll, mi, t, logdice or logratio", m)
+		return message.BadRequest("--score %s: use ll, mi, t, logdice or logratio", m)
 	}
 	return nil
 }

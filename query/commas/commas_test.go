@@ -13,8 +13,8 @@ import (
 
 	"judou/comma"
 	"judou/ingest"
+	"judou/internal/message"
 	"judou/internal/realdata"
-	"judou/internal/request"
 	"judou/internal/storetest"
 	"judou/query/commas"
 	"judou/store"
@@ -157,7 +157,7 @@ func TestAMistypedFeatureIsRefused(t *testing.T) {
 	w.put(t, map[string]string{"a/1.mrg": "(IP (NN 山) (PU ，) (NN 水))"})
 	for feature, want := range map[string]string{"next_tag": "name=value", "=0": "name=value", "next_tga=NN": "next_tag, next_word"} {
 		_, err := answer(t.Context(), w.Store, commas.Request{Features: []string{feature}})
-		if !request.IsWrong(err) || !strings.Contains(err.Error(), want) {
+		if !message.IsBadRequest(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", feature, err)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/scope"
 	"judou/store"
 )
@@ -66,7 +66,7 @@ func IIWs(ctx context.Context, s *scope.Scope, options Options) (Result, error) 
 // Validate refuses a power that the formula does not have.
 func (o Options) Validate() error {
 	if o.Power < 0 || o.Power > 2 {
-		return request.Wrong("--power %d: use 1 or 2", o.Power)
+		return message.BadRequest("--power %d: use 1 or 2", o.Power)
 	}
 	return nil
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"judou/index"
+	"judou/internal/message"
 	"judou/internal/parallel"
-	"judou/internal/request"
 	"judou/query/recall"
 	"judou/query/scope"
 	"judou/query/si"
@@ -74,10 +74,10 @@ func (r Result) With() string {
 // Choose answers a request. Over the default classes and whole segments, it reads no text.
 func Choose(ctx context.Context, snapshot *store.Snapshot, req Request) (Result, error) {
 	if req.Size < 1 || req.Size > MaxSize {
-		return Result{}, request.Wrong("--size %d: use 1 to %d characters", req.Size, MaxSize)
+		return Result{}, message.BadRequest("--size %d: use 1 to %d characters", req.Size, MaxSize)
 	}
 	if len(req.Strings) > 0 {
-		return Result{}, request.Wrong("--with-string: optimize works on sets of single characters")
+		return Result{}, message.BadRequest("--with-string: optimize works on sets of single characters")
 	}
 	lexicon, err := recall.Lexicon(snapshot, req.Lexicon)
 	if err != nil {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"judou/internal/message"
 	"judou/internal/reference"
-	"judou/internal/request"
 	"judou/internal/storetest"
 	"judou/query/recall"
 	"judou/query/si"
@@ -133,7 +133,7 @@ func TestRecallConfirmsASetOverTheTopN(t *testing.T) {
 			t.Errorf("recall has %d, optimize %d", measured.Rows[0].Recalled, last.Recalled)
 		}
 		for _, req := range []Request{{}, {Size: MaxSize + 1}, {Size: 1, Category: "verb"}, {Size: 1, Set: si.Set{Strings: []string{"的了"}}}} {
-			if _, err := Choose(t.Context(), snapshot, req); !request.IsWrong(err) {
+			if _, err := Choose(t.Context(), snapshot, req); !message.IsBadRequest(err) {
 				t.Errorf("%+v: got %v", req, err)
 			}
 		}

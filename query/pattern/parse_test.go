@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"judou/internal/request"
+	"judou/internal/message"
 	. "judou/query/pattern" //nolint:staticcheck // the trees read better unqualified
 )
 
@@ -58,7 +58,7 @@ var columns = map[string]int{
 func TestErrorsPointAtTheirColumn(t *testing.T) {
 	for text, want := range columns {
 		_, err := Parse(text)
-		if syntax := new(Error); !errors.As(err, &syntax) || syntax.Column != want || !request.IsWrong(err) {
+		if syntax := new(Error); !errors.As(err, &syntax) || syntax.Column != want || !message.IsBadRequest(err) {
 			t.Errorf("%.20q: got %v, want column %d", text, err, want)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"judou/internal/char"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // Limits of a pattern.
@@ -34,7 +34,7 @@ func (e *Error) Error() string {
 }
 
 // Is makes a wrong pattern a wrong request.
-func (e *Error) Is(target error) bool { return target == request.ErrWrong }
+func (e *Error) Is(target error) bool { return target == message.ErrBadRequest }
 
 const end rune = -1
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"judou/index"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // categories gives the start of the tags of each.
@@ -41,7 +41,7 @@ func WordsOf(lexicon *index.Lexicon, category string) (index.WordSet, error) {
 	category = cmp.Or(strings.ToLower(category), "total")
 	c := slices.IndexFunc(categories[:], func(c struct{ name, tag string }) bool { return c.name == category })
 	if c < 0 {
-		return nil, request.Wrong("--category %s: use total, name, place or org", category)
+		return nil, message.BadRequest("--category %s: use total, name, place or org", category)
 	}
 	words, masks := index.NewWordSet(lexicon), categoryMasks(lexicon)
 	for w := range lexicon.Len() {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"judou/internal/foremost"
+	"judou/internal/message"
 	"judou/internal/parallel"
-	"judou/internal/request"
+	"judou/internal/topk"
 	"judou/store"
 )
 
@@ -37,14 +37,14 @@ type Change struct {
 // than two calls of [Measure], and a little for each word that changes.
 func Compare(ctx context.Context, snapshot *store.Snapshot, before, after Request, limit int) (Comparison, error) {
 	if !before.isSingle() || !after.isSingle() || limit < 0 {
-		return Comparison{}, request.Wrong("a comparison takes one value of --top on each side, neither --per nor --growth, and no negative limit")
+		return Comparison{}, message.BadRequest("a comparison takes one value of --top on each side, neither --per nor --growth, and no negative limit")
 	}
 	lexicon, err := Lexicon(snapshot, cmp.Or(before.Lexicon, after.Lexicon))
 	if err != nil {
 		return Comparison{}, err
 	}
 	if after.Lexicon != "" && after.Lexicon != lexicon.Name {
-		return Comparison{}, request.Wrong("a comparison takes one lexicon, not %s and %s", lexicon.Name, after.Lexicon)
+		return Comparison{}, message.BadRequest("a comparison takes one lexicon, not %s and %s", lexicon.Name, after.Lexicon)
 	}
 	freqs, err := lexicon.Freqs()
 	if err != nil {
@@ -97,7 +97,7 @@ func (s *search) changes(missed []int, freqs []int64, limit int) Changes {
 		}
 		return cmp.Or(len(s.words.Units(a))-len(s.words.Units(b)), a-b)
 	}
-	best := foremost.New(len(missed), limit, order)
+	best := topk.New(len(missed), limit, order)
 	for _, w := range missed {
 		best.Add(w)
 	}

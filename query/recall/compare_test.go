@@ -11,8 +11,8 @@ import (
 	"unicode/utf16"
 
 	"judou/internal/char"
+	"judou/internal/message"
 	"judou/internal/reference"
-	"judou/internal/request"
 	"judou/internal/storetest"
 	"judou/query/iws"
 	"judou/query/recall"
@@ -91,7 +91,7 @@ func TestCompareRefusesWhatIsNotTwoSplitsOfOneLexicon(t *testing.T) {
 	storetest.PutLexicon(t, s, "b", map[string]storetest.Word{"水": {}})
 	storetest.View(t, s, func(snapshot *store.Snapshot) {
 		for _, after := range []recall.Request{{Lexicon: "b"}, {Tops: []int{1, 2}}, {Per: "doc"}, {Growth: 2}} {
-			if _, err := recall.Compare(t.Context(), snapshot, recall.Request{Lexicon: "a"}, after, 0); !request.IsWrong(err) {
+			if _, err := recall.Compare(t.Context(), snapshot, recall.Request{Lexicon: "a"}, after, 0); !message.IsBadRequest(err) {
 				t.Errorf("%+v: %v", after, err)
 			}
 		}

@@ -3,7 +3,7 @@ package recall
 import (
 	"context"
 
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -11,7 +11,7 @@ import (
 // [Changes], so the commonest come first. It lists up to limit; 0 is all.
 func Missed(ctx context.Context, snapshot *store.Snapshot, req Request, limit int) (Changes, error) {
 	if !req.isSingle() || limit < 0 {
-		return Changes{}, request.Wrong("missed words take one value of --top, neither --per nor --growth, and no negative limit")
+		return Changes{}, message.BadRequest("missed words take one value of --top, neither --per nor --growth, and no negative limit")
 	}
 	s, err := searchAll(ctx, snapshot, req)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
@@ -63,7 +63,7 @@ func newQuestion(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, re
 		q.tops = []int{req.Top}
 	}
 	if len(q.tops) > MaxTops || slices.Min(q.tops) < 0 {
-		return nil, request.Wrong("--top: give up to %d values of N, none negative", MaxTops)
+		return nil, message.BadRequest("--top: give up to %d values of N, none negative", MaxTops)
 	}
 	req.Top = slices.Max(q.tops)
 	var err error

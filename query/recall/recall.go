@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"judou/internal/message"
 	"judou/internal/parallel"
-	"judou/internal/request"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/store"
@@ -94,7 +94,7 @@ func Lexicon(snapshot *store.Snapshot, name string) (*store.Lexicon, error) {
 	case len(names) == 0:
 		return nil, errors.New("the store has no lexicon; add one with `judou lexicon add` or `judou lexicon derive`")
 	case len(names) > 1:
-		return nil, request.Wrong("choose a lexicon with --lexicon: %s", strings.Join(names, ", "))
+		return nil, message.BadRequest("choose a lexicon with --lexicon: %s", strings.Join(names, ", "))
 	default:
 		name = names[0]
 	}
@@ -105,9 +105,9 @@ func Lexicon(snapshot *store.Snapshot, name string) (*store.Lexicon, error) {
 func MeasureIn(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req Request) (Result, error) {
 	switch {
 	case req.Growth < 0 || req.Growth > MaxGrowth:
-		return Result{}, request.Wrong("--growth %d: use 1 to %d steps", req.Growth, MaxGrowth)
+		return Result{}, message.BadRequest("--growth %d: use 1 to %d steps", req.Growth, MaxGrowth)
 	case req.EqualSize && req.Per == "":
-		return Result{}, request.Wrong("--equal-size needs --per")
+		return Result{}, message.BadRequest("--equal-size needs --per")
 	}
 	q, err := newQuestion(ctx, s, lexicon, req)
 	if err != nil {
@@ -118,7 +118,7 @@ func MeasureIn(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req 
 		return Result{}, err
 	}
 	if len(groups)*max(1, req.Growth)*len(q.tops)*len(categories) > MaxRows {
-		return Result{}, request.Wrong("the groups, steps and values of N make more than %d rows; ask for fewer", MaxRows)
+		return Result{}, message.BadRequest("the groups, steps and values of N make more than %d rows; ask for fewer", MaxRows)
 	}
 	smallest := s.Size.Chars
 	for _, g := range groups {

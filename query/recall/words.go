@@ -3,7 +3,7 @@ package recall
 import (
 	"context"
 
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/units"
 	"judou/query/si"
 	"judou/store"
@@ -33,7 +33,7 @@ type Word struct {
 // Words returns every word of the lexicon, by code point, for one value of N.
 func Words(ctx context.Context, snapshot *store.Snapshot, req Request) (words []Word, evidence string, err error) {
 	if !req.isSingle() {
-		return nil, "", request.Wrong("--words takes one value of --top, and neither --per nor --growth")
+		return nil, "", message.BadRequest("--words takes one value of --top, and neither --per nor --growth")
 	}
 	search, err := searchAll(ctx, snapshot, req)
 	if err != nil {

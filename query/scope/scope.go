@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"judou/index"
+	"judou/internal/message"
 	"judou/internal/parallel"
-	"judou/internal/request"
 	"judou/store"
 )
 
@@ -157,7 +157,7 @@ func (s *Scope) Groups(per string) ([]Group, error) {
 		members[value] = append(members[value], d)
 	}
 	if len(documents) > 0 && len(members[""]) == len(documents) {
-		return nil, request.Wrong("--per %s: no document has that metadata; use collection, doc, or a key that `judou docs` shows", per)
+		return nil, message.BadRequest("--per %s: no document has that metadata; use collection, doc, or a key that `judou docs` shows", per)
 	}
 	var groups []Group
 	for _, value := range slices.Sorted(maps.Keys(members)) {

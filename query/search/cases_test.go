@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"judou/ingest"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/storetest"
 	"judou/query/search"
 	"judou/store"
@@ -69,7 +69,7 @@ func TestOneVeryLongLine(t *testing.T) {
 				t.Errorf("%s: got %d, %v; want %d", pattern, got, err, want)
 			}
 		}
-		if _, err := count(t.Context(), snapshot, "(江河)+a"); !request.IsWrong(err) {
+		if _, err := count(t.Context(), snapshot, "(江河)+a"); !message.IsBadRequest(err) {
 			t.Errorf("a group repeated without end: got %v", err)
 		}
 	})
@@ -78,7 +78,7 @@ func TestOneVeryLongLine(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	over(t, strings.Repeat("哈", 60)+"。", func(snapshot *store.Snapshot) {
 		for pattern, want := range map[string]string{"((哈|.)(哈|.)?)+.。.": "too costly", "((哈.){999}){999}": "smaller counts"} {
-			if _, err := count(t.Context(), snapshot, pattern); !request.IsWrong(err) || !strings.Contains(err.Error(), want) {
+			if _, err := count(t.Context(), snapshot, pattern); !message.IsBadRequest(err) || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v", pattern, err)
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"judou/index"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/units"
 	"judou/query/pattern"
 )
@@ -58,7 +58,7 @@ func (s *Searcher) compile(ctx context.Context, text string) (*program, error) {
 		gaps: map[bool]*charSet{}, referred: map[int]bool{},
 	}
 	if c.survey(tree, 1); c.size > maxSize {
-		return nil, request.Wrong("pattern %s: its repeats and orders come to more than %d steps; use smaller counts", text, maxSize)
+		return nil, message.BadRequest("pattern %s: its repeats and orders come to more than %d steps; use smaller counts", text, maxSize)
 	}
 	if c.usesWords {
 		err = s.checkSegmented()

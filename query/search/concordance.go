@@ -7,7 +7,7 @@ import (
 
 	"judou/comma/sentence"
 	"judou/index"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/units"
 	"judou/store"
 )
@@ -59,7 +59,7 @@ type span struct{ start, end uint32 }
 // NewConcordancer returns a concordancer for the hits of a snapshot.
 func NewConcordancer(snapshot *store.Snapshot, context Context) (*Concordancer, error) {
 	if context.Width < -1 || context.Width > MaxWidth {
-		return nil, request.Wrong("--width %d: use 0 to %d characters", context.Width, MaxWidth)
+		return nil, message.BadRequest("--width %d: use 0 to %d characters", context.Width, MaxWidth)
 	}
 	context.Width = max(0, cmp.Or(context.Width, DefaultWidth))
 	return (&Concordancer{snapshot: snapshot, context: context}).fresh(), nil

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"judou/internal/char"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
@@ -57,7 +57,7 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 		return result, err
 	}
 	if int64(len(groups))*int64(len(req.Patterns)+len(req.Words)) > MaxRows {
-		return result, request.Wrong("the queries and groups make more than %d rows; ask for fewer", MaxRows)
+		return result, message.BadRequest("the queries and groups make more than %d rows; ask for fewer", MaxRows)
 	}
 	if req.Adjunction {
 		if err := s.needCutter(ctx); err != nil {

@@ -8,8 +8,8 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
+	"judou/internal/message"
 	"judou/internal/parallel"
-	"judou/internal/request"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
@@ -160,7 +160,7 @@ func lexiconOf(words []string) (lexicon *index.Lexicon, order []int, err error) 
 			continue
 		}
 		if strings.Contains(word, "\n") || !builder.Add(word, 0) {
-			return nil, nil, request.Wrong("the word %.20q: a word is one line of at most %d characters", word, index.MaxWordLength)
+			return nil, nil, message.BadRequest("the word %.20q: a word is one line of at most %d characters", word, index.MaxWordLength)
 		}
 		taken = append(taken, word)
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"judou/index"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/units"
 	"judou/store"
 )
@@ -162,7 +162,7 @@ func (f *finder) try(match step, pos int) {
 func (f *finder) finish(err error) error {
 	f.hits.Starts, f.hits.ends = f.starts, f.ends
 	if err = cmp.Or(err, f.err); err == nil && f.fuel <= 0 {
-		return request.Wrong("pattern %s: it is too costly on this text; use fewer or shorter gaps and repeats", f.program.text)
+		return message.BadRequest("pattern %s: it is too costly on this text; use fewer or shorter gaps and repeats", f.program.text)
 	}
 	return err
 }

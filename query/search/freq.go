@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/internal/census"
 	"judou/store"
 )
@@ -66,7 +66,7 @@ func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) (*Form
 	var excess atomic.Int64
 	err = s.each(ctx, p, func(worker int, f *finder, hits *Hits) error {
 		if excess.Add(hits.units()-formUnitsPerUnit*int64(f.length)) > spareFormUnits {
-			return request.Wrong("pattern %s: it matches too much text to list; narrow it, or use --in", req.Pattern)
+			return message.BadRequest("pattern %s: it matches too much text to list; narrow it, or use --in", req.Pattern)
 		}
 		return f.deal(hits, c.Dealers[worker])
 	})

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"judou/internal/foremost"
-	"judou/internal/request"
+	"judou/internal/message"
+	"judou/internal/topk"
 	"judou/store"
 )
 
@@ -42,10 +42,10 @@ type Concordance struct {
 // KWIC counts a pattern's hits, and returns their concordance. The lines are made as they are asked for.
 func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Concordance, error) {
 	if req.Sample < 0 || req.Limit < 0 {
-		return nil, request.Wrong("--sample and --limit cannot be negative")
+		return nil, message.BadRequest("--sample and --limit cannot be negative")
 	}
 	if !slices.Contains([]Order{"", ByLeft, ByRight, ByMatch}, req.Sort) {
-		return nil, request.Wrong("--sort %s: use left, right or match", req.Sort)
+		return nil, message.BadRequest("--sort %s: use left, right or match", req.Sort)
 	}
 	c := &Concordance{request: req}
 	var err error
@@ -65,8 +65,8 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	if c.Lines = c.Hits; req.Sample > 0 {
 		c.Lines = min(c.Hits, int64(req.Sample))
 	}
-	if req.Sort != "" && foremost.Held(int(c.Lines), req.Limit) > MaxSorted {
-		return nil, request.Wrong("--sort: %d lines are more than the %d that can be sorted; use --sample, --limit or --in", c.Lines, MaxSorted)
+	if req.Sort != "" && topk.Held(int(c.Lines), req.Limit) > MaxSorted {
+		return nil, message.BadRequest("--sort: %d lines are more than the %d that can be sorted; use --sample, --limit or --in", c.Lines, MaxSorted)
 	}
 	return c, nil
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"judou/internal/foremost"
+	"judou/internal/topk"
 	"judou/internal/units"
 )
 
@@ -55,7 +55,7 @@ func (c *Concordance) eachSorted(ctx context.Context, visit func(Hit) bool) erro
 		return cmp.Or(units.Compare(keyOf(0, a), keyOf(1, b)), cmp.Compare(a.rank, b.rank))
 	}
 
-	best, rank := foremost.New(int(c.Lines), c.request.Limit, compare), int64(0)
+	best, rank := topk.New(int(c.Lines), c.request.Limit, compare), int64(0)
 	err := c.eachHit(ctx, func(hit Hit) bool {
 		rank++
 		h := sortedHit{rank: rank, segment: int32(hit.Segment), start: int32(hit.Start), end: int32(hit.End)}

@@ -14,7 +14,7 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/iws"
 	"judou/query/scope"
 )
@@ -56,7 +56,7 @@ type Cutter struct {
 // New resolves a set against the text of a scope.
 func New(ctx context.Context, s *scope.Scope, set Set) (*Cutter, error) {
 	if set.Top < 0 {
-		return nil, request.Wrong("--top %d: N cannot be negative", set.Top)
+		return nil, message.BadRequest("--top %d: N cannot be negative", set.Top)
 	}
 	if err := set.Ranking.Validate(); err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func (c *Cutter) setClasses(names []string) error {
 			c.classes[char.Latin] = 0
 		case "none", "break", "":
 		default:
-			return request.Wrong("--si %s: the classes are punct, digit and latin, or none", name)
+			return message.BadRequest("--si %s: the classes are punct, digit and latin, or none", name)
 		}
 	}
 	for u := range c.basic {
@@ -122,7 +122,7 @@ func (c *Cutter) addStrings(added []string) error {
 		case len(runes) == 1:
 			c.setLevel(runes[0], 0)
 		case slices.ContainsFunc(runes, func(r rune) bool { return char.ClassOf(r) == char.Break }) || !words.Add(folded, 0):
-			return request.Wrong("--with-string %q: give 1 to %d characters, with no white space", written, index.MaxWordLength)
+			return message.BadRequest("--with-string %q: give 1 to %d characters, with no white space", written, index.MaxWordLength)
 		default:
 			c.Strings = append(c.Strings, folded)
 		}

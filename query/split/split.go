@@ -7,8 +7,8 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
+	"judou/internal/message"
 	"judou/internal/parallel"
-	"judou/internal/request"
 	"judou/query/internal/census"
 	"judou/query/scope"
 	"judou/query/si"
@@ -51,13 +51,13 @@ type Result struct {
 // Count splits the corpus. It takes time in proportion to the text.
 func Count(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, error) {
 	if req.MinCount < 0 || req.MinLen < 0 || req.MaxLen < 0 || req.Limit < 0 {
-		return nil, request.Wrong("--min-count, --min-len, --max-len and --limit cannot be negative")
+		return nil, message.BadRequest("--min-count, --min-len, --max-len and --limit cannot be negative")
 	}
 	if req.MaxLen > 0 && req.MinLen > req.MaxLen {
-		return nil, request.Wrong("--min-len %d is more than --max-len %d", req.MinLen, req.MaxLen)
+		return nil, message.BadRequest("--min-len %d is more than --max-len %d", req.MinLen, req.MaxLen)
 	}
 	if req.Memory = cmp.Or(req.Memory, DefaultMemory); req.Memory < LeastMemory {
-		return nil, request.Wrong("--memory: a split needs at least %d MB", LeastMemory>>20)
+		return nil, message.BadRequest("--memory: a split needs at least %d MB", LeastMemory>>20)
 	}
 	s, err := scope.New(snapshot, req.In)
 	if err != nil {

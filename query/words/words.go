@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"judou/index"
+	"judou/internal/message"
 	"judou/internal/parallel"
-	"judou/internal/request"
 	"judou/internal/units"
 	"judou/query/iws"
 	"judou/query/scope"
@@ -152,17 +152,17 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 func (req *Request) validate() error {
 	switch {
 	case req.MinCount < 0 || req.MinCount == 1:
-		return request.Wrong("--min-count %d: a word must occur at least twice to be found", req.MinCount)
+		return message.BadRequest("--min-count %d: a word must occur at least twice to be found", req.MinCount)
 	case !(req.MinScore <= 1):
-		return request.Wrong("--min-score %v: scores lie in 0 to 1", req.MinScore)
+		return message.BadRequest("--min-score %v: scores lie in 0 to 1", req.MinScore)
 	case req.MinLen < 0 || req.MinLen > MaxLength || req.MaxLen != 0 && (req.MaxLen < MinLength || req.MaxLen > MaxLength):
-		return request.Wrong("--min-len and --max-len: words have %d to %d characters", MinLength, MaxLength)
+		return message.BadRequest("--min-len and --max-len: words have %d to %d characters", MinLength, MaxLength)
 	case req.MaxLen > 0 && req.MinLen > req.MaxLen:
-		return request.Wrong("--min-len %d is more than --max-len %d", req.MinLen, req.MaxLen)
+		return message.BadRequest("--min-len %d is more than --max-len %d", req.MinLen, req.MaxLen)
 	case req.Limit < 0:
-		return request.Wrong("--limit cannot be negative")
+		return message.BadRequest("--limit cannot be negative")
 	case req.Memory != 0 && req.Memory < LeastMemory:
-		return request.Wrong("--memory: finding words needs at least %d MB", LeastMemory>>20)
+		return message.BadRequest("--memory: finding words needs at least %d MB", LeastMemory>>20)
 	}
 	return nil
 }
@@ -185,7 +185,7 @@ func (req *Request) scopes(snapshot *store.Snapshot) (in, against *scope.Scope, 
 	if rest := without(searched, compared); len(rest) > 0 {
 		searched = rest
 	} else if compared = without(compared, searched); len(compared) == 0 {
-		return nil, nil, request.Wrong("--against selects the same documents as are searched; name another part")
+		return nil, nil, message.BadRequest("--against selects the same documents as are searched; name another part")
 	}
 	return scope.Of(snapshot, searched), scope.Of(snapshot, compared), nil
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"judou/ingest"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/storetest"
 	"judou/query/words"
 	"judou/store"
@@ -200,7 +200,7 @@ func TestWrongRequests(t *testing.T) {
 			{MinCount: 1}, {MinScore: 2}, {MinScore: math.NaN()}, {MaxLen: 1}, {MaxLen: 13}, {MinLen: 4, MaxLen: 3}, {Limit: -1}, {Memory: 1 << 20},
 			{Against: []string{"c"}},
 		} {
-			if _, err := words.Find(t.Context(), snapshot, req); !request.IsWrong(err) {
+			if _, err := words.Find(t.Context(), snapshot, req); !message.IsBadRequest(err) {
 				t.Errorf("%+v: got %v", req, err)
 			}
 		}

@@ -22,7 +22,7 @@ import (
 	"judou/cmd/judou/studycmd"
 	"judou/cmd/judou/web"
 	"judou/cmd/judou/wordscmd"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // Exit statuses.
@@ -80,7 +80,7 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 		return StatusInterrupted
 	}
 	c.Note("judou: %s", console.Describe(err))
-	if request.IsWrong(err) {
+	if message.IsBadRequest(err) {
 		return statusWrongCall
 	}
 	return statusFailed
@@ -115,7 +115,7 @@ func execute(ctx context.Context, c *console.Console, args []string, adapt func(
 
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !accepted {
-		return request.Wrong("%w; see `%s`", err, strings.Replace(cmd.CommandPath(), "judou", "judou help", 1))
+		return message.BadRequest("%w; see `%s`", err, strings.Replace(cmd.CommandPath(), "judou", "judou help", 1))
 	}
 	return err
 }
@@ -135,9 +135,9 @@ func requireSubcommands(cmd *cobra.Command) {
 			return nil
 		}
 		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-			return request.Wrong("unknown command %q (did you mean %s?)", args[0], near[0])
+			return message.BadRequest("unknown command %q (did you mean %s?)", args[0], near[0])
 		}
-		return request.Wrong("unknown command %q", args[0])
+		return message.BadRequest("unknown command %q", args[0])
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"judou/cmd/judou/console"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // addCompletion adds the command that prints a shell's script. At each Tab the
@@ -35,7 +35,7 @@ func addCompletion(root *cobra.Command, c *console.Console) {
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 || !slices.Contains(cmd.ValidArgs, args[0]) {
-				return request.Wrong("name one shell: %s", strings.Join(cmd.ValidArgs, ", "))
+				return message.BadRequest("name one shell: %s", strings.Join(cmd.ValidArgs, ", "))
 			}
 			return nil
 		},

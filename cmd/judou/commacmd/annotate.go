@@ -11,7 +11,7 @@ import (
 	"judou/cmd/judou/textsource"
 	"judou/comma/rawtext"
 	"judou/ingest"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -59,7 +59,7 @@ func annotatingModel(ctx context.Context, c *console.Console, name, parser strin
 		return nil, wrong("method", err)
 	}
 	if parser != "" && method == rawtext.Fast {
-		return nil, request.Wrong("--parser names a parser, which --method fast does not use")
+		return nil, message.BadRequest("--parser names a parser, which --method fast does not use")
 	}
 	err = c.View(ctx, func(snapshot *store.Snapshot) error {
 		if name == "" && strings.HasPrefix(snapshot.CommaModel(), string(rawtext.Parse)) {

@@ -13,7 +13,7 @@ import (
 	"judou/cmd/judou/output"
 	"judou/cmd/judou/textsource"
 	"judou/comma"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 func classify(c *console.Console) *cobra.Command {
@@ -36,7 +36,7 @@ func classify(c *console.Console) *cobra.Command {
 				}
 			}
 			if trees && ofRecords {
-				return request.Wrong("--field and --id are for records, and the input holds trees; leave them out")
+				return message.BadRequest("--field and --id are for records, and the input holds trees; leave them out")
 			}
 			if !trees {
 				c.In, raw.Options.Encoding = input.Stdin, r.encoding

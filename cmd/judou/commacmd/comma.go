@@ -10,7 +10,7 @@ import (
 	"judou/cmd/judou/console"
 	"judou/comma"
 	"judou/comma/models"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/textenc"
 )
 
@@ -30,7 +30,7 @@ func wrong(flag string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return request.Wrong("--%s: %v", flag, err)
+	return message.BadRequest("--%s: %v", flag, err)
 }
 
 // A reader turns arguments and flags into the library's inputs.
@@ -115,7 +115,7 @@ func (f *modelFlags) withTrees(c *console.Console, use func(io.Writer) error) er
 		return use(io.Discard)
 	}
 	if f.trees == c.Output {
-		return request.Wrong("--trees and -o name the same file")
+		return message.BadRequest("--trees and -o name the same file")
 	}
 	return c.WriteFile(f.trees, use)
 }

@@ -13,7 +13,7 @@ import (
 	"judou/cmd/judou/textsource"
 	"judou/comma"
 	"judou/comma/tree"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // goldText is the value of a bare --raw.
@@ -43,7 +43,7 @@ func eval(c *console.Console) *cobra.Command {
 				return printEvaluation(c, result, confusion)
 			}
 			if len(args) > 0 || raw.parser != "" {
-				return request.Wrong("a file of text and --parser need --raw")
+				return message.BadRequest("a file of text and --parser need --raw")
 			}
 			// With corrected labels and nothing else, it is the rules that are scored.
 			if req.Model, err = model.load(c, len(kbest) > 0 || r.labels == ""); err != nil {
@@ -99,7 +99,7 @@ func parseMethods(names []string, m *comma.Model, parsed bool) (methods []comma.
 				return nil, wrong("method", err)
 			}
 			if !parsed {
-				return nil, request.Wrong("the method %s needs a parser's output; pass it as --kbest", method)
+				return nil, message.BadRequest("the method %s needs a parser's output; pass it as --kbest", method)
 			}
 			methods = append(methods, method)
 		}

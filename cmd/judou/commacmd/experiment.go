@@ -13,7 +13,7 @@ import (
 	"judou/comma"
 	"judou/comma/rawtext"
 	"judou/comma/tree"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 var partNames = [...]string{"train", "dev", "test"}
@@ -85,7 +85,7 @@ func splitOf(cmd *cobra.Command, lists [len(partNames)]string) (split comma.Spli
 		}
 	}
 	if err := split.Check(); err != nil {
-		return split, request.Wrong("%v", err)
+		return split, message.BadRequest("%v", err)
 	}
 	return split, nil
 }

@@ -12,7 +12,7 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
 	"judou/comma"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 func features(c *console.Console) *cobra.Command {
@@ -29,7 +29,7 @@ func features(c *console.Console) *cobra.Command {
 				return wrong("set", err)
 			}
 			if dictionary != "" && (c.Format != "libsvm" || dictionary == c.Output) {
-				return request.Wrong("--dictionary needs --format libsvm, and a file of its own")
+				return message.BadRequest("--dictionary needs --format libsvm, and a file of its own")
 			}
 			return r.read(cmd, args, set, func(sentences iter.Seq2[comma.Labelled, error]) error {
 				return printFeatures(c, sentences, set, dictionary)

@@ -7,7 +7,7 @@ import (
 
 	"judou/cmd/judou/parsecmd"
 	"judou/comma"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // withFolds lets `comma train` train on cross-validated parser output.
@@ -26,7 +26,7 @@ func withFolds(cmd *cobra.Command, r *treebankReader, training *trainingFlags) *
 			return err
 		}
 		if folds < 2 || r.c.Output == "" || r.c.ToTerminal() {
-			return request.Wrong("ask for 2 folds or more, and name the model's file with -o")
+			return message.BadRequest("ask for 2 folds or more, and name the model's file with -o")
 		}
 		ctx, treebank := cmd.Context(), r.treebank(orStdin(args), r.labels)
 		return r.c.Write(func(w io.Writer) error {

@@ -8,7 +8,7 @@ import (
 	"judou/comma"
 	"judou/comma/rawtext"
 	"judou/comma/sentence"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // rawFlags choose how raw text is read and classified.
@@ -20,7 +20,7 @@ type rawFlags struct {
 // classifier also returns the name of its method.
 func (f *rawFlags) classifier(method string, model *modelFlags) (*rawtext.Classifier, string, error) {
 	if model.trees != "" {
-		return nil, "", request.Wrong("--trees needs trees or K-best lists; make them with \"judou parse --kbest 50\"")
+		return nil, "", message.BadRequest("--trees needs trees or K-best lists; make them with \"judou parse --kbest 50\"")
 	}
 	if method == "" {
 		method = string(model.defaultMethod())

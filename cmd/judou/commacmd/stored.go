@@ -11,7 +11,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/comma"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/commas"
 	"judou/store"
 )
@@ -31,7 +31,7 @@ func (r *treebankReader) addFlags(cmd *cobra.Command) {
 // read calls use with the sentences, which it must not keep.
 func (r *treebankReader) read(cmd *cobra.Command, args []string, set comma.FeatureSet, use func(iter.Seq2[comma.Labelled, error]) error) error {
 	if len(args) > 0 && len(r.in) > 0 {
-		return request.Wrong("--in selects documents of the store; give either it or files")
+		return message.BadRequest("--in selects documents of the store; give either it or files")
 	}
 	treebank := r.treebank(orStdin(args), r.labels)
 	if len(args) > 0 || !r.wantsStore(&treebank) {

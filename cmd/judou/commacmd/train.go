@@ -9,7 +9,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/comma"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 func train(c *console.Console) *cobra.Command {
@@ -27,7 +27,7 @@ func train(c *console.Console) *cobra.Command {
 				return err
 			}
 			if c.Output == "" || c.ToTerminal() {
-				return request.Wrong("name the model's file with -o")
+				return message.BadRequest("name the model's file with -o")
 			}
 			tuning, parses := r.treebank(dev, devLabels), r.input(kbest)
 			return r.read(cmd, args, opts.Needs(), func(sentences iter.Seq2[comma.Labelled, error]) error {
@@ -84,7 +84,7 @@ func (f *trainingFlags) options() (comma.TrainOptions, error) {
 	}
 	opts.TreeOnly = f.given.TreeOnly
 	if !(opts.Variance >= 0) || math.IsInf(opts.Variance, 0) || opts.Iterations < 0 {
-		return opts, request.Wrong("--variance and --iterations must be finite, and 0 or more")
+		return opts, message.BadRequest("--variance and --iterations must be finite, and 0 or more")
 	}
 	return opts, nil
 }

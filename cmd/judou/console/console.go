@@ -15,7 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"judou/cmd/judou/output"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -48,13 +48,13 @@ func (c *Console) AddFlags(flags *pflag.FlagSet) {
 func (c *Console) Check(more []string) error {
 	if c.Format = strings.ToLower(c.Format); c.Format != "" &&
 		!slices.Contains(output.Formats, output.Format(c.Format)) && !slices.Contains(more, c.Format) {
-		return request.Wrong("--format %s: use %s", c.Format, strings.Join(append([]string{"table", "tsv", "csv", "jsonl"}, more...), ", "))
+		return message.BadRequest("--format %s: use %s", c.Format, strings.Join(append([]string{"table", "tsv", "csv", "jsonl"}, more...), ", "))
 	}
 	if ext := strings.ToLower(filepath.Ext(c.Output)); c.Format == "" && (ext == ".xlsx" || ext == ".xls") {
-		return request.Wrong("-o %s: for Excel, write a .csv file", c.Output)
+		return message.BadRequest("-o %s: for Excel, write a .csv file", c.Output)
 	}
 	if c.limit < 0 {
-		return request.Wrong("--limit %d: use 0 for all rows", c.limit)
+		return message.BadRequest("--limit %d: use 0 for all rows", c.limit)
 	}
 	return nil
 }

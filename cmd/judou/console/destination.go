@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"judou/ingest"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/wholefile"
 	"judou/store"
 )
@@ -38,14 +38,14 @@ func (c *Console) CheckOutput(path string) error {
 	absolute, _ := filepath.Abs(path)
 	for _, file := range c.Store().Files() {
 		if other, _ := filepath.Abs(file); other == absolute {
-			return request.Wrong("%s is the store; write to another file", path)
+			return message.BadRequest("%s is the store; write to another file", path)
 		}
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil //nolint:nilerr // there is no file to lose
 	}
 	if store.Is(path) {
-		return request.Wrong("%s is a store; write to another file", path)
+		return message.BadRequest("%s is a store; write to another file", path)
 	}
 	var isSource bool
 	_ = c.View(context.Background(), func(snapshot *store.Snapshot) (err error) { // with no store to read, it is no source
@@ -53,7 +53,7 @@ func (c *Console) CheckOutput(path string) error {
 		return err
 	})
 	if isSource {
-		return request.Wrong("%s is a file of the corpus; write to another file", path)
+		return message.BadRequest("%s is a file of the corpus; write to another file", path)
 	}
 	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
 		absolute = resolved
@@ -65,7 +65,7 @@ func (c *Console) CheckOutput(path string) error {
 		}
 		for at := absolute; err == nil && at != filepath.Dir(at); at = filepath.Dir(at) {
 			if info, err := os.Stat(at); err == nil && os.SameFile(info, inputInfo) {
-				return request.Wrong("%s is an input; write to another file", path)
+				return message.BadRequest("%s is an input; write to another file", path)
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/iws"
 	"judou/query/si"
 )
@@ -56,7 +56,7 @@ func (v *charsValue) Type() string       { return "string" }
 func RankingFlags(flags *pflag.FlagSet, options *iws.Options) {
 	flags.Var(funcValue{"2", func(s string) error {
 		if s != "1" && s != "2" {
-			return request.Wrong("use 1 or 2")
+			return message.BadRequest("use 1 or 2")
 		}
 		options.Power = int(s[0] - '0')
 		return nil
@@ -98,10 +98,10 @@ func topsFlag(flags *pflag.FlagSet, tops *[]int) {
 			first, err1 := strconv.Atoi(strings.TrimSpace(from))
 			last, err2 := strconv.Atoi(strings.TrimSpace(to))
 			if err1 != nil || err2 != nil || first > last {
-				return request.Wrong("use a number, a list such as 0,1,10, or a range such as 0-500")
+				return message.BadRequest("use a number, a list such as 0,1,10, or a range such as 0-500")
 			}
 			if last-first > longestRange-len(*tops) {
-				return request.Wrong("give at most %d values", longestRange+1)
+				return message.BadRequest("give at most %d values", longestRange+1)
 			}
 			for n := range last - first + 1 {
 				*tops = append(*tops, first+n)

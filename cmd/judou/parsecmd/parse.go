@@ -17,7 +17,7 @@ import (
 	"judou/comma/parser"
 	"judou/comma/sentence"
 	"judou/comma/tree"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // New returns the command, with its subcommand.
@@ -33,10 +33,10 @@ func New(c *console.Console) *cobra.Command {
 		Args:    cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if k < 1 || k > tree.MaxParses {
-				return request.Wrong("--kbest %d: use 1 to %d", k, tree.MaxParses)
+				return message.BadRequest("--kbest %d: use 1 to %d", k, tree.MaxParses)
 			}
 			if c.Format != "" {
-				return request.Wrong("--format %s: parse prints only bracketed trees", c.Format)
+				return message.BadRequest("--format %s: parse prints only bracketed trees", c.Format)
 			}
 			if source.Batch = max(16, 1024/k); tokenized {
 				source.Lines, source.Options.Format = true, "text"

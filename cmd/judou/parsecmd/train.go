@@ -12,7 +12,7 @@ import (
 	"judou/comma/models"
 	"judou/comma/parser"
 	"judou/comma/tree"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/internal/textenc"
 )
 
@@ -34,7 +34,7 @@ func NewTrainer(c *console.Console, flags *pflag.FlagSet, prefix string) *Traine
 func (t *Trainer) Train(ctx context.Context, trees []*tree.Node) (*parser.Model, error) {
 	o := t.options
 	if o.Epochs < 0 || o.Networks < 1 || o.Networks > parser.MaxNetworks {
-		return nil, request.Wrong("use 1 to %d networks, and 1 epoch or more", parser.MaxNetworks)
+		return nil, message.BadRequest("use 1 to %d networks, and 1 epoch or more", parser.MaxNetworks)
 	}
 	if o.Background = models.Parser().Background(); console.IsTerminal(t.console.Err) {
 		o.Progress = func(p parser.Progress) {
@@ -64,10 +64,10 @@ func train(c *console.Console) *cobra.Command {
 	cmd.Flags().StringVar(&input.Encoding, "encoding", "", "the input's encoding `NAME` (default: recognise it)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := textenc.Check(input.Encoding); err != nil {
-			return request.Wrong("--encoding: %v", err)
+			return message.BadRequest("--encoding: %v", err)
 		}
 		if c.Output == "" || c.ToTerminal() {
-			return request.Wrong("name the model's file with -o")
+			return message.BadRequest("name the model's file with -o")
 		}
 		if input.Paths = args; len(args) == 0 {
 			input.Paths = []string{"-"}

@@ -17,7 +17,7 @@ import (
 	"judou/cmd/judou/searchcmd"
 	"judou/cmd/judou/storecmd"
 	"judou/ingest"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -38,7 +38,7 @@ With --html, or -o FILE.html, they become one page, with the paper's three figur
 		Annotations: map[string]string{"formats": htmlFormat},
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if cmd.Flags().Changed("html") && page == "" {
-				return request.Wrong("--html needs the name of a file")
+				return message.BadRequest("--html needs the name of a file")
 			}
 			if page != "" && c.Output == "" && c.Format == "" {
 				c.Output, c.Format, page = page, htmlFormat, "" // the page is the only result
@@ -94,7 +94,7 @@ func formatOf(c *console.Console) output.Format {
 func checkFiles(c *console.Console, page string) error {
 	pagePath, _ := filepath.Abs(page)
 	if outputPath, _ := filepath.Abs(c.Output); page == "-" || page != "" && pagePath == outputPath {
-		return request.Wrong("--html %s: beside -o or --format, the page needs a file of its own", page)
+		return message.BadRequest("--html %s: beside -o or --format, the page needs a file of its own", page)
 	}
 	for _, path := range []string{page, c.Output} {
 		if path != "" && path != "-" {

@@ -6,7 +6,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/association"
 	"judou/store"
 )
@@ -59,7 +59,7 @@ func Collocates(c *console.Console) *cobra.Command {
 				req.Right = window
 			}
 			if req.Left == 0 && req.Right == 0 {
-				return request.Wrong("the window is empty on both sides")
+				return message.BadRequest("the window is empty on both sides")
 			}
 			return printScores(cmd, c, &req.Scoring, func(snapshot *store.Snapshot) (association.Result, error) {
 				return association.Collocates(cmd.Context(), snapshot, req)

@@ -10,7 +10,7 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
 	"judou/ingest/wordlist"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/search"
 	"judou/store"
 )
@@ -27,7 +27,7 @@ func Count(c *console.Console) *cobra.Command {
 		Example: "  judou count 中国 '把$10给' --per collection\n  judou count 孙悟空 --top 100\n  judou count --file words.txt -o counts.csv",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args)+len(lists) == 0 {
-				return request.Wrong("count needs a pattern, or --file")
+				return message.BadRequest("count needs a pattern, or --file")
 			}
 			return nil
 		},

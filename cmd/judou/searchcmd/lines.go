@@ -10,7 +10,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/search"
 )
 
@@ -21,9 +21,9 @@ func ContextFlags(flags *pflag.FlagSet) func() (search.Context, error) {
 	return func() (search.Context, error) {
 		switch {
 		case *unit != "chars" && *unit != "sentence":
-			return search.Context{}, request.Wrong("--context %s: use chars or sentence", *unit)
+			return search.Context{}, message.BadRequest("--context %s: use chars or sentence", *unit)
 		case *width < 0:
-			return search.Context{}, request.Wrong("--width %d: use 0 to %d characters", *width, search.MaxWidth)
+			return search.Context{}, message.BadRequest("--width %d: use 0 to %d characters", *width, search.MaxWidth)
 		case *width == 0:
 			*width = -1
 		}

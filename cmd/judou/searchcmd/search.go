@@ -9,7 +9,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/search"
 )
 
@@ -44,7 +44,7 @@ func AnyScriptFlag(flags *pflag.FlagSet, anyScript *bool) {
 
 func onePattern(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {
-		return request.Wrong("%s takes one pattern, in single quotes", cmd.Name())
+		return message.BadRequest("%s takes one pattern, in single quotes", cmd.Name())
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"judou/comma"
 	"judou/comma/rawtext"
 	"judou/comma/sentence"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // New returns the command.
@@ -27,7 +27,7 @@ func New(c *console.Console) *cobra.Command {
 		Example: "  judou sentences novel.txt --level comma\n  judou sentences reviews.jsonl --field text --id id --level clause --format jsonl",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if s.level, err = rawtext.ParseLevel(level); err != nil {
-				return request.Wrong("--level: %v", err)
+				return message.BadRequest("--level: %v", err)
 			}
 			if err := s.Open(args); err != nil {
 				return err
@@ -35,7 +35,7 @@ func New(c *console.Console) *cobra.Command {
 			if s.level != rawtext.PunctLevel {
 				err = s.load(method, model, parser)
 			} else if method+model+parser != "" {
-				err = request.Wrong("--method, --model and --parser need --level comma or clause")
+				err = message.BadRequest("--method, --model and --parser need --level comma or clause")
 			}
 			if err != nil {
 				return err

@@ -12,7 +12,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/internal/char"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // A changer is a command that changes one setting. It takes several arguments if its usage ends in "...".
@@ -37,7 +37,7 @@ var changers = []changer{
 
 func setTop(st *state, args []string) (err error) {
 	if st.Top, err = strconv.Atoi(char.FoldString(args[0])); err != nil || st.Top < 0 {
-		return request.Wrong("top %s: give one whole number; curve shows a range", args[0])
+		return message.BadRequest("top %s: give one whole number; curve shows a range", args[0])
 	}
 	return nil
 }
@@ -69,7 +69,7 @@ func setLexicon(st *state, args []string) error   { return st.replace("lexicon",
 
 func setAnyScript(st *state, args []string) error {
 	if st.AnyScript = args[0] == "on"; args[0] != "on" && args[0] != "off" {
-		return request.Wrong("any-script %s: use on or off", args[0])
+		return message.BadRequest("any-script %s: use on or off", args[0])
 	}
 	return nil
 }
@@ -113,7 +113,7 @@ func (s *shell) changing(c *console.Console, one changer) *cobra.Command {
 		Use: one.use, Short: one.short, Example: "  " + one.example,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 || len(args) > 1 && !strings.HasSuffix(one.use, "...") {
-				return request.Wrong("write %s, as in `%s`", one.use, one.example)
+				return message.BadRequest("write %s, as in `%s`", one.use, one.example)
 			}
 			return nil
 		},

@@ -10,7 +10,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/recall"
 	"judou/store"
 )
@@ -34,7 +34,7 @@ func curveCommand(c *console.Console) *cobra.Command {
 			to = max(500, 2*min(st.Top, most/2), min(st.Top, most))
 		}
 		if to < 1 || to > most || st.Top < 0 {
-			return request.Wrong("give --to from 1 to %d, and no negative --top", most)
+			return message.BadRequest("give --to from 1 to %d, and no negative --top", most)
 		}
 		for n := range to + 1 {
 			st.Tops = append(st.Tops, n)

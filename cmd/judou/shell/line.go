@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // A word is one argument of a line.
@@ -53,7 +53,7 @@ func scanLine(line string) (words []word, open rune, comment bool) {
 func splitLine(line string) ([]word, error) {
 	words, open, _ := scanLine(line)
 	if open != 0 {
-		return nil, request.Wrong("the quote %c is not closed; for the character itself, write %s", open, quote(string(open)))
+		return nil, message.BadRequest("the quote %c is not closed; for the character itself, write %s", open, quote(string(open)))
 	}
 	return words, nil
 }

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"judou/cmd/judou/console"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 const maxLine = 1 << 20
@@ -37,7 +37,7 @@ func (s *shell) runScript(ctx context.Context) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return request.Wrong("line %d: longer than 1 MB, so this is no script", number+1)
+		return message.BadRequest("line %d: longer than 1 MB, so this is no script", number+1)
 	}
 	return errors.Join(lines.Err(), ctx.Err())
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"judou/cmd/judou/console"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // An Executor runs one command line on a fresh tree of commands, which adapt may change first.
@@ -44,7 +44,7 @@ recall. Its flags are the settings to start with. Type help there for the rest.`
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if c.Output != "" {
-				return request.Wrong("-o %s: give -o to a command in the shell, not to the shell", c.Output)
+				return message.BadRequest("-o %s: give -o to a command in the shell, not to the shell", c.Output)
 			}
 			cmd.Root().PersistentFlags().VisitAll(func(f *pflag.Flag) {
 				if f.Changed {
@@ -79,7 +79,7 @@ func (s *shell) run(ctx context.Context, line string, in io.Reader) error {
 	args := make([]string, len(words))
 	for i, w := range words {
 		if args[i] = w.expanded(); !isSetting && i < len(words)-1 && w.isOperator() {
-			return request.Wrong("the shell has no pipes or redirection; write a file with -o, or quote '%s' to mean the character", w.text)
+			return message.BadRequest("the shell has no pipes or redirection; write a file with -o, or quote '%s' to mean the character", w.text)
 		}
 	}
 	c := &console.Console{In: in, Out: stoppable{ctx, s.Out}, Err: s.Err}

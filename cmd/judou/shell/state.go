@@ -11,7 +11,7 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/searchcmd"
 	"judou/internal/char"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/recall"
 )
 
@@ -88,7 +88,7 @@ func (st *state) reset(flag string) error {
 	case "any-script":
 		st.AnyScript = false
 	default:
-		return request.Wrong("reset %s: the settings are %s", flag, strings.Join(settingNames, ", "))
+		return message.BadRequest("reset %s: the settings are %s", flag, strings.Join(settingNames, ", "))
 	}
 	return nil
 }
@@ -103,7 +103,7 @@ func (st *state) replace(flag string, values ...string) error {
 	err := st.reset(flag)
 	for i := 0; i < len(values) && err == nil; i++ {
 		if err = flags.Lookup(flag).Value.Set(values[i]); err != nil {
-			err = request.Wrong("%s %s: %v", flag, values[i], err)
+			err = message.BadRequest("%s %s: %v", flag, values[i], err)
 		}
 	}
 	return err

@@ -8,7 +8,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/export"
 	"judou/store"
 )
@@ -29,7 +29,7 @@ and exits with status 1.`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 && c.Output != "" {
-				return request.Wrong("give a FOLDER or -o, not both")
+				return message.BadRequest("give a FOLDER or -o, not both")
 			}
 			if c.OutputIsFolder() {
 				args = []string{c.Output}

@@ -12,7 +12,7 @@ import (
 	"judou/ingest"
 	"judou/ingest/format"
 	"judou/ingest/wordlist"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/recall"
 	"judou/store"
 )
@@ -130,7 +130,7 @@ of that NAME.`,
 				})
 			}
 			if len(in) > 0 {
-				return request.Wrong("--in selects documents of the store, so it does not go with FILEs")
+				return message.BadRequest("--in selects documents of the store, so it does not go with FILEs")
 			}
 			c.Reads(args[1:]...)
 			lexicon, problems, err := ingest.DeriveFromFiles(cmd.Context(), args[1:], c.In, options)

@@ -6,7 +6,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -23,7 +23,7 @@ func tableOf(c *console.Console, columns []string, fill func(*cobra.Command, *st
 func needs(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < len(names) {
-			return request.Wrong("%s needs %s", cmd.Name(), names[len(args)])
+			return message.BadRequest("%s needs %s", cmd.Name(), names[len(args)])
 		}
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/iws"
 	"judou/store"
 )
@@ -21,7 +21,7 @@ func IWS(c *console.Console) *cobra.Command {
 		Example: "  judou iws --iiw --limit 20\n  judou iws --by iwp",
 		Args: cobra.MatchAll(cobra.NoArgs, func(*cobra.Command, []string) error {
 			if req.ByIWP = by == "iwp"; by != "iws" && by != "iwp" {
-				return request.Wrong("--by %s: use iws or iwp", by)
+				return message.BadRequest("--by %s: use iws or iwp", by)
 			}
 			return nil
 		}),

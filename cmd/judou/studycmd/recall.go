@@ -8,7 +8,7 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
 	"judou/cmd/judou/searchcmd"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/recall"
 	"judou/store"
 )
@@ -30,7 +30,7 @@ names, places and organisations. Each measure counts words:
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("words") && words != "missed" && words != "recalled" {
-				return request.Wrong("--words %s: use missed or recalled", words)
+				return message.BadRequest("--words %s: use missed or recalled", words)
 			}
 			return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
 				mismatch, err := recall.CompareScripts(cmd.Context(), snapshot, req)

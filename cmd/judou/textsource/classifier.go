@@ -8,7 +8,7 @@ import (
 	"judou/comma"
 	"judou/comma/models"
 	"judou/comma/rawtext"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // ParserUsage describes the flag --parser.
@@ -22,9 +22,9 @@ func Classifier(c *console.Console, name, parserPath string, model *comma.Model)
 	own := parserPath != "" || model != nil
 	switch {
 	case notRaw != nil && notTrees != nil:
-		return nil, "", request.Wrong("--method: %q is not a method; use fast or parse, or rules, top, joint or blend", name)
+		return nil, "", message.BadRequest("--method: %q is not a method; use fast or parse, or rules, top, joint or blend", name)
 	case method == rawtext.Fast && own:
-		return nil, "", request.Wrong("the method fast has only its built-in model; with --model or --parser, use --method parse")
+		return nil, "", message.BadRequest("the method fast has only its built-in model; with --model or --parser, use --method parse")
 	case method == rawtext.Fast || name == "" && !own:
 		return models.Classifier(rawtext.Fast), string(rawtext.Fast), nil
 	}
@@ -36,7 +36,7 @@ func Classifier(c *console.Console, name, parserPath string, model *comma.Model)
 		model = models.Trees()
 	}
 	if classifier, err = classifier.WithTreeModel(model, onTrees); err != nil {
-		return nil, "", request.Wrong("--method: %v", err)
+		return nil, "", message.BadRequest("--method: %v", err)
 	}
 	if onTrees == comma.Auto {
 		return classifier, string(rawtext.Parse), nil

@@ -17,7 +17,7 @@ import (
 	"judou/cmd/judou/output"
 	"judou/comma"
 	"judou/ingest/format"
-	"judou/internal/request"
+	"judou/internal/message"
 )
 
 // A Source says what to read, and how.
@@ -51,7 +51,7 @@ func (s *Source) Open(paths []string) error {
 		s.Options.Unwrap = "never"
 	}
 	if err := s.Options.Validate(); err != nil {
-		return request.Wrong("%v", err)
+		return message.BadRequest("%v", err)
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ import (
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -86,7 +86,7 @@ func (c *call) run(ctx context.Context) error {
 func (c *call) readBody(w http.ResponseWriter, r *http.Request, e endpoint) error {
 	if e.lane != onText {
 		if r.ContentLength != 0 && r.Method == http.MethodGet { // the server sees a client leave only after its body
-			return request.Wrong("a GET has no body; put the parameters in the address")
+			return message.BadRequest("a GET has no body; put the parameters in the address")
 		}
 		return checkMethod(w, r, http.MethodGet)
 	}
@@ -99,7 +99,7 @@ func (c *call) readBody(w http.ResponseWriter, r *http.Request, e endpoint) erro
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return refuse(http.StatusRequestEntityTooLarge, "too_large", "the text is over %d KB; use the command line for more", maxBodyBytes>>10)
 	} else if err != nil {
-		return request.Wrong("the text did not arrive whole: %v", err)
+		return message.BadRequest("the text did not arrive whole: %v", err)
 	}
 	_ = control.SetReadDeadline(time.Time{})
 	c.In = bytes.NewReader(body)
@@ -110,14 +110,14 @@ func (c *call) readBody(w http.ResponseWriter, r *http.Request, e endpoint) erro
 func parseQuery(raw, endpoint string, known []string) (url.Values, error) {
 	values, err := url.ParseQuery(raw)
 	if err != nil {
-		return nil, request.Wrong("%v", err)
+		return nil, message.BadRequest("%v", err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if !slices.Contains(known, name) {
-			return nil, request.Wrong("%s has no parameter %q; it has %s", endpoint, name, strings.Join(slices.Sorted(slices.Values(known)), ", "))
+			return nil, message.BadRequest("%s has no parameter %q; it has %s", endpoint, name, strings.Join(slices.Sorted(slices.Values(known)), ", "))
 		}
 		if !utf8.ValidString(strings.Join(values[name], " ")) {
-			return nil, request.Wrong("%s is not UTF-8", name)
+			return nil, message.BadRequest("%s is not UTF-8", name)
 		}
 	}
 	return values, nil
@@ -142,18 +142,18 @@ func (c *call) parse(rawQuery, name string, e endpoint) error {
 		flag := flags.Lookup(name)
 		for i := 0; flag != nil && i < len(values[name]); i++ {
 			if err := flags.Set(name, cmp.Or(values[name][i], flag.NoOptDefVal)); err != nil {
-				return request.Wrong("%v", err)
+				return message.BadRequest("%v", err)
 			}
 		}
 	}
 	if sample, _ := flags.GetInt("sample"); sample > maxRows || len(c.args) > maxPatterns { // 0 if there is no such flag
-		return request.Wrong("a request takes at most %d patterns, and a sample of at most %d", maxPatterns, maxRows)
+		return message.BadRequest("a request takes at most %d patterns, and a sample of at most %d", maxPatterns, maxRows)
 	}
 	if len(c.args) == 0 && strings.Contains(e.parameters, "pattern") {
-		return request.Wrong("%s needs the parameter pattern", name)
+		return message.BadRequest("%s needs the parameter pattern", name)
 	}
 	if err := cmp.Or(c.cmd.ValidateFlagGroups(), c.cmd.ValidateArgs(c.args)); err != nil {
-		return request.Wrong("%v", err)
+		return message.BadRequest("%v", err)
 	}
 	return nil
 }
@@ -170,23 +170,23 @@ func (c *call) choosePage(values url.Values) error {
 		}
 		n, err := strconv.ParseUint(values.Get(name), 10, 30)
 		if *number = int(n); err != nil {
-			return request.Wrong("%s=%s: use a whole number, from 0", name, values.Get(name))
+			return message.BadRequest("%s=%s: use a whole number, from 0", name, values.Get(name))
 		}
 	}
 	switch format := output.Format(strings.ToLower(values.Get("format"))); format {
 	case output.CSV, output.TSV, output.JSONL:
 		if c.file = format; c.offset > 0 {
-			return request.Wrong("a file has no offset; it starts with the first row")
+			return message.BadRequest("a file has no offset; it starts with the first row")
 		}
 		values.Set("format", string(format))
 	case "", "json":
 		if c.limit == 0 || c.offset+c.limit > maxRows {
-			return request.Wrong("pages reach the first %d rows; format=jsonl, csv or tsv gives them all", maxRows)
+			return message.BadRequest("pages reach the first %d rows; format=jsonl, csv or tsv gives them all", maxRows)
 		}
 		values.Set("format", string(output.JSONL))
 		values.Set("limit", strconv.Itoa(c.offset+c.limit+1)) // one more shows whether there is another page
 	default:
-		return request.Wrong("format=%s: use json, jsonl, csv or tsv", format)
+		return message.BadRequest("format=%s: use json, jsonl, csv or tsv", format)
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
 	"judou/cmd/judou/searchcmd"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/recall"
 	"judou/query/search"
 	"judou/store"
@@ -34,7 +34,7 @@ func (l *language) addFlag(flags *pflag.FlagSet) {
 	*l = "en"
 	flags.Func("lang", "", func(s string) error {
 		if *l = language(s); s != "en" && s != "zh" {
-			return request.Wrong("use en or zh")
+			return message.BadRequest("use en or zh")
 		}
 		return nil
 	})
@@ -104,7 +104,7 @@ func (v *curves) command(c *call) *cobra.Command {
 // frame returns the measure, and a chart with no lines yet.
 func (v *curves) frame() (count func(recall.Row) int, lines chart.Lines, err error) {
 	if v.reach < 1 || v.reach > maxReach || min(v.set.Top, v.baseSet.Top) < 0 || max(v.set.Top, v.baseSet.Top) > v.reach {
-		return nil, lines, request.Wrong("reach is 1 to %d, and top is 0 to the reach", maxReach)
+		return nil, lines, message.BadRequest("reach is 1 to %d, and top is 0 to the reach", maxReach)
 	}
 	lines = chart.Lines{Y: chart.Axis{Percent: true}, Width: chartWidth, Height: chartHeight}
 	switch v.measure {
@@ -115,7 +115,7 @@ func (v *curves) frame() (count func(recall.Row) int, lines chart.Lines, err err
 	case "one_side":
 		count, lines.Y.Title = func(r recall.Row) int { return r.OneSide }, v.say("One-side recall", "单侧召回率")
 	default:
-		return nil, lines, request.Wrong("measure=%s: use recalled, cumulative or one_side", v.measure)
+		return nil, lines, message.BadRequest("measure=%s: use recalled, cumulative or one_side", v.measure)
 	}
 	lines.X = chart.Axis{Title: v.say("Top N IIWs added", "加入的强独立词数 N"), Log: true, Whole: true}
 	if v.bySize {
@@ -170,7 +170,7 @@ func countChartCommand(c *call) *cobra.Command {
 	var l language
 	cmd := c.question("group count documents per_million chars", func(ctx context.Context, snapshot *store.Snapshot, t *output.Table) error {
 		if req.Patterns = c.args; len(c.args) != 1 {
-			return request.Wrong("a chart takes one pattern")
+			return message.BadRequest("a chart takes one pattern")
 		}
 		counts, err := search.Count(ctx, snapshot, req)
 		if err != nil {

@@ -19,7 +19,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"judou/cmd/judou/console"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -66,13 +66,13 @@ func listen(address string) (net.Listener, error) {
 		host, port, err = "", address, nil
 	}
 	if _, notNumber := strconv.ParseUint(port, 10, 16); err != nil || notNumber != nil {
-		return nil, request.Wrong("--addr %s: give a port from 0 to 65535, or an address such as %s", address, defaultAddress)
+		return nil, message.BadRequest("--addr %s: give a port from 0 to 65535, or an address such as %s", address, defaultAddress)
 	}
 	if host == "" || strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1"
 	}
 	if !isLoopback(host) {
-		return nil, request.Wrong("--addr %s: judou has no passwords, so it serves only this machine; use 127.0.0.1, and `ssh -L` from another", address)
+		return nil, message.BadRequest("--addr %s: judou has no passwords, so it serves only this machine; use 127.0.0.1, and `ssh -L` from another", address)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	const windowsAddressInUse = syscall.Errno(10048)

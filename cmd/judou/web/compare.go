@@ -9,7 +9,7 @@ import (
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
 	"judou/cmd/judou/searchcmd"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/recall"
 	"judou/query/si"
 	"judou/store"
@@ -57,7 +57,7 @@ func compareCommand(c *call) *cobra.Command {
 	var only string
 	cmd := c.question("change "+wordColumns, func(ctx context.Context, snapshot *store.Snapshot, t *output.Table) error {
 		if only != "" && only != "won" && only != "lost" {
-			return request.Wrong("words=%s: use won or lost", only)
+			return message.BadRequest("words=%s: use won or lost", only)
 		}
 		comparison, err := recall.Compare(ctx, snapshot, p.base(), p.set, c.Limit())
 		if err != nil {

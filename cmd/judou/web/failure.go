@@ -8,7 +8,7 @@ import (
 	"io/fs"
 	"net/http"
 
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -39,7 +39,7 @@ func failureOf(err error) *failure {
 		status, code = http.StatusNotFound, "no_documents"
 	case errors.Is(err, context.Canceled): // only a server that stops has anyone left to tell
 		return refuse(http.StatusServiceUnavailable, "stopped", "judou serve has stopped")
-	case request.IsWrong(err):
+	case message.IsBadRequest(err):
 		status, code = http.StatusBadRequest, "wrong_request"
 	case ofFile, errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNotAStore), errors.Is(err, store.ErrNewer):
 		status, code = http.StatusInternalServerError, "store"

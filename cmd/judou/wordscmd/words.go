@@ -16,7 +16,7 @@ import (
 	"judou/index"
 	"judou/ingest"
 	"judou/ingest/wordlist"
-	"judou/internal/request"
+	"judou/internal/message"
 	"judou/query/scope"
 	"judou/query/words"
 	"judou/store"
@@ -44,13 +44,13 @@ the chance that a string is a word. --format also takes jieba, rime and hanlp.`,
 		Args:        cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if req.MinScore < 0 {
-				return request.Wrong("--min-score %v: scores lie in 0 to 1", req.MinScore)
+				return message.BadRequest("--min-score %v: scores lie in 0 to 1", req.MinScore)
 			}
 			if req.MinScore == 0 && cmd.Flags().Changed("min-score") {
 				req.MinScore = -1
 			}
 			if c.WantsDictionary() && call.per+call.gold != "" {
-				return request.Wrong("a dictionary has no room for --per or --gold")
+				return message.BadRequest("a dictionary has no room for --per or --gold")
 			}
 			// A terminal's page must not cut short what is scored, saved or grouped.
 			if call.per == "" && (call.gold+call.save == "" || cmd.Flags().Changed("limit")) {
@@ -194,7 +194,7 @@ func (c *wordsCall) printGrades(snapshot *store.Snapshot, result *words.Result, 
 
 func (c *wordsCall) saveLexicon(ctx context.Context) error {
 	if c.Output != "" || c.WantsDictionary() {
-		return request.Wrong("--save prints nothing; `judou lexicon show %s` then writes the words", c.save)
+		return message.BadRequest("--save prints nothing; `judou lexicon show %s` then writes the words", c.save)
 	}
 	var saved int
 	verb := "saved as"

@@ -1,4 +1,4 @@
-package foremost
+package topk
 
 import (
 	"cmp"

@@ -1,0 +1,106 @@
+// Package message keeps errors and notes as values, so that each front end can word
+// them for itself: with its own names for parameters, and in its own language.
+//
+// A format is that of [fmt.Errorf], and may also name a parameter as {param encoding}
+// and an operation as {op lexicon add}. Only the format is searched for these, so
+// users' text in the arguments stays as it is.
+package message
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// ErrBadRequest matches every error from [BadRequest].
+var ErrBadRequest = errors.New("bad request")
+
+// A Message is an error or a note. Its format is also the key to its translations.
+type Message struct {
+	Format string
+	Args   []any
+
+	badRequest bool
+}
+
+// Note returns a remark on a result.
+func Note(format string, args ...any) *Message { return &Message{Format: format, Args: args} }
+
+// Errorf is like [fmt.Errorf].
+func Errorf(format string, args ...any) error { return Note(format, args...) }
+
+// BadRequest is like [Errorf], for a request that could never succeed.
+func BadRequest(format string, args ...any) error {
+	return &Message{Format: format, Args: args, badRequest: true}
+}
+
+// IsBadRequest reports whether err comes from [BadRequest].
+func IsBadRequest(err error) bool { return errors.Is(err, ErrBadRequest) }
+
+// Error words the message for a Go program.
+func (m *Message) Error() string { return Wording{}.Of(m) }
+
+// Is makes [errors.Is] find [ErrBadRequest].
+func (m *Message) Is(target error) bool { return m.badRequest && target == ErrBadRequest }
+
+// Unwrap returns the arguments of %w.
+func (m *Message) Unwrap() []error { return unwrap(fmt.Errorf(m.Format, m.Args...)) }
+
+// A Wording is how one front end words messages. A nil function changes nothing.
+type Wording struct {
+	Param     func(name string) string
+	Op        func(name string) string
+	Translate func(format string) string
+}
+
+// Of returns the text of an error or a note.
+func (w Wording) Of(err error) string {
+	m, isMessage := err.(*Message) //nolint:errorlint // wrappers are handled below
+	if !isMessage {
+		// Another kind of error keeps its own words around those of the errors in it.
+		text := err.Error()
+		for _, inner := range unwrap(err) {
+			text = strings.Replace(text, inner.Error(), w.Of(inner), 1)
+		}
+		return text
+	}
+	args := make([]any, len(m.Args))
+	for i, arg := range m.Args {
+		args[i] = arg
+		if inner, isError := arg.(error); isError {
+			args[i] = errors.New(w.Of(inner))
+		}
+	}
+	format := apply(w.Translate, m.Format)
+	format = replaceMarks(format, "{param ", w.Param)
+	format = replaceMarks(format, "{op ", w.Op)
+	return fmt.Errorf(format, args...).Error()
+}
+
+func replaceMarks(format, opening string, word func(name string) string) string {
+	before, rest, found := strings.Cut(format, opening)
+	if !found {
+		return format
+	}
+	name, after, _ := strings.Cut(rest, "}")
+	return before + apply(word, name) + replaceMarks(after, opening, word)
+}
+
+func apply(f func(string) string, s string) string {
+	if f == nil {
+		return s
+	}
+	return f(s)
+}
+
+func unwrap(err error) []error {
+	switch wrapper := err.(type) { //nolint:errorlint // one level only
+	case interface{ Unwrap() []error }:
+		return wrapper.Unwrap()
+	case interface{ Unwrap() error }:
+		if inner := wrapper.Unwrap(); inner != nil {
+			return []error{inner}
+		}
+	}
+	return nil
+}
