@@ -34,6 +34,10 @@ type Summary struct {
 	Added, Replaced, Unchanged, Removed, Skipped int64
 	// Chars is the size of the added and replaced documents.
 	Chars int64
+	// Missing counts the documents that are kept though their files are gone.
+	Missing int64
+	// Notes explain what was kept, passed over or left for later.
+	Notes []*message.Message
 
 	format.Account
 	// Kinds counts the documents read by format and encoding.
