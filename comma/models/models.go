@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"judou/comma/fast"
 	"judou/comma/parser"
 	"judou/comma/rawtext"
+	"judou/internal/message"
 )
 
 var (
@@ -61,9 +63,9 @@ func Fast() *fast.Model { return fastModel.get(fastFile, fast.Read) }
 // Classifier returns the default classifier of raw text for a method.
 func Classifier(method rawtext.Method) *rawtext.Classifier {
 	if method == rawtext.Parse {
-		return rawtext.New(name(method, parserFile), Fast(), Parser())
+		return rawtext.New(name(method, parserFile), nil, Fast(), Parser())
 	}
-	return rawtext.New(name(rawtext.Fast, ""), Fast(), nil)
+	return rawtext.New(name(rawtext.Fast, ""), nil, Fast(), nil)
 }
 
 // WithParser returns a classifier with the method parse, given a parser's model file.
@@ -72,7 +74,24 @@ func WithParser(file []byte) (*rawtext.Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rawtext.New(name(rawtext.Parse, string(file)), Fast(), p), nil
+	return rawtext.New(name(rawtext.Parse, string(file)), file, Fast(), p), nil
+}
+
+// ErrUnavailable means that a classifier needs a model that this program does not have.
+var ErrUnavailable = errors.New("its model is not in this version of judou")
+
+// Restore returns the classifier that has this Name and ModelFile. Its error is
+// [ErrUnavailable] if that classifier was made with other built-in models.
+func Restore(classifierName string, modelFile []byte) (*rawtext.Classifier, error) {
+	switch {
+	case classifierName == name(rawtext.Fast, ""):
+		return Classifier(rawtext.Fast), nil
+	case classifierName == name(rawtext.Parse, parserFile):
+		return Classifier(rawtext.Parse), nil
+	case classifierName == name(rawtext.Parse, string(modelFile)):
+		return WithParser(modelFile)
+	}
+	return nil, message.Errorf("comma classifier %s: %w", classifierName, ErrUnavailable)
 }
 
 // name needs only the ends of the files, which hold their checksums.

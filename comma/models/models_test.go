@@ -1,6 +1,7 @@
 package models
 
 import (
+	"errors"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -144,6 +145,22 @@ func TestClausesAgainstDiscourseUnits(t *testing.T) {
 		}
 		if t.Logf("%s: %d errors in %d commas; breaking at all makes %d", method, errors, commas, inside); errors > 84 {
 			t.Errorf("%s makes too many errors", method)
+		}
+	}
+}
+
+func TestRestore(t *testing.T) {
+	own := must(WithParser(must(os.ReadFile("../testdata/v1/parser.model"))))
+	for _, c := range []*rawtext.Classifier{Classifier(rawtext.Fast), Classifier(rawtext.Parse), own} {
+		again := must(Restore(c.Name(), c.ModelFile()))
+		const text = "天黑了，他打开门，走了出去。"
+		if again.Name() != c.Name() || !slices.Equal(must(again.Commas(t.Context(), text)), must(c.Commas(t.Context(), text))) {
+			t.Errorf("%s came back as another classifier, %s", c.Name(), again.Name())
+		}
+	}
+	for _, name := range []string{"fast-00000000", own.Name(), ""} {
+		if _, err := Restore(name, nil); !errors.Is(err, ErrUnavailable) {
+			t.Errorf("%q: got %v", name, err)
 		}
 	}
 }

@@ -38,19 +38,25 @@ func ParseMethod(name string) (Method, error) {
 // A Classifier is safe for concurrent use.
 type Classifier struct {
 	name   string
+	file   []byte
 	fast   *fast.Model
 	parser *parser.Model
 	trees  *treeModel
 }
 
 // New returns a classifier whose method is [Parse], or [Fast] if the parser is
-// nil. The name should differ between models that could give different classes.
-func New(name string, network *fast.Model, parser *parser.Model) *Classifier {
-	return &Classifier{name: name, fast: network, parser: parser}
+// nil. It is for package models, and is not promised.
+func New(name string, file []byte, network *fast.Model, parser *parser.Model) *Classifier {
+	return &Classifier{name: name, file: file, fast: network, parser: parser}
 }
 
-// Name identifies the method and the models.
+// Name identifies the method and the models, as in fast-1a2b3c4d. It differs
+// between classifiers that could give different classes.
 func (c *Classifier) Name() string { return c.name }
+
+// ModelFile returns the file of the model that is not built in, or nil if all
+// are. With [Classifier.Name], it is what models.Restore needs. Do not change it.
+func (c *Classifier) ModelFile() []byte { return c.file }
 
 // A Comma is a classified comma.
 type Comma struct {
