@@ -51,6 +51,7 @@ type Document struct {
 	Format    string
 	Encoding  string
 	Meta      map[string]string // read-only: documents may share it
+	Order     int               `msgpack:"-"` // its place in its file
 }
 
 // Collection returns the name of the document's collection.
