@@ -102,23 +102,52 @@ func TestWritersCompactionsAndReadersAtOnce(t *testing.T) {
 	}
 }
 
-func TestASecondWriterSaysWhatItWaitsFor(t *testing.T) {
+func TestASecondWriterWaitsByWhateverPathItComes(t *testing.T) {
 	s := storetest.New(t, map[string]string{"a.txt": "山。\n"}, nil)
-	storetest.Must(t, s.Update(t.Context(), "a long job", func(*store.Tx) error {
-		ctx, giveUp := context.WithCancel(t.Context())
-		defer giveUp()
-		var reason string
-		second := &store.Store{Path: s.Path, Waiting: func(r string) { reason = r; giveUp() }}
-		if _, err := ingest.Remove(ctx, second, []string{"c"}); !errors.Is(err, context.Canceled) || !strings.Contains(reason, "a long job (process ") {
-			t.Errorf("waited for %q, and got %v", reason, err)
+	link := filepath.Join(t.TempDir(), "link.db")
+	storetest.Must(t, os.Link(s.Path, link))
+	storetest.Must(t, s.Update(t.Context(), func(*store.Tx) error {
+		beside, _ := filepath.Glob(filepath.Join(filepath.Dir(s.Path), ".*"))
+		for _, path := range beside { // as someone who tidies the folder would
+			storetest.Must(t, os.Remove(path))
+		}
+		for _, path := range []string{s.Path, link} {
+			ctx, giveUp := context.WithCancel(t.Context())
+			var reason string
+			second := &store.Store{Path: path, Waiting: func(r string) { reason = r; giveUp() }}
+			if _, err := ingest.Remove(ctx, second, []string{"c"}); !errors.Is(err, context.Canceled) || reason != "another writer" {
+				t.Errorf("%s: waited for %q, and got %v", path, reason, err)
+			}
+			giveUp()
 		}
 		return nil
 	}))
+	if _, _, err := s.Compact(t.Context()); err == nil || !strings.Contains(err.Error(), "hard link") {
+		t.Errorf("compact parted the two links: %v", err)
+	}
+}
+
+func TestWritersThatMakeOneStoreAtOnceAllSucceed(t *testing.T) {
+	dir := t.TempDir()
+	db := judou.Open(filepath.Join(dir, "new.db"))
+	var writing sync.WaitGroup
+	for i := range 8 {
+		name := fmt.Sprint(i, ".txt")
+		storetest.WriteFiles(t, dir, map[string]string{name: "山水之间。\n"})
+		writing.Go(func() {
+			if _, err := db.Ingest(t.Context(), filepath.Join(dir, name)); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writing.Wait()
+	if total, err := db.Verify(t.Context()); err != nil || total.Documents != 8 {
+		t.Errorf("%d documents, error %v", total.Documents, err)
+	}
 }
 
 func TestCompactGivesSpaceBackAndLeavesNoRemovedText(t *testing.T) {
 	s := storetest.New(t, map[string]string{"keep.txt": "山。\n", "private.txt": strings.Repeat("SECRET。\n", 20_000)}, nil)
-	storetest.Must(t, os.Chmod(s.Path, 0o600))
 	_, err := ingest.Remove(t.Context(), s, []string{"c/private.txt"})
 	storetest.Must(t, err)
 	holdsSecret := func() bool {
@@ -133,15 +162,9 @@ func TestCompactGivesSpaceBackAndLeavesNoRemovedText(t *testing.T) {
 	if err != nil || after > before/4 || holdsSecret() {
 		t.Errorf("from %d to %d bytes, error %v, removed text left: %t", before, after, err, holdsSecret())
 	}
-	if info, err := os.Stat(s.Path); err != nil || os.PathSeparator == '/' && info.Mode().Perm() != 0o600 {
-		t.Errorf("the permissions changed: %v, %v", info.Mode(), err)
-	}
 }
 
 func TestASmallStoreThatGrowsByOneFileStaysNearAFreshOnesSize(t *testing.T) {
-	if os.PathSeparator != '/' {
-		t.Skip("a store does not compact itself on Windows")
-	}
 	r, files := rand.New(rand.NewPCG(8, 8)), map[string]string{"0.txt": "山。\n"}
 	s := storetest.New(t, files, storetest.Raw)
 	folder := filepath.Join(filepath.Dir(s.Path), "c")

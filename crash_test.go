@@ -36,6 +36,8 @@ func changeInChild(args []string) error {
 	case err != nil:
 	case args[0] == "ingest":
 		_, err = ingest.Files(ctx, db.Store, ingest.Request{Paths: []string{args[2]}, Prune: true})
+	case args[0] == "read":
+		err = readUntilKilled(ctx, db)
 	case args[0] == "remove":
 		_, err = ingest.Remove(ctx, db.Store, []string{"c/raw/*[0-4].txt"})
 	default:

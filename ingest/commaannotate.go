@@ -55,7 +55,7 @@ func Annotate(ctx context.Context, s *store.Store, req AnnotateRequest) (Annotat
 	}
 	a := &annotator{AnnotateRequest: req}
 	var result Annotation
-	err := s.Update(ctx, "comma annotate", func(tx *store.Tx) error {
+	err := s.Update(ctx, func(tx *store.Tx) error {
 		if old := tx.Base().CommaModel(); old != req.Model.Name() {
 			if old != "" && len(req.In) > 0 {
 				return fmt.Errorf("the store's commas were classified by %s, and a store holds one model's classes; "+

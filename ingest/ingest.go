@@ -75,7 +75,7 @@ func Files(ctx context.Context, s *store.Store, req Request) (Summary, error) {
 		return Summary{}, err
 	}
 	var summary Summary
-	err = s.CreateOrUpdate(ctx, "ingest "+strings.Join(req.Paths, " "), func(tx *store.Tx) error {
+	err = s.CreateOrUpdate(ctx, func(tx *store.Tx) error {
 		p := &plan{request: req, summary: &summary, ignore: s.Files()}
 		if err := tx.Base().Ledger(&p.ledger); err != nil {
 			return err

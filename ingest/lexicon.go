@@ -63,7 +63,7 @@ func PutLexicon(ctx context.Context, s *store.Store, name string, build func(*st
 	if name == "builtin" || name == "corpus" {
 		return message.BadRequest("%q cannot name a lexicon: --evidence gives it another meaning", name)
 	}
-	return s.Update(ctx, "lexicon "+name, func(tx *store.Tx) error {
+	return s.Update(ctx, func(tx *store.Tx) error {
 		lexicon, err := build(tx.Base())
 		if err != nil {
 			return err
@@ -77,5 +77,5 @@ func PutLexicon(ctx context.Context, s *store.Store, name string, build func(*st
 
 // RemoveLexicon removes a lexicon and its index.
 func RemoveLexicon(ctx context.Context, s *store.Store, name string) error {
-	return s.Update(ctx, "lexicon remove "+name, func(tx *store.Tx) error { return tx.RemoveLexicon(name) })
+	return s.Update(ctx, func(tx *store.Tx) error { return tx.RemoveLexicon(name) })
 }

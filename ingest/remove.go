@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"strings"
 
 	"judou/index"
 	"judou/internal/message"
@@ -15,7 +14,7 @@ func Remove(ctx context.Context, s *store.Store, patterns []string) (removed int
 	if len(patterns) == 0 {
 		return 0, message.BadRequest("name a collection or a document to remove")
 	}
-	err = s.Update(ctx, "remove "+strings.Join(patterns, " "), func(tx *store.Tx) error {
+	err = s.Update(ctx, func(tx *store.Tx) error {
 		documents, err := tx.Base().Match(patterns)
 		if err != nil {
 			return err

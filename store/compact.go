@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"time"
 
+	"judou/internal/message"
 	"judou/internal/parallel"
 )
 
@@ -12,7 +14,7 @@ import (
 // space back and leaves no removed text in the file. It needs room for the copy.
 // It returns the file's length before and after.
 func (s *Store) Compact(ctx context.Context) (before, after int64, err error) {
-	w, err := s.newWriter(ctx, "compact", false)
+	w, err := s.newWriter(ctx, false)
 	if err != nil {
 		return 0, 0, s.explain(err)
 	}
@@ -28,7 +30,16 @@ func (s *Store) Compact(ctx context.Context) (before, after int64, err error) {
 }
 
 func (w *writer) compact() error {
-	w.isDraft = true
+	if linkCount(w.file) > 1 {
+		return message.Errorf("%s: has a second hard link, which would keep the old file; remove that link first", w.store.Path)
+	}
+	err := w.store.poll(w.ctx, "another writer", func() (_ bool, err error) {
+		w.draft, err = tryNewDraft(w.path)
+		return w.draft != nil, err
+	})
+	if err != nil {
+		return err
+	}
 	for _, r := range w.base.manifest.refs() {
 		b := w.base.blobs[r.ID]
 		if err := cmp.Or(w.ctx.Err(), b.Check()); err != nil {
@@ -51,18 +62,21 @@ func (tx *Tx) Tidy() { tx.tidy = true }
 
 // tidy follows a commit. If it fails, the store stays as that commit left it.
 func (w *writer) tidy(current *manifest) {
-	used := int64(8 * pageSize)
+	needed := int64(8 * pageSize)
 	for _, r := range current.refs() {
-		used += int64(r.Size) + pageSize
+		needed += int64(r.Size) + pageSize
 	}
-	info, err := os.Stat(w.path)
-	if err != nil || w.isDraft || used > largestTidied || info.Size() <= used+used/4 || !isOnlyMine(info) {
+	if w.draft != nil || needed > largestTidied || openFilesAreFixed && mayBeReadBefore(w.file, current.Generation+1) {
 		return
 	}
-	w.closeMappings()
-	next := &writer{ctx: w.ctx, store: w.store, path: w.path, locks: w.locks}
-	if next.loadBase() == nil {
-		_ = parallel.Guard(next.compact)
+	if p, err := readPages(w.file); err != nil || int64(p.used)*pageSize <= needed+needed/4 {
+		return
 	}
-	next.undo()
+	ctx, cancel := context.WithTimeout(w.ctx, 2*time.Second) // on Windows, a reader that came since would hold it up
+	defer cancel()
+	w.unmap()
+	w.ctx, w.store = ctx, &Store{Path: w.store.Path}
+	if w.loadBase() == nil {
+		_ = parallel.Guard(w.compact)
+	}
 }

@@ -2,9 +2,12 @@ package store
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+
+	"judou/internal/message"
 )
 
 // A draft is a file that nobody reads until it is renamed, so it needs no sync
@@ -16,29 +19,59 @@ type draft struct {
 	finished bool
 }
 
-// newDraft creates the file, with the permissions of the one that it will replace.
-func newDraft(path, replaces string) (*draft, error) {
-	perm := os.FileMode(0o666)
-	old, missing := os.Stat(replaces)
-	if missing == nil {
-		perm = 0o600
-	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, perm)
+// draftPath is a name that nobody would give to a file of their own.
+func draftPath(store string) string {
+	return filepath.Join(filepath.Dir(store), "."+filepath.Base(store)+".judou-draft")
+}
+
+// clearDraft removes a draft that a crash left. It reports false if another writer is at work on it.
+func clearDraft(path string) bool {
+	file, err := openFile(path, os.O_RDWR)
 	if err != nil {
-		return nil, err
+		return true // there is none, or none that could be removed
 	}
-	if missing == nil {
-		copyOwner(file, old)
-		_ = file.Chmod(old.Mode().Perm() | 0o600) // some file systems have no permissions
+	defer file.Close()
+	locked, _ := tryLockAt(file, path)
+	if locked {
+		_ = os.Remove(path) // making the next draft reports it
 	}
-	d := &draft{file, make(chan struct{}, 1), make(chan error, 1), false}
+	return locked
+}
+
+// tryNewDraft makes and locks a draft of the store, with the access rights of the
+// file that it will replace, if any. It returns nil while another writer has one.
+func tryNewDraft(store string) (*draft, error) {
+	path := draftPath(store)
+	if !clearDraft(path) {
+		return nil, nil
+	}
+	file, err := createPrivate(path)
+	if errors.Is(err, fs.ErrExist) && !clearDraft(path) {
+		return nil, nil
+	}
+	if errors.Is(err, fs.ErrExist) {
+		file, err = createPrivate(path)
+	}
+	if err != nil {
+		return nil, message.Errorf("%s: cannot write in the store's folder: %w", store, errors.Unwrap(err))
+	}
+	if locked, err := tryLockAt(file, path); !locked {
+		return nil, cmp.Or(err, file.Close())
+	}
+	d := &draft{file: file, wanted: make(chan struct{}, 1), synced: make(chan error, 1)}
 	go func() {
 		var first error
 		for range d.wanted {
 			first = cmp.Or(first, file.Sync())
 		}
-		d.synced <- cmp.Or(first, file.Close())
+		d.synced <- first
 	}()
+	if _, missing := os.Stat(store); missing == nil {
+		if err := copyAccess(file, store); err != nil {
+			d.close()
+			return nil, message.Errorf("%s: %w", store, err)
+		}
+	}
 	return d, nil
 }
 
@@ -49,7 +82,7 @@ func (d *draft) syncSoon() {
 	}
 }
 
-// finish waits for the syncs that were asked for, and closes the file.
+// finish waits for the syncs that were asked for.
 func (d *draft) finish() error {
 	if d.finished {
 		return nil
@@ -59,27 +92,41 @@ func (d *draft) finish() error {
 	return <-d.synced
 }
 
-func (d *draft) abandon() {
+// close removes the draft, unless it has become the store.
+func (d *draft) close() {
 	_ = d.finish()
-	_ = os.Remove(d.file.Name()) // else the next writer does
+	if isAt(d.file, d.file.Name()) {
+		_ = os.Remove(d.file.Name()) // else the next writer does
+	}
+	_ = d.file.Close()
 }
 
-func (w *writer) publishDraft(generation uint64) error {
+// publishDraft puts the draft in the store's place.
+func (w *writer) publishDraft() error {
+	w.unmap()
+	trimUnused(w.draft.file)
+	w.draft.syncSoon()
 	if err := w.draft.finish(); err != nil {
-		return fmt.Errorf("%s: could not write: %w", w.store.Path, err)
+		return w.unchanged(err)
 	}
-	w.closeMappings()
-	err := w.locks.throughGate(w.ctx, exclusive, func() error {
-		err := poll(w.ctx, w.store.Waiting, func() string { return "readers to finish" }, func() (bool, error) {
-			return !openFilesAreFixed || !w.locks.readersBefore(generation), nil
-		})
-		if err != nil {
-			return err
+	if openFilesAreFixed && w.file != nil {
+		_ = w.file.Close() // the draft's lock still keeps other writers out
+		w.file = nil
+	}
+	err := w.store.poll(w.ctx, "other programs to close the store", func() (bool, error) {
+		if !isAt(w.draft.file, draftPath(w.path)) {
+			return false, errors.New("its draft was removed")
 		}
-		return os.Rename(w.target(), w.path)
+		if err := os.Rename(draftPath(w.path), w.path); !isInUse(err) {
+			return true, err
+		}
+		return false, nil
 	})
 	if err != nil {
-		return err
+		return w.unchanged(err)
 	}
-	return syncDir(filepath.Dir(w.path))
+	if err := syncDir(filepath.Dir(w.path)); err != nil {
+		return w.unconfirmed(err)
+	}
+	return nil
 }

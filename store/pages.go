@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -15,7 +16,8 @@ import (
 
 // bbolt trusts its own pages: a bad one can make it loop, crash, or write over
 // live data, and its Tx.Check can crash in a goroutine that nobody can guard.
-// This file checks their structure first, through plain reads.
+// It also makes readers wait for its lock. So only writers use it: this file reads
+// its pages with plain reads, checks their structure, and finds the buckets.
 
 const (
 	pageSize   = 4096
@@ -29,39 +31,54 @@ const (
 
 var le = binary.LittleEndian
 
+const metaSize = 64
+
 type pages struct {
 	file                 *os.File
+	metas                [2][metaSize]byte
 	fileSize             int64
 	root, freelist, used uint64 // page numbers, and how many pages are in use
 	spareMeta            error  // what is wrong with the other meta page, if anything
+	buckets              map[string]bucket
 	taken                [][2]uint64
 	visited              map[uint64]bool
 }
 
-func checkSignature(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
+// A bucket has a page of its own or, if it is small, lies inline in its parent's.
+type bucket struct {
+	page   uint64
+	inline []byte
+}
+
+func readMetas(file *os.File) (metas [2][metaSize]byte, err error) {
+	for page := range metas {
+		if _, err := file.ReadAt(metas[page][:], int64(page)*pageSize+headerSize); err != nil && !errors.Is(err, io.EOF) {
+			return metas, err
+		}
 	}
-	defer file.Close()
-	_, err = readPages(file)
-	return err
+	return metas, nil
+}
+
+// hasChanged reports whether a writer has committed since the pages were read.
+func (p *pages) hasChanged() bool {
+	metas, err := readMetas(p.file)
+	return err == nil && metas != p.metas
 }
 
 // readPages reads the newer of bbolt's two meta pages.
 func readPages(file *os.File) (*pages, error) {
-	info, err := file.Stat()
+	metas, err := readMetas(file)
 	if err != nil {
 		return nil, err
 	}
-	p := &pages{file: file, fileSize: info.Size(), visited: map[uint64]bool{}}
+	info, err := file.Stat() // after the metas, as a writer may be making the file longer
+	if err != nil {
+		return nil, err
+	}
+	p := &pages{file: file, metas: metas, fileSize: info.Size(), buckets: map[string]bucket{}, visited: map[uint64]bool{}}
 	var signed bool
 	var newest uint64
-	for page := range int64(2) {
-		var meta [64]byte
-		if _, err := file.ReadAt(meta[:], page*pageSize+headerSize); err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
-		}
+	for page, meta := range metas {
 		signed = signed || le.Uint32(meta[:]) == boltMagic
 		sum := fnv.New64a()
 		sum.Write(meta[:56])
@@ -82,15 +99,72 @@ func readPages(file *os.File) (*pages, error) {
 	return p, nil
 }
 
-// check checks the pages that a reader follows. If thorough, it checks them
-// all, and that none has two uses.
-func (p *pages) check(thorough bool) error {
-	err := p.walk(p.root, thorough)
+// manifest checks the pages, and returns the current manifest.
+func (p *pages) manifest(mode readMode) (*manifest, error) {
+	if err := p.check(mode); err != nil {
+		return nil, err
+	}
+	b, found := p.buckets[string(rootBucket)]
+	if !found {
+		for name := range p.buckets {
+			if len(name) == 8 && blob.Kind(name[0]) == blob.Ledger { // every store has one
+				return nil, blob.Damaged("its manifest is missing")
+			}
+		}
+		return nil, ErrNotAStore
+	}
+	leaf := b.inline
+	if b.page != 0 {
+		header, err := p.read(b.page, 0, headerSize)
+		if err != nil {
+			return nil, err
+		}
+		if leaf, err = p.read(b.page, 0, (1+uint64(le.Uint32(header[12:])))*pageSize); err != nil {
+			return nil, err
+		}
+	}
+	key, value := leafEntry(leaf, 0)
+	if !bytes.Equal(key, manifestKey) {
+		return nil, blob.Damaged("its manifest is missing")
+	}
+	return decodeManifest(value)
+}
+
+// leafEntry returns a key and its value, or nothing if they do not lie in the leaf.
+func leafEntry(leaf []byte, i int) (key, value []byte) {
+	at := headerSize + i*entrySize // flags, the distance to the key, its length, and the value's
+	if at+entrySize > len(leaf) {
+		return nil, nil
+	}
+	start := at + int(le.Uint32(leaf[at+4:]))
+	middle := start + int(le.Uint32(leaf[at+8:]))
+	end := middle + int(le.Uint32(leaf[at+12:]))
+	if end > len(leaf) {
+		return nil, nil
+	}
+	return leaf[start:middle], leaf[middle:end]
+}
+
+// check finds the buckets, and checks the pages that lead to them. When it reads
+// carefully it checks all pages, and that none has two uses.
+func (p *pages) check(mode readMode) error {
+	err := p.walk(p.root)
 	if want := int64(p.used) * pageSize; p.fileSize < want {
 		return blob.Damaged("the file is cut short: it has %d of %d bytes", p.fileSize, want)
 	}
-	if err != nil || !thorough || p.freelist == ^uint64(0) { // another program's file may keep no list
+	if err != nil || mode != readCarefully || p.freelist == ^uint64(0) { // another program's file may keep no list
 		return err
+	}
+	if _, isStore := p.buckets[string(rootBucket)]; !isStore {
+		return nil // another program's buckets may be whole trees
+	}
+	for _, b := range p.buckets {
+		if b.page == 0 {
+			continue
+		}
+		if kind, count, _, err := p.take(b.page); err != nil || kind != leafPage || count != 1 {
+			return cmp.Or(err, badPage(b.page))
+		}
 	}
 	if err := p.takeFreePages(); err != nil {
 		return err
@@ -142,31 +216,31 @@ func (p *pages) read(page, offset, n uint64) ([]byte, error) {
 	return data, nil
 }
 
-func (p *pages) walk(page uint64, intoBuckets bool) error {
+// walk goes through the tree of buckets.
+func (p *pages) walk(page uint64) error {
 	kind, count, length, err := p.take(page)
 	if err != nil {
 		return err
 	}
-	if kind != branchPage && kind != leafPage {
+	if kind != branchPage && kind != leafPage || uint64(headerSize+count*entrySize) > length {
 		return badPage(page)
 	}
-	entries, err := p.read(page, headerSize, uint64(count*entrySize))
+	data, err := p.read(page, 0, length)
 	for i := 0; i < count && err == nil; i++ {
-		entry := entries[i*entrySize:]
+		entry := data[headerSize+i*entrySize:]
 		if kind == branchPage {
-			err = p.walk(le.Uint64(entry[8:]), intoBuckets)
+			err = p.walk(le.Uint64(entry[8:]))
 			continue
 		}
-		value := uint64(headerSize+i*entrySize) + uint64(le.Uint32(entry[4:])) + uint64(le.Uint32(entry[8:]))
-		if value+uint64(le.Uint32(entry[12:])) > length {
+		name, value := leafEntry(data, i) // a bucket's page number, 8 more bytes, and any inline leaf
+		if le.Uint32(entry)&bucketEntry == 0 || len(value) < 16 {
 			return badPage(page)
 		}
-		if intoBuckets && le.Uint32(entry)&bucketEntry != 0 {
-			var root []byte
-			if root, err = p.read(page, value, 8); err == nil && le.Uint64(root) != 0 {
-				err = p.walk(le.Uint64(root), true)
-			}
+		b := bucket{page: le.Uint64(value)}
+		if b.page == 0 {
+			b.inline = value[16:]
 		}
+		p.buckets[string(name)] = b
 	}
 	return err
 }

@@ -33,21 +33,15 @@ func (s *Store) Salvage(ctx context.Context, read func(*Snapshot) error) error {
 		return cause
 	}
 
-	path, _, err := s.resolve()
-	if err != nil {
-		return err
-	}
-	if locks, err := joinLocks(ctx, path, s.Waiting); err == nil {
-		defer locks.leave()
-		if err := locks.pin(ctx, 0); err != nil {
+	return s.withFile(func(file *os.File, pins pins) error {
+		if _, err := pins.tryPin(0); err != nil { // older than any, so no writer deletes anything
 			return err
 		}
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
+		return s.search(file, known, cause, read)
+	})
+}
+
+func (s *Store) search(file *os.File, known *manifest, cause error, read func(*Snapshot) error) error {
 	data, err := mmap.Map(file, mmap.RDONLY, 0)
 	if err != nil {
 		return err
@@ -80,8 +74,8 @@ func searchForSegments(data []byte, known *manifest) *Snapshot {
 	}
 	found, blobs := new(manifest), map[blob.ID]*blob.Blob{}
 	for {
-		_, rest, _ := bytes.Cut(data, valueSignature)
-		if data = rest; len(data) < 12 {
+		_, data, _ = bytes.Cut(data, valueSignature)
+		if len(data) < 12 {
 			return newSnapshot(found, blobs)
 		}
 		length, id := int(le.Uint32(data)), blob.ID(binary.BigEndian.Uint64(data[4:]))

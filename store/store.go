@@ -2,9 +2,9 @@
 //
 // The file is a set of immutable, checksummed blobs, and one manifest that names
 // those in use. A writer adds blobs in as many bbolt transactions as it needs
-// and replaces the manifest last, so a command is all or nothing. A reader maps
-// the file, pins the generation that it found, and then holds no lock that a
-// writer waits for; blobs are deleted only when no reader can still see them.
+// and replaces the manifest last, so a command is all or nothing. A reader pins
+// the generation that it found, and blobs are deleted only when no reader can
+// still see them. Readers and writers never wait for each other.
 //
 // docs/store-format.md gives the bytes and the locking protocol.
 package store
@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 
 	"judou/internal/blob"
+	"judou/internal/message"
 	"judou/internal/parallel"
 )
 
@@ -46,6 +47,18 @@ func (s *Store) View(ctx context.Context, read func(*Snapshot) error) error {
 }
 
 func (s *Store) view(ctx context.Context, mode readMode, read func(*Snapshot) error) error {
+	return s.explain(s.withFile(func(file *os.File, pins pins) error {
+		mapped, snapshot, err := s.load(ctx, file, mode, pins.tryPin)
+		if err != nil {
+			return err
+		}
+		defer mapped.close()
+		return parallel.Guard(func() error { return read(snapshot) })
+	}))
+}
+
+// withFile opens the store for reading.
+func (s *Store) withFile(use func(*os.File, pins) error) error {
 	path, exists, err := s.resolve()
 	if err != nil {
 		return err
@@ -53,31 +66,20 @@ func (s *Store) view(ctx context.Context, mode readMode, read func(*Snapshot) er
 	if !exists {
 		return s.missing()
 	}
-	locks, err := joinLocks(ctx, path, s.Waiting)
+	file, err := openFile(path, os.O_RDONLY)
 	if err != nil {
-		locks = nil // in a read-only folder, bbolt's own lock keeps writers out instead
+		return err
 	}
-	defer locks.leave()
-
-	var mapped *mapping
-	var snapshot *Snapshot
-	err = locks.throughGate(ctx, shared, func() (err error) {
-		if mapped, snapshot, err = s.load(ctx, path, mode); err != nil || locks == nil {
-			return err
-		}
-		if err = locks.pin(ctx, snapshot.manifest.Generation); err != nil {
-			return err
-		}
-		return mapped.unlock()
-	})
-	defer mapped.close()
-	if err == nil {
-		err = parallel.Guard(func() error { return read(snapshot) })
+	defer file.Close()
+	pins, err := openPins(file)
+	if err != nil {
+		return err
 	}
-	return s.explain(err)
+	defer pins.close()
+	return use(file, pins)
 }
 
-// resolve follows links, so that every process finds the same lock file.
+// resolve follows links, so that a draft replaces the store and not a link to it.
 func (s *Store) resolve() (path string, exists bool, err error) {
 	info, err := os.Stat(s.Path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -89,15 +91,17 @@ func (s *Store) resolve() (path string, exists bool, err error) {
 	if err != nil {
 		return "", false, err
 	}
-	if !info.Mode().IsRegular() {
+	if info.Mode().Type()&^fs.ModeIrregular != 0 { // OneDrive's files are irregular
 		return "", false, fmt.Errorf("%s: %w: a store is one ordinary file", s.Path, ErrNotAStore)
 	}
-	path, err = filepath.EvalSymlinks(s.Path)
-	return path, info.Size() > 0, err
+	if path, err = filepath.EvalSymlinks(s.Path); err != nil { // as it can through a junction
+		path = s.Path
+	}
+	return path, info.Size() > 0, nil
 }
 
 func (s *Store) missing() error {
-	return fmt.Errorf("%s: %w; make it with `judou ingest`, or name another with --db", s.Path, ErrNoStore)
+	return message.Errorf("%s: %w; make it with `{op ingest}`, or name another with {param db}", s.Path, ErrNoStore)
 }
 
 // explain names the store in an error about its content.
@@ -106,22 +110,27 @@ func (s *Store) explain(err error) error {
 		err = blob.Damaged("part of the file could not be read")
 	}
 	if errors.Is(err, ErrDamaged) {
-		return fmt.Errorf("%s: %w; `judou export` saves the text that can still be read", s.Path, err)
+		return message.Errorf("%s: %w; `{op export}` saves the text that can still be read", s.Path, err)
 	}
 	return err
 }
 
-// Files returns the store's file, and those that exist beside it while it is in use.
+// Files returns the store's file, and the draft that exists beside it while it is made or compacted.
 func (s *Store) Files() []string {
 	path, _, err := s.resolve()
 	if err != nil {
 		path = s.Path
 	}
-	return []string{path, lockPath(path), draftPath(path)}
+	return []string{path, draftPath(path)}
 }
 
 // Is reports whether the file at path looks like a store, even a damaged one.
 func Is(path string) bool {
-	err := checkSignature(path)
+	file, err := openFile(path, os.O_RDONLY)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	_, err = readPages(file)
 	return err == nil || errors.Is(err, ErrDamaged)
 }

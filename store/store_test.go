@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"hash/crc32"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
@@ -38,11 +40,37 @@ func TestANewerStoreAndAnotherProgramsAreRefused(t *testing.T) {
 		_, _, compacted := s.Compact(t.Context())
 		for _, err := range []error{
 			s.View(t.Context(), read), s.Salvage(t.Context(), read), compacted,
-			s.CreateOrUpdate(t.Context(), "test", func(*Tx) error { return nil }),
+			s.CreateOrUpdate(t.Context(), func(*Tx) error { return nil }),
 		} {
 			if !errors.Is(err, want) || errors.Is(err, ErrNewer) && !strings.Contains(err.Error(), "format version 99") {
 				t.Errorf("got %v, want %v", err, want)
 			}
+		}
+	}
+}
+
+func TestAFailedSyncTellsWhetherTheStoreChanged(t *testing.T) {
+	s := &Store{Path: filepath.Join(t.TempDir(), "test.db")}
+	set := func(value string) error {
+		return s.CreateOrUpdate(t.Context(), func(tx *Tx) error { return tx.SetLedger(value) })
+	}
+	if err := set("old"); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { commitBolt = (*bolt.Tx).Commit }()
+	for _, c := range []struct {
+		commit        func(*bolt.Tx) error
+		says, content string
+	}{
+		{func(*bolt.Tx) error { return syscall.EIO }, "the store is as it was", "old"},
+		{func(tx *bolt.Tx) error { return cmp.Or[error](tx.Commit(), syscall.EIO) }, "the change was made", "new"},
+	} {
+		commitBolt = c.commit
+		failure := set("new")
+		var content string
+		err := s.View(t.Context(), func(snapshot *Snapshot) error { return snapshot.Ledger(&content) })
+		if err != nil || !errors.Is(failure, syscall.EIO) || !strings.Contains(failure.Error(), c.says) || content != c.content {
+			t.Errorf("said %q, and the store holds %q, %v", failure, content, err)
 		}
 	}
 }

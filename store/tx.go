@@ -21,19 +21,19 @@ type Tx struct {
 }
 
 // Update calls change and, if that succeeds, commits what it did. It waits for
-// any other writer, and tells later ones its purpose. The store must exist.
-func (s *Store) Update(ctx context.Context, purpose string, change func(*Tx) error) error {
-	return s.update(ctx, purpose, false, change)
+// any other writer. The store must exist.
+func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
+	return s.update(ctx, false, change)
 }
 
 // CreateOrUpdate is like [Store.Update], but a store that does not exist is
 // made, and appears only on success.
-func (s *Store) CreateOrUpdate(ctx context.Context, purpose string, change func(*Tx) error) error {
-	return s.update(ctx, purpose, true, change)
+func (s *Store) CreateOrUpdate(ctx context.Context, change func(*Tx) error) error {
+	return s.update(ctx, true, change)
 }
 
-func (s *Store) update(ctx context.Context, purpose string, create bool, change func(*Tx) error) error {
-	w, err := s.newWriter(ctx, purpose, create)
+func (s *Store) update(ctx context.Context, create bool, change func(*Tx) error) error {
+	w, err := s.newWriter(ctx, create)
 	if err != nil {
 		return s.explain(err)
 	}
@@ -43,7 +43,7 @@ func (s *Store) update(ctx context.Context, purpose string, create bool, change 
 		if tx.tally, err = w.base.Tally(); err != nil {
 			return err
 		}
-		if err := change(tx); err != nil || !tx.changed && !w.isDraft {
+		if err := change(tx); err != nil || !tx.changed && w.draft == nil {
 			return err
 		}
 		totals, err := tx.tally.Pack()

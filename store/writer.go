@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -16,16 +14,16 @@ import (
 	"judou/internal/tuning"
 )
 
-// A writer holds the store's writer lock, and moves blobs to disk in the
-// background. It writes to the store itself, or to a draft that will replace it.
+// A writer holds the store's lock, and moves blobs to disk in the background.
+// It writes to the store itself, or to a draft that will replace it.
 type writer struct {
 	ctx      context.Context
 	store    *Store
 	path     string
-	locks    *locks
+	file     *os.File // nil for a new store
+	draft    *draft
 	base     *Snapshot
 	mappings []*mapping
-	isDraft  bool
 
 	mu           sync.Mutex
 	readable     map[blob.ID]*blob.Blob // mapped, or still pending
@@ -34,57 +32,32 @@ type writer struct {
 	flushing     chan error // the batch in flight, if any
 	failed       error
 	wrote, done  bool
-	draft        *draft
 }
 
-func (s *Store) newWriter(ctx context.Context, purpose string, create bool) (_ *writer, err error) {
-	path, exists, err := s.resolve()
+func (s *Store) newWriter(ctx context.Context, create bool) (*writer, error) {
+	w := &writer{ctx: ctx, store: s, base: newSnapshot(new(manifest), nil), readable: map[blob.ID]*blob.Blob{}}
+	err := w.lock(create)
+	if err == nil && w.file != nil {
+		err = w.loadBase()
+	}
 	if err != nil {
-		return nil, err
+		w.close()
 	}
-	if !exists && !create {
-		return nil, s.missing()
-	}
-	w := &writer{ctx: ctx, store: s, path: path, readable: map[blob.ID]*blob.Blob{}}
-	if w.locks, err = joinLocks(ctx, path, s.Waiting); err != nil {
-		if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
-			err = fmt.Errorf("%s: cannot write in the store's folder: %w", s.Path, pathErr.Err)
-		}
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			w.close()
-		}
-	}()
-	if err := w.locks.becomeWriter(ctx, purpose); err != nil {
-		return nil, err
-	}
-	_ = os.Remove(draftPath(path)) // left by a crash, if it is there at all
-
-	if _, exists, err = s.resolve(); err != nil { // the writer before may have made it
-		return nil, err
-	}
-	if !exists {
-		w.base, w.isDraft = newSnapshot(new(manifest), nil), true
-		return w, nil
-	}
-	return w, w.loadBase()
+	return w, err
 }
 
 func (w *writer) loadBase() error {
-	m, base, err := w.store.load(w.ctx, w.path, readCarefully)
-	w.mappings = append(w.mappings, m)
+	m, base, err := w.store.load(w.ctx, w.file, readCarefully, func(uint64) (bool, error) { return true, nil })
 	if err != nil {
 		return err
 	}
-	w.base, w.readable = base, maps.Clone(base.blobs)
+	w.mappings, w.base, w.readable, w.pending = append(w.mappings, m), base, maps.Clone(base.blobs), nil
 	for id, b := range base.blobs {
 		if b.Size() == 0 { // writing on would delete what may be left of it
 			return blob.Damaged("%v is missing", id)
 		}
 	}
-	return m.unlock()
+	return nil
 }
 
 // stage queues a blob. It blocks while a full batch waits for the one before.
@@ -93,7 +66,8 @@ func (w *writer) stage(b *blob.Blob) error {
 	defer w.mu.Unlock()
 	w.readable[b.ID()] = b
 	w.pending = append(w.pending, b)
-	if w.pendingBytes += b.Size(); w.pendingBytes < tuning.BatchBytes || w.settle() != nil {
+	w.pendingBytes += b.Size()
+	if w.pendingBytes < tuning.BatchBytes || w.settle() != nil {
 		return w.failed
 	}
 	batch, result := w.pending, make(chan error, 1)
@@ -120,26 +94,30 @@ func (w *writer) open(refs []ref) (map[blob.ID]*blob.Blob, error) {
 	if err := w.settle(); err != nil {
 		return nil, err
 	}
-	if onDisk := slices.DeleteFunc(refs, func(r ref) bool { return w.readable[r.ID] != nil }); len(onDisk) > 0 {
-		m, err := w.store.mapFile(w.ctx, w.target())
+	onDisk := slices.DeleteFunc(refs, func(r ref) bool { return w.readable[r.ID] != nil })
+	if len(onDisk) > 0 {
+		p, err := readPages(w.target())
+		if err != nil {
+			return nil, err
+		}
+		if err := p.check(readStrictly); err != nil {
+			return nil, err
+		}
+		m, err := mapPages(p)
 		if err != nil {
 			return nil, err
 		}
 		w.mappings = append(w.mappings, m)
-		blobs, err := m.blobs(onDisk)
-		if err = errors.Join(err, m.unlock()); err != nil {
-			return nil, err
-		}
-		maps.Copy(w.readable, blobs)
+		maps.Copy(w.readable, m.blobs(onDisk))
 	}
 	return maps.Clone(w.readable), nil
 }
 
-func (w *writer) target() string {
-	if w.isDraft {
-		return draftPath(w.path)
+func (w *writer) target() *os.File {
+	if w.draft != nil {
+		return w.draft.file
 	}
-	return w.path
+	return w.file
 }
 
 // commit makes next the state of the store.
@@ -150,48 +128,42 @@ func (w *writer) commit(next *manifest) error {
 	if err := w.ctx.Err(); err != nil {
 		return err
 	}
+	if w.file != nil && !isAt(w.file, w.path) {
+		return w.unchanged(errors.New("the file was moved or replaced meanwhile"))
+	}
 	next.Generation++
 	used := next.uses()
-	if err := w.write(slices.DeleteFunc(w.pending, func(b *blob.Blob) bool { return !used[b.ID()] }), next); err != nil {
-		return err
+	err := w.write(slices.DeleteFunc(w.pending, func(b *blob.Blob) bool { return !used[b.ID()] }), next)
+	w.done = err == nil
+	if w.done && w.draft != nil {
+		return w.publishDraft()
 	}
-	if w.isDraft {
-		if err := w.publishDraft(next.Generation); err != nil {
-			return err
-		}
-	}
-	w.done = true
-	return nil
+	return err
 }
 
-func (w *writer) closeMappings() {
+func (w *writer) unmap() {
 	for _, m := range w.mappings {
 		m.close()
 	}
 	w.mappings = nil
 }
 
+// close removes whatever was not committed, and lets the next writer in. That one removes what this fails to.
 func (w *writer) close() {
-	w.undo()
-	w.locks.leave()
-}
-
-// undo removes whatever was not committed. What it fails to remove, the next writer does.
-func (w *writer) undo() {
 	_ = w.settle()
-	w.closeMappings()
-	switch {
-	case w.done:
-	case w.draft != nil:
-		w.draft.abandon()
-	case w.wrote:
-		_ = w.withBolt(w.ctx, 0, func(db *bolt.DB) error {
-			// A commit can reach the disk and still report a failure, so the file decides.
-			current, err := (&mapping{db: db}).manifest()
-			if err != nil {
-				return err
-			}
-			return w.collect(db, current, false)
-		})
+	w.unmap()
+	if w.draft != nil {
+		w.draft.close()
+	} else if w.wrote && !w.done {
+		if current, err := w.currentManifest(); err == nil {
+			_ = w.withBolt(0, func(db *bolt.DB) error { return w.collect(db, current, false) })
+		}
 	}
+	if w.file != nil {
+		if w.wrote {
+			trimUnused(w.file)
+		}
+		_ = w.file.Close()
+	}
+	w.file, w.draft = nil, nil
 }

@@ -141,7 +141,7 @@ func TestVerifyRebuildsTheBitmaps(t *testing.T) {
 			t.Errorf("a treebank's wrong bitmaps gave %v", err)
 		}
 	})
-	must(t, w.Update(t.Context(), "test", func(tx *store.Tx) error {
+	must(t, w.Update(t.Context(), func(tx *store.Tx) error {
 		return tx.PutPredictions(tx.Base().Segments()[0], index.OpenPredictions(repacked(t, tx.Base().Predictions(0).Blob(), predictedBitmaps)))
 	}))
 	if _, err := w.Verify(t.Context()); !errors.Is(err, store.ErrDamaged) {
