@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"judou/internal/char"
 )
 
 // firstEnd returns where the first sentence of text ends. It reads no further
@@ -27,12 +29,12 @@ func firstEnd(text string) int {
 		switch {
 		case isLineEnd(r):
 			return at
-		case isStop(r):
+		case char.Stop.Has(r):
 			ends = !isPrintableASCII(r) || !isPrintableASCII(lastRune(text[:at])) || !continuesAddress(firstRune(text[next:]))
-		case isEllipsis(r), isDot(r) && isDot(firstRune(text[next:])):
-			next = skip(text, at, func(r rune) bool { return isDot(r) || isEllipsis(r) })
+		case char.Ellipsis.Has(r), char.Dot.Has(r) && char.Dot.Has(firstRune(text[next:])):
+			next = skip(text, at, (char.Dot | char.Ellipsis).Has)
 			ends = at > 0 && firstRune(text[next:]) == '“' // otherwise a hesitation, or items left out
-		case isDot(r):
+		case char.Dot.Has(r):
 			ends = dotEnds(text[:at], text[next:])
 		case closers(r) != "" && (r != '"' || !unicode.IsDigit(lastRune(text[:at]))): // not inches
 			if length, closed := enclosure(text[at:]); length > 0 {
@@ -42,13 +44,13 @@ func firstEnd(text string) int {
 		}
 		if at = next; ends {
 			at = skipTrailers(text, at)
-			if !isPause(firstRune(trimIndent(text[at:]))) {
+			if !char.Pause.Has(firstRune(trimIndent(text[at:]))) {
 				return at
 			}
 		}
 	}
 	if cut {
-		if at := strings.LastIndexFunc(text, func(r rune) bool { return isPause(r) || r == ' ' }); at > 0 {
+		if at := strings.LastIndexFunc(text, func(r rune) bool { return char.Pause.Has(r) || r == ' ' }); at > 0 {
 			return at + utf8.RuneLen(firstRune(text[at:]))
 		}
 	}
@@ -79,11 +81,11 @@ func continuesAddress(r rune) bool {
 func skipTrailers(text string, at int) int {
 	for {
 		at = skip(text, at, func(r rune) bool {
-			return isStop(r) || isDot(r) || isEllipsis(r) || isCloser(r) || isEmoji(r) || r == '~' || r == '～'
+			return (char.Stop | char.Dot | char.Ellipsis | char.Closer).Has(r) || isEmoji(r) || r == '~' || r == '～'
 		})
 		rest, r := text[at:], firstRune(text[at:])
 		if closers(r) == "" {
-			if spaced := trimIndent(rest); len(spaced) < len(rest) && isCloser(firstRune(spaced)) {
+			if spaced := trimIndent(rest); len(spaced) < len(rest) && char.Closer.Has(firstRune(spaced)) {
 				at = len(text) - len(spaced)
 				continue
 			}
@@ -93,7 +95,7 @@ func skipTrailers(text string, at int) int {
 		switch {
 		case r == '"' && !closed:
 			at++
-		case closed && !isQuote(r) && (isFootnote(rest[:length]) || endsLine(rest[length:]) && !endsInStop(rest[:length])):
+		case closed && !char.OpeningQuote.Has(r) && (isFootnote(rest[:length]) || endsLine(rest[length:]) && !endsInStop(rest[:length])):
 			at += length
 		default:
 			return at

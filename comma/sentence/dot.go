@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"judou/internal/char"
 )
 
 func isLatin(r rune) bool { return unicode.Is(unicode.Latin, r) }
@@ -29,7 +31,7 @@ func dotEnds(before, after string) bool {
 // stop: one that follows Chinese, before a number or a capital.
 func startsAfresh(before, after string) bool {
 	last := lastRune(before)
-	return (unicode.Is(unicode.Han, last) || isCloser(last)) && !unicode.IsLower(firstRune(after)) &&
+	return (unicode.Is(unicode.Han, last) || char.Closer.Has(last)) && !unicode.IsLower(firstRune(after)) &&
 		!hasPrefix(after, "NET", "TXT", "PDF", "DOC", "XLS", "PPT", "JPG", "PNG", "ZIP", "EXE", "MP3", "MP4")
 }
 
@@ -57,6 +59,6 @@ func isListNumber(before string) bool {
 	case last == ' ':
 		return !isAlphanumeric(lastRune(rest[:len(rest)-1]))
 	default:
-		return isPause(last) || isSpace(last)
+		return char.Pause.Has(last) || isSpace(last)
 	}
 }

@@ -3,6 +3,8 @@ package sentence
 import (
 	"strings"
 	"unicode/utf8"
+
+	"judou/internal/char"
 )
 
 // maxEnclosed bounds the bytes in a quotation or bracket that is kept whole, so
@@ -14,27 +16,6 @@ const maxNesting = 4
 
 func isLineEnd(r rune) bool {
 	return '\n' <= r && r <= '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
-}
-
-func isStop(r rune) bool {
-	switch r {
-	case '。', '！', '？', '!', '?', '｡', '︒', '﹗', '﹖', '‼', '⁇', '⁈', '⁉':
-		return true
-	}
-	return false
-}
-
-func isDot(r rune) bool { return r == '.' || r == '．' || r == '﹒' }
-
-func isEllipsis(r rune) bool { return r == '…' || r == '⋯' }
-
-func isPause(r rune) bool { return strings.ContainsRune("，,、；;：:", r) }
-
-func isQuote(r rune) bool { return strings.ContainsRune(`“‘「『〝﹁﹃｢"＂`, r) }
-
-// isCloser leaves out straight quotes, which may as well open.
-func isCloser(r rune) bool {
-	return strings.ContainsRune("”’」』〞﹂﹄｣）)]］】〕〗》〉}｝", r)
 }
 
 // closers returns the marks that close r, or nothing if r opens nothing.
@@ -77,7 +58,7 @@ func enclosure(text string) (length int, closed bool) {
 		}
 		switch after := at + utf8.RuneLen(r); {
 		case r == '’' && isLatin(lastRune(text[:at])) && isLatin(firstRune(text[after:])): // an apostrophe
-		case strings.ContainsRune(ends, r), opener == '“' && r == '"' && isStop(lastRune(text[:at])):
+		case strings.ContainsRune(ends, r), opener == '“' && r == '"' && char.Stop.Has(lastRune(text[:at])):
 			if depth--; depth == 0 {
 				return after, true
 			}

@@ -5,16 +5,18 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"judou/internal/char"
 )
 
 // finalMark returns the last character of an enclosure, inside its closing marks.
 func finalMark(enclosed string) rune {
-	return lastRune(strings.TrimRightFunc(enclosed, func(r rune) bool { return isCloser(r) || isSpace(r) || r == '"' || r == '＂' }))
+	return lastRune(strings.TrimRightFunc(enclosed, func(r rune) bool { return char.Closer.Has(r) || isSpace(r) || r == '"' || r == '＂' }))
 }
 
 func endsInStop(enclosed string) bool {
 	r := finalMark(enclosed)
-	return isStop(r) || isDot(r) || isEllipsis(r)
+	return (char.Stop | char.Dot | char.Ellipsis).Has(r)
 }
 
 // enclosureEnds reports whether a sentence ends with a quotation or bracket.
@@ -25,15 +27,15 @@ func enclosureEnds(before, enclosed, after string) bool {
 	}
 	before = strings.TrimRightFunc(before, isSpace)
 	switch {
-	case !isQuote(opener):
+	case !char.OpeningQuote.Has(opener):
 		return before == ""
 	case before == "":
 		return !namesSpeaker(trimIndent(after))
-	case isPause(lastRune(before)), endsInSpeech(before):
+	case char.Pause.Has(lastRune(before)), endsInSpeech(before):
 		return true
 	}
 	// The quotation is part of a clause, which a cry or a question need not end.
-	return finalMark(enclosed) == '。' || finalMark(enclosed) == '.' || isQuote(firstRune(trimIndent(after)))
+	return finalMark(enclosed) == '。' || finalMark(enclosed) == '.' || char.OpeningQuote.Has(firstRune(trimIndent(after)))
 }
 
 func hasPrefix(s string, prefixes ...string) bool {
@@ -67,7 +69,7 @@ func namesSpeaker(text string) bool {
 	const maxClause = 40
 	for range 2 { // 他放下碗，笑着说。
 		end := strings.IndexFunc(text, func(r rune) bool {
-			return isPause(r) && r != '、' || isStop(r) || isDot(r) || isQuote(r) || isLineEnd(r)
+			return (char.ClauseEnd | char.Dot | char.OpeningQuote).Has(r) || isLineEnd(r)
 		})
 		if end < 0 {
 			end = len(text)
@@ -79,7 +81,7 @@ func namesSpeaker(text string) bool {
 		if endsInSpeech(clause) || slices.ContainsFunc([]string{" said", " asked"}, func(verb string) bool { return strings.Contains(clause, verb) }) {
 			return true
 		}
-		if mark != '，' && mark != ',' {
+		if !char.Comma.Has(mark) {
 			break
 		}
 		text = text[end+utf8.RuneLen(mark):]

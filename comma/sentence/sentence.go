@@ -16,6 +16,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"judou/internal/char"
 )
 
 // MaxBytes bounds a sentence. A longer stretch is cut after a comma or other
@@ -75,7 +77,7 @@ func (s Sentence) BreakAfter(offsets ...int) []Sentence {
 			continue
 		}
 		_, size := utf8.DecodeRuneInString(s.Text[at:])
-		end := len(s.Text) - len(strings.TrimLeftFunc(s.Text[at+size:], func(r rune) bool { return isPause(r) || isStop(r) || isCloser(r) }))
+		end := len(s.Text) - len(strings.TrimLeftFunc(s.Text[at+size:], (char.Pause|char.Stop|char.Closer).Has))
 		parts = append(parts, c.take(s.Text[done:end]))
 		done = len(s.Text) - len(c.skipSpace(s.Text[end:]))
 	}

@@ -45,3 +45,16 @@ func TestClassesAgreeWithTheStandardLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestMarks(t *testing.T) {
+	for r, want := range map[rune]Mark{
+		'﹗': Stop, ',': Comma, '、': ListComma, '；': Semicolon, ':': Colon, '．': Dot, '…': Ellipsis, '"': OpeningQuote, '》': Closer, '好': 0, '😀': 0, Ignored: 0,
+	} {
+		if want.Has(r) != (want != 0) || (^want).Has(r) {
+			t.Errorf("%q is not of kind %b alone", r, want)
+		}
+	}
+	if got := (Comma | Colon).Chars(); got != "，,：:" || !Stop.HasWord("！") || Stop.HasWord("！！") || Stop.HasWord("") {
+		t.Errorf("Chars gives %q, or HasWord is wrong", got)
+	}
+}
