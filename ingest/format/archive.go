@@ -68,7 +68,7 @@ func (a *archive) readMember(name string, r io.Reader) error {
 		unique = fmt.Sprintf("%s~%d", name, a.names[name])
 	}
 	if a.names[unique] = 1; unique != name {
-		a.note(Problem{a.name, 0, fmt.Sprintf("two members are named %s; the later one is read as %s", name, unique)})
+		a.account.Note(Problem{File: a.name, Err: fmt.Errorf("two members are named %s; the later one is read as %s", name, unique)})
 	}
 	err := a.readFile(file{a.name + "!" + unique, a.suffix + "!" + unique}, r, a.kind, a.depth+1)
 	if errors.Is(err, ErrNotText) {
@@ -80,7 +80,7 @@ func (a *archive) readMember(name string, r io.Reader) error {
 }
 
 func (a *archive) skip(member, why string) {
-	a.account.Skipped = append(a.account.Skipped, Problem{a.name + "!" + member, 0, why})
+	a.account.Skip(Problem{File: a.name + "!" + member, Err: errors.New(why)})
 }
 
 func (a *archive) finish() error {

@@ -3,7 +3,6 @@ package format
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -82,7 +81,7 @@ func readTable(in *input) error {
 		return err
 	}
 	if t.title > 0 {
-		in.note(Problem{in.name, t.title, fmt.Sprintf("what stands above the header at line %d is left out", t.header)})
+		in.note(t.title, "what stands above the header at line %d is left out", t.header)
 	}
 	paths := make([][]byte, len(t.names)) // nil for the columns that are not selected
 	for i, name := range t.names {

@@ -2,9 +2,10 @@
 package format
 
 import (
-	"strconv"
+	"cmp"
 
 	"judou/internal/passage"
+	"judou/internal/source"
 	"judou/internal/textenc"
 )
 
@@ -49,29 +50,48 @@ type Sink interface {
 	End() error
 }
 
-// A Problem is a flaw that did not stop the reading. Line is 0 when it concerns
-// the whole file.
-type Problem struct {
-	File    string
-	Line    int
-	Message string
-}
+// A Problem is a flaw at a place in a file: File, Line (0 for the whole file) and
+// Err. It is an error too, whose text starts with that place.
+type Problem = source.Problem
 
-// Place returns the file, with the line if there is one: "notes/a.txt:12".
-func (p Problem) Place() string {
-	if p.Line > 0 {
-		return p.File + ":" + strconv.Itoa(p.Line)
-	}
-	return p.File
-}
+// maxListed bounds each list of an Account.
+const maxListed = 1000
 
-// An Account says what reading did besides delivering text.
+// An Account says what reading did besides delivering text. Its lists hold the
+// first 1,000 items, and its counts are of all.
 type Account struct {
 	Problems     []Problem // repaired bytes and the like
-	Skipped      []Problem // archive members that hold no text
-	Field        string    // the text field, if it was chosen over others that hold Chinese
-	Unwrapped    int       // documents whose hard wraps were joined
-	DroppedLines int       // lines that matched Options.DropLines
+	ProblemCount int
+	Skipped      []Problem // files, archive members and records that gave no document
+	SkippedCount int
+	Field        string // the text field, if it was chosen over others that hold Chinese
+	Unwrapped    int    // documents whose hard wraps were joined
+	DroppedLines int    // lines that matched Options.DropLines
+}
+
+// Note counts a flaw that did not stop the reading.
+func (a *Account) Note(p Problem) {
+	p.Message = p.Err.Error()
+	a.Problems, a.ProblemCount = appendListed(a.Problems, p), a.ProblemCount+1
+}
+
+// Skip counts something that gave no document.
+func (a *Account) Skip(p Problem) {
+	p.Message = p.Err.Error()
+	a.Skipped, a.SkippedCount = appendListed(a.Skipped, p), a.SkippedCount+1
+}
+
+// Add adds the account of another file.
+func (a *Account) Add(b Account) {
+	a.Problems, a.ProblemCount = appendListed(a.Problems, b.Problems...), a.ProblemCount+b.ProblemCount
+	a.Skipped, a.SkippedCount = appendListed(a.Skipped, b.Skipped...), a.SkippedCount+b.SkippedCount
+	a.Field = cmp.Or(a.Field, b.Field)
+	a.Unwrapped += b.Unwrapped
+	a.DroppedLines += b.DroppedLines
+}
+
+func appendListed(list []Problem, more ...Problem) []Problem {
+	return append(list, more[:min(len(more), max(0, maxListed-len(list)))]...)
 }
 
 // ErrNotText is wrapped by the error for a file that holds no text. Such an

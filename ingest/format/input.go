@@ -144,7 +144,7 @@ func (in *input) flaw(line int, what, remedy string) error {
 	if in.options.Strict {
 		return in.errorf(line, "%s; correct it, or leave out --strict", what)
 	}
-	in.note(Problem{in.name, line, what + "; " + remedy})
+	in.note(line, "%s; %s", what, remedy)
 	return nil
 }
 

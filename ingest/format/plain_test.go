@@ -3,6 +3,7 @@ package format
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -44,7 +45,7 @@ func TestBrokenBytes(t *testing.T) {
 	const content = sentence + "我们\xff看书。\n"
 	g, account := read(t, "a.txt", content, Options{})
 	same(t, "text", g.texts(), sentence+"我们\uFFFD看书。\n")
-	same(t, "problems", account.Problems, []Problem{{"a.txt", 2, "bytes that are not valid utf-8 became U+FFFD"}})
+	same(t, "problems", fmt.Sprint(account.Problems), "[a.txt:2: bytes that are not valid utf-8 became U+FFFD]")
 	wantError(t, "a.txt", content, Options{Strict: true}, "a.txt:2:", "--strict")
 }
 

@@ -2,15 +2,12 @@ package format
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"sync"
 
+	"judou/internal/message"
 	"judou/internal/textenc"
 )
-
-// maxProblems bounds Account.Problems.
-const maxProblems = 1000
 
 // A job is the state of one call to Read. Its buffers serve the next call too.
 type job struct {
@@ -18,7 +15,6 @@ type job struct {
 	options Options
 	given   *textFormat // nil if the format is to be recognised
 	account Account
-	unnoted int // problems past maxProblems
 	out     writer
 	buffer  []byte
 }
@@ -40,9 +36,6 @@ func Read(ctx context.Context, r io.Reader, name string, opts Options, sink Sink
 
 	err := j.readFile(file{name: name}, r, "", 0)
 	j.account.DroppedLines = j.out.dropped
-	if j.unnoted > 0 {
-		j.account.Problems = append(j.account.Problems, Problem{name, 0, fmt.Sprintf("%d more lines have problems", j.unnoted)})
-	}
 	return j.account, err
 }
 
@@ -53,12 +46,8 @@ func (j *job) release() {
 	}
 }
 
-func (j *job) note(p Problem) {
-	if len(j.account.Problems) < maxProblems {
-		j.account.Problems = append(j.account.Problems, p)
-	} else {
-		j.unnoted++
-	}
+func (in *input) note(line int, format string, args ...any) {
+	in.account.Note(Problem{File: in.name, Line: line, Err: message.Note(format, args...)})
 }
 
 // readText reads a file or member that is no container.
@@ -92,8 +81,8 @@ func (in *input) read(format string, read func(*input) error) error {
 	}
 	lines, total := in.text.Repaired()
 	for _, line := range lines {
-		in.note(Problem{in.name, line, "bytes that are not valid " + in.text.Encoding() + " became U+FFFD"})
+		in.note(line, "bytes that are not valid %s became U+FFFD", in.text.Encoding())
 	}
-	in.unnoted += total - len(lines)
+	in.account.ProblemCount += total - len(lines)
 	return err
 }

@@ -2,12 +2,15 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
+
+	"judou/internal/message"
 )
 
 // A record gathers the selected fields of one row, object or element. It is held
@@ -32,12 +35,12 @@ type records struct {
 	inSource bool
 	current  record
 
-	labelPaths []string // like record.labels
-	labelSeen  []bool
-	textSeen   []bool
-	count      int
-	textless   []int                // lines of the first records without the text field
-	idLines    map[xxh3.Uint128]int // where each id was given
+	labelPaths    []string // like record.labels
+	labelSeen     []bool
+	textSeen      []bool
+	count         int
+	firstTextless int                  // line of the first record without the text field
+	idLines       map[xxh3.Uint128]int // where each id was given
 }
 
 func (in *input) newRecords(s *survey, inSource bool) (*records, error) {
@@ -96,11 +99,8 @@ func (r *records) addLabel(labels []string, path, value []byte) {
 func (r *records) deliver(c *record) error {
 	r.count++
 	if len(c.pieces) == 0 {
-		if len(r.textless) < maxProblems {
-			r.textless = append(r.textless, c.line)
-		} else {
-			r.unnoted++
-		}
+		r.firstTextless = cmp.Or(r.firstTextless, c.line)
+		r.account.Skip(Problem{File: r.name, Line: c.line, Err: message.Note("the record has no %q", r.selection.text[0])})
 		return nil
 	}
 	name, err := r.nameOf(c)
@@ -155,10 +155,8 @@ func (r *records) finish() error {
 	if i := slices.Index(r.labelSeen[1:], false); i >= 0 && r.count > 0 {
 		return missing("--meta", r.meta[i])
 	}
-	for _, line := range r.textless {
-		if err := r.flaw(line, fmt.Sprintf("the record has no %q", r.selection.text[0]), "it is left out"); err != nil {
-			return err
-		}
+	if r.firstTextless > 0 && r.options.Strict {
+		return r.flaw(r.firstTextless, fmt.Sprintf("the record has no %q", r.selection.text[0]), "")
 	}
 	return nil
 }

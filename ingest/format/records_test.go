@@ -58,8 +58,8 @@ func TestRecordErrors(t *testing.T) {
 
 func TestRecordWithoutTheFieldIsReported(t *testing.T) {
 	g, account := read(t, "a.jsonl", `{"text":"甲"}`+"\n"+`{"x":1}`+"\n"+`{"text":null}`, Options{})
-	same(t, "records", []any{g.texts(), g.docs[1].Suffix, account.Problems},
-		[]any{"甲\n|", "#3", []Problem{{"a.jsonl", 2, `the record has no "text"; it is left out`}}})
+	same(t, "records", []any{g.texts(), g.docs[1].Suffix, fmt.Sprint(account.Skipped)},
+		[]any{"甲\n|", "#3", `[a.jsonl:2: the record has no "text"]`})
 }
 
 func TestPlacesInMarkup(t *testing.T) {
@@ -155,4 +155,16 @@ func must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func TestCountsAreTruePastTheListedProblems(t *testing.T) {
+	const n = 6000
+	_, records := read(t, "a.jsonl", `{"text":"有字"}`+"\n"+strings.Repeat(`{"id":1}`+"\n", n), Options{Field: "text"})
+	same(t, "records", []int{len(records.Skipped), records.SkippedCount, records.ProblemCount}, []int{maxListed, n, 0})
+	_, repairs := read(t, "a.txt", strings.Repeat("好\xff\n", n), Options{Encoding: "utf-8"})
+	same(t, "repairs", []int{len(repairs.Problems), repairs.ProblemCount}, []int{maxListed, n})
+	_, lines := read(t, "a.conllu", strings.Repeat("broken\n", n), Options{Format: "conllu"})
+	lines.Add(repairs)
+	lines.Add(records)
+	same(t, "sums", []int{len(lines.Problems), lines.ProblemCount, lines.SkippedCount}, []int{maxListed, 2 * n, n})
 }
