@@ -8,7 +8,9 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -222,20 +224,73 @@ func TestTheManualNamesEveryEndpointAndParameter(t *testing.T) {
 	}
 }
 
-func TestTheCommand(t *testing.T) {
-	db := newSite(t).store.Path
+func TestEveryRouteNeedsTheToken(t *testing.T) {
+	s := newSite(t)
+	paths := []string{"/", "/main.js", "/api/version", "/api/docs?format=csv", "/wrong/api/docs", "/" + web.Token + "x/api/docs"}
+	for name := range web.Endpoints() {
+		paths = append(paths, "/api/"+name)
+	}
+	for _, path := range paths {
+		for _, given := range []string{"", "Bearer", "Bearer wrong", "Bearer " + web.Token + "x", "Basic " + web.Token} {
+			if response, text := s.fetch(path, "", "Authorization", given); response.StatusCode != 401 || !strings.Contains(text, "no_token") {
+				t.Errorf("%s with %q: status %d", path, given, response.StatusCode)
+			}
+		}
+	}
+	if response, _ := s.fetch("/"+web.Token+"/api/docs?format=csv", "", "Authorization", ""); response.StatusCode != 200 || len(response.Cookies()) > 0 {
+		t.Errorf("with the token in the address: status %d, cookies %v", response.StatusCode, response.Cookies())
+	}
+}
+
+// startCommand runs `judou serve`, and returns the address that it prints, and a function that interrupts it.
+func startCommand(t *testing.T, args ...string) (address string, stop func() (status int)) {
 	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
 	printed, out := io.Pipe()
-	ended := make(chan int)
+	ended := make(chan int, 1)
 	go func() {
-		status := cli.Run(ctx, []string{"serve", "--db", db, "--addr", "0"}, nil, out, io.Discard)
+		ended <- cli.Run(ctx, append([]string{"serve", "--addr", "0"}, args...), nil, out, io.Discard)
 		_ = out.Close()
-		ended <- status
 	}()
 	address, err := bufio.NewReader(printed).ReadString('\n')
 	storetest.Must(t, err)
-	address = strings.TrimSpace(address)
+	return strings.TrimSpace(address), func() int {
+		interrupt()
+		return <-ended
+	}
+}
+
+func TestTheTokenSurvivesARestartAndStaysPrivate(t *testing.T) {
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(name, t.TempDir())
+	}
+	t.Setenv("JUDOU_TOKEN", "")
+	token := func(args ...string) string {
+		address, stop := startCommand(t, args...)
+		stop()
+		return strings.Split(address, "/")[3]
+	}
+	first := token()
+	if again := token(); len(first) < 26 || again != first {
+		t.Errorf("the tokens are %q and %q", first, again)
+	}
+	if runtime.GOOS != "windows" {
+		folder, _ := os.UserConfigDir() // it was set above
+		file := filepath.Join(folder, "judou", "token")
+		storetest.Must(t, os.Chmod(file, 0o644))
+		next := token()
+		if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 || next == first {
+			t.Errorf("a token that others could read: %v, %v", info, err)
+		}
+	}
+	t.Setenv("JUDOU_TOKEN", "mine")
+	if fromEnv, fromFlag := token(), token("--token", "a/b"); fromEnv != "mine" || fromFlag != "a%2Fb" {
+		t.Errorf("got %q and %q", fromEnv, fromFlag)
+	}
+}
+
+func TestTheCommand(t *testing.T) {
+	db, ctx := newSite(t).store.Path, t.Context()
+	address, stop := startCommand(t, "--db", db, "--token", "a/b 密")
 	response, err := http.Get(address)
 	storetest.Must(t, err)
 	if _ = response.Body.Close(); response.StatusCode != 200 || !strings.HasPrefix(address, "http://127.0.0.1:") {
@@ -252,7 +307,7 @@ func TestTheCommand(t *testing.T) {
 			t.Errorf("--addr %s: status %d: %s", c.address, status, &notes)
 		}
 	}
-	if interrupt(); <-ended != cli.StatusInterrupted {
+	if stop() != cli.StatusInterrupted {
 		t.Error("an interruption did not end it")
 	}
 }

@@ -72,7 +72,7 @@ func openTab(chromium context.Context, s *site, state string) tab {
 		stop()
 		reading.Wait()
 	})
-	p.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(s.URL+"/#"+state))
+	p.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(s.address()+"#"+state))
 	return p
 }
 

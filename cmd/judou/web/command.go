@@ -5,11 +5,14 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
+	"os"
 	"runtime"
 	"strconv"
 	"strings"
@@ -27,7 +30,7 @@ const defaultAddress = "127.0.0.1:8417"
 
 // Command returns `judou serve`.
 func Command(c *console.Console) *cobra.Command {
-	var address string
+	var address, token string
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Explore the store in a web browser",
@@ -48,15 +51,21 @@ JSON API only read, answer only this machine, and follow the store as it changes
 			} else if err != nil {
 				return err
 			}
-			if _, err := fmt.Fprintf(c.Out, "http://%s/\n", listener.Addr()); err != nil {
+			if token = cmp.Or(token, os.Getenv("JUDOU_TOKEN")); token == "" {
+				if token, err = keptToken(); err != nil {
+					c.Note("this address holds for one run, since its token cannot be kept: %v", err)
+				}
+			}
+			if _, err := fmt.Fprintf(c.Out, "http://%s/%s/\n", listener.Addr(), url.PathEscape(token)); err != nil {
 				return err
 			}
 			c.Note("serving %s at that address; Ctrl-C stops", s.Path)
 			defer console.KeepTo(jobMemory)() // once for all requests, so that none undoes another's
-			return serve(cmd.Context(), listener, newServer(s.Path))
+			return serve(cmd.Context(), listener, newServer(s.Path, token))
 		},
 	}
 	cmd.Flags().StringVar(&address, "addr", defaultAddress, "listen on this loopback `ADDRESS`, or on this port; port 0 takes a free one")
+	cmd.Flags().StringVar(&token, "token", "", "the `SECRET` that every request needs (default $JUDOU_TOKEN, then one that is kept for you)")
 	return cmd
 }
 
@@ -72,7 +81,7 @@ func listen(address string) (net.Listener, error) {
 		host = "127.0.0.1"
 	}
 	if !isLoopback(host) {
-		return nil, message.BadRequest("--addr %s: judou has no passwords, so it serves only this machine; use 127.0.0.1, and `ssh -L` from another", address)
+		return nil, message.BadRequest("--addr %s: judou does not encrypt, so it serves only this machine; use 127.0.0.1, and `ssh -L` from another", address)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	const windowsAddressInUse = syscall.Errno(10048)

@@ -5,8 +5,11 @@ import (
 	"time"
 )
 
+// Token is that of every NewHandler.
+const Token = "secret"
+
 // NewHandler returns the server of a store.
-func NewHandler(storePath string) http.Handler { return newServer(storePath) }
+func NewHandler(storePath string) http.Handler { return newServer(storePath, Token) }
 
 // Limit lowers a server's limits; 0 leaves one as it is.
 func Limit(h http.Handler, pageTime time.Duration, heapBytes uint64) {

@@ -28,7 +28,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 func (s *site) try(ctx context.Context, path string) (a answer, err error) {
-	r, _ := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+"/api/"+path, nil) // the address is sound
+	r, _ := http.NewRequestWithContext(ctx, http.MethodGet, s.address()+"api/"+path, nil) // the address is sound
 	response, err := s.Client().Do(r)
 	if err != nil {
 		return a, err
@@ -127,7 +127,7 @@ func TestWorkStopsAtALimitOrWhenItsClientLeaves(t *testing.T) {
 	}))
 	defer s.Close()
 	ctx, leave := context.WithCancel(t.Context())
-	r, err := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+"/api/parse", strings.NewReader(long))
+	r, err := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+"/"+web.Token+"/api/parse", strings.NewReader(long))
 	storetest.Must(t, err)
 	go func() { _, _ = s.Client().Do(r) }() // it is cancelled
 	eventually(t, "the work starts", func() bool { return web.Working(handler) == 1 })

@@ -20,12 +20,13 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 
 type server struct {
 	store     *store.Store
+	token     string
 	endpoints map[string]endpoint
 	*limits
 }
 
-func newServer(storePath string) *server {
-	return &server{&store.Store{Path: storePath}, endpoints(), newLimits()}
+func newServer(storePath, token string) *server {
+	return &server{&store.Store{Path: storePath}, token, endpoints(), newLimits()}
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -37,7 +38,12 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
 
-	err := checkSource(r)
+	path, err := authorize(w, r, s.token)
+	if err == nil {
+		r = r.Clone(r.Context())
+		r.URL.Path = path
+		err = checkSource(r)
+	}
 	if err == nil {
 		switch name, isAPI := strings.CutPrefix(r.URL.Path, "/api/"); {
 		case !isAPI:

@@ -47,7 +47,7 @@ func newEmptySite(t *testing.T) *site {
 		if s.down.Load() {
 			panic(http.ErrAbortHandler)
 		}
-		if r.URL.Path != "/api/version" && r.URL.Path != "/icon.svg" { // a browser fetches the tab's icon when it likes
+		if !strings.HasSuffix(r.URL.Path, "/api/version") && !strings.HasSuffix(r.URL.Path, "/icon.svg") { // a browser fetches the tab's icon when it likes
 			s.requests.Add(1)
 		}
 		s.handler.ServeHTTP(w, r)
@@ -58,6 +58,9 @@ func newEmptySite(t *testing.T) *site {
 	})
 	return s
 }
+
+// address is what `judou serve` would print.
+func (s *site) address() string { return s.URL + "/" + web.Token + "/" }
 
 func newSite(t *testing.T) *site {
 	s := newEmptySite(t)
@@ -91,6 +94,7 @@ func (s *site) fetch(path, body string, header ...string) (*http.Response, strin
 	}
 	r, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, strings.NewReader(body))
 	storetest.Must(s.t, err)
+	r.Header.Set("Authorization", "Bearer "+web.Token)
 	for i := 0; i < len(header); i += 2 {
 		if r.Header.Set(header[i], header[i+1]); header[i] == "Host" {
 			r.Host = header[i+1]
