@@ -98,6 +98,7 @@ func execute(ctx context.Context, c *console.Console, args []string, adapt func(
 			// A command lists its own output formats in the annotation "formats".
 			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), c.Check(strings.Fields(cmd.Annotations["formats"])))
 			accepted = err == nil
+			shell.ExpandGlobs(cmd)
 			return err
 		},
 	}

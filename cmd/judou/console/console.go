@@ -43,6 +43,11 @@ func (c *Console) AddFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&c.limit, "limit", 0, "print `N` rows; 0 is all (default: a page on a terminal, else all)")
 }
 
+// foreignExtensions promise a kind of file that rows and plain text are not.
+const foreignExtensions = "svg png jpg jpeg gif webp bmp tif tiff eps ps pdf html htm xhtml xml epub rtf " +
+	"xlsx xlsm xls ods et numbers docx doc odt wps pptx ppt parquet arrow feather sqlite sqlite3 rds rdata sav dta pkl npy " +
+	"zip gz tgz bz2 xz zst 7z rar tar"
+
 // Check refuses wrong shared flags, before a command does any work. more lists
 // the formats that the command has besides the usual ones.
 func (c *Console) Check(more []string) error {
@@ -50,8 +55,10 @@ func (c *Console) Check(more []string) error {
 		!slices.Contains(output.Formats, output.Format(c.Format)) && !slices.Contains(more, c.Format) {
 		return message.BadRequest("--format %s: use %s", c.Format, strings.Join(append([]string{"table", "tsv", "csv", "jsonl"}, more...), ", "))
 	}
-	if ext := strings.ToLower(filepath.Ext(c.Output)); c.Format == "" && (ext == ".xlsx" || ext == ".xls") {
-		return message.BadRequest("-o %s: for Excel, write a .csv file", c.Output)
+	ext := strings.TrimPrefix(strings.ToLower(filepath.Ext(c.Output)), ".")
+	isPage := (ext == "html" || ext == "htm") && slices.Contains(more, "html") && cmp.Or(c.Format, "html") == "html"
+	if slices.Contains(strings.Fields(foreignExtensions), ext) && !isPage && !c.OutputIsFolder() {
+		return message.BadRequest("%s: this does not write .%s files; write a .csv file, which Excel opens", c.Output, ext)
 	}
 	if c.limit < 0 {
 		return message.BadRequest("--limit %d: use 0 for all rows", c.limit)

@@ -41,7 +41,7 @@ func (c *Console) CheckOutput(path string) error {
 			return message.BadRequest("%s is the store; write to another file", path)
 		}
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err != nil || !wholefile.IsFile(info) {
 		return nil //nolint:nilerr // there is no file to lose
 	}
 	if store.Is(path) {

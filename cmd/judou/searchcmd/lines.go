@@ -2,7 +2,6 @@ package searchcmd
 
 import (
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -54,7 +53,7 @@ func (h highlighter) Write(rows []byte) (int, error) {
 // PrintLines prints the lines that fill adds, as the shared flags ask. The columns
 // are doc, line, column, left, match and right, and then those of more.
 func PrintLines(c *console.Console, more []string, fill func(Lines) error) error {
-	highlight := c.ToTerminal() && c.TableFormat() == output.Aligned && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	highlight := c.ToTerminal() && c.TableFormat() == output.Aligned && output.EnableColour(c.Out)
 	if highlight {
 		coloured := *c
 		coloured.Out = terminal{highlighter{c.Out}, c.Out.(descriptor)}

@@ -108,7 +108,7 @@ func paths(typed word) (found []string) {
 	entries, _ := os.ReadDir(folder + ".") // a folder that cannot be read offers nothing
 	for _, entry := range entries {
 		name := entry.Name()
-		if !strings.HasPrefix(name, prefix) || prefix == "" && isHidden(name) {
+		if !strings.HasPrefix(name, prefix) || prefix == "" && console.IsHidden(name) {
 			continue
 		}
 		if info, err := os.Stat(folder + name); err == nil && info.IsDir() {

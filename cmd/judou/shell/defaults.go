@@ -1,12 +1,12 @@
 package shell
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"judou/cmd/judou/console"
 )
 
 // applyDefaults sets those of a command's flags that the line has left out.
@@ -61,27 +61,14 @@ func firstInput(cmd *cobra.Command) int {
 	return firstPath(cmd)
 }
 
-// expandGlobs makes a command expand *.txt where it takes files. Elsewhere a * belongs to a pattern.
-func expandGlobs(cmd *cobra.Command) {
+// ExpandGlobs makes a command expand *.txt where it takes files. Elsewhere a * belongs to a pattern.
+func ExpandGlobs(cmd *cobra.Command) {
 	at, run := firstInput(cmd), cmd.RunE
 	if at < 0 || run == nil {
 		return
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var expanded []string
-		for i, arg := range args {
-			var matches []string
-			if _, err := os.Lstat(arg); i >= at && err != nil {
-				matches, _ = filepath.Glob(arg) // the command says what is wrong with a name that matches nothing
-				matches = slices.DeleteFunc(matches, func(path string) bool { return isHidden(path) && !isHidden(arg) })
-			}
-			if len(matches) == 0 {
-				matches = []string{arg}
-			}
-			expanded = append(expanded, matches...)
-		}
-		return run(cmd, expanded)
+		at := min(at, len(args))
+		return run(cmd, append(args[:at:at], console.ExpandWildcards(args[at:])...))
 	}
 }
-
-func isHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }

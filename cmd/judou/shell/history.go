@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/peterh/liner"
+
+	"judou/internal/wholefile"
 )
 
 // A history is the lines typed in earlier runs. It is a convenience, so failing to keep it is no error.
@@ -21,7 +23,7 @@ func openHistory() *history {
 	if home, err := os.UserHomeDir(); !isSet && err == nil {
 		path = filepath.Join(home, ".judou_history")
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err == nil && !wholefile.IsFile(info) {
 		return &history{}
 	}
 	data, _ := os.ReadFile(path)

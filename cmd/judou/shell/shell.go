@@ -115,7 +115,6 @@ func (s *shell) adapt(root *cobra.Command, c *console.Console) {
 		if err := s.applyDefaults(cmd, args); err != nil {
 			return err
 		}
-		expandGlobs(cmd)
 		return check(cmd, args)
 	}
 }

@@ -36,9 +36,6 @@ func IngestFlags(flags *pflag.FlagSet) func(*ingest.Options) {
 	flags.StringVar(&given.MetaFromPath, "meta-from-path", "", "take metadata from the named groups of this `REGEX` on each path")
 	flags.BoolVar(&given.Dedupe, "dedupe", false, "skip documents whose text is already in the store")
 	flags.StringArrayVar(&given.Exclude, "exclude", nil, "pass over the files and folders that match this `GLOB`; repeatable")
-	filled := func(patterns []string) []string { // an empty pattern only forgets the earlier ones
-		return slices.DeleteFunc(slices.Clone(patterns), func(s string) bool { return s == "" })
-	}
 	return func(o *ingest.Options) {
 		for name, apply := range map[string]func(){
 			"input-format":   func() { o.Reader.Format = given.Reader.Format },
@@ -50,14 +47,27 @@ func IngestFlags(flags *pflag.FlagSet) func(*ingest.Options) {
 			"strict":         func() { o.Reader.Strict = given.Reader.Strict },
 			"meta-from-path": func() { o.MetaFromPath = given.MetaFromPath },
 			"dedupe":         func() { o.Dedupe = given.Dedupe },
-			"drop-lines":     func() { o.Reader.DropLines = filled(given.Reader.DropLines) },
-			"exclude":        func() { o.Exclude = filled(given.Exclude) },
+			"drop-lines":     func() { o.Reader.DropLines = addPatterns(o.Reader.DropLines, given.Reader.DropLines) },
+			"exclude":        func() { o.Exclude = addPatterns(o.Exclude, given.Exclude) },
 		} {
 			if flags.Changed(name) {
 				apply()
 			}
 		}
 	}
+}
+
+// addPatterns adds to the remembered patterns. An empty one forgets those before it.
+func addPatterns(remembered, given []string) []string {
+	patterns := slices.Clone(remembered)
+	for _, pattern := range given {
+		if pattern == "" {
+			patterns = nil
+		} else if !slices.Contains(patterns, pattern) {
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
 }
 
 // Ingest returns the command ingest.
@@ -70,7 +80,8 @@ func Ingest(c *console.Console) *cobra.Command {
 
 A PATH is a file, a folder, or - for standard input. Formats and encodings are
 recognised by content. Reader options are remembered for the next ingest of the
-same PATH; give one an empty value, or =false, to forget it.`,
+same PATH, and --exclude and --drop-lines add to those before. Give an option an
+empty value, or =false, to forget it.`,
 		Example: "  judou ingest corpus/news\n  judou ingest reviews.csv --field review --meta label",
 		Args:    needs("a file or folder"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -98,6 +109,9 @@ same PATH; give one an empty value, or =false, to forget it.`,
 func NoteSummary(c *console.Console, s ingest.Summary) {
 	for _, move := range s.Moves {
 		c.Note("collection %s has moved from %s to %s", move.Collection, move.From, move.To)
+	}
+	for _, note := range s.Notes {
+		c.Note("%s", console.Describe(note))
 	}
 	c.NoteProblems("", s.Problems, listedProblems)
 	c.NoteProblems("skipped ", s.Account.Skipped, listedProblems)

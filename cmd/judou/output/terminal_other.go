@@ -1,0 +1,5 @@
+//go:build !windows
+
+package output
+
+func enableEscapes(uintptr) bool { return true }
