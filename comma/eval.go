@@ -21,19 +21,23 @@ type Evaluation struct {
 	Settings []Scores
 	Alpha    float64 // that Joint used
 	// Trees are those that the last method chose, one for each sentence.
-	Trees []*tree.Node
+	Trees  []*tree.Node
+	Parses ParseCounts
 	Census
 }
 
-// A Census counts what was wrong with a parser's output.
-type Census struct {
+// Census is the old name of ParseCounts.
+type Census = ParseCounts
+
+// ParseCounts say how much of a parser's output was unusable.
+type ParseCounts struct {
 	Sentences int
 	Failed    int // sentences with no parse
 	NonFinite int // trees whose score was not a finite number
 }
 
 // Add counts a sentence.
-func (c *Census) Add(parses tree.KBest) {
+func (c *ParseCounts) Add(parses tree.KBest) {
 	c.Sentences++
 	if len(parses) == 0 {
 		c.Failed++
@@ -93,11 +97,13 @@ func (m *Model) Evaluate(ctx context.Context, examples iter.Seq2[Example, error]
 		if err != nil {
 			return nil, err
 		}
-		if result.Trees = append(result.Trees, o.chosen); parsed {
-			result.Add(o.parses)
+		result.Trees = append(result.Trees, o.chosen)
+		if parsed {
+			result.Parses.Add(o.parses)
 		} else {
-			result.Sentences++
+			result.Parses.Sentences++
 		}
+		result.Census = result.Parses
 		for i := range guesses {
 			guesses[i] = append(guesses[i], o.guesses[i])
 		}

@@ -47,8 +47,8 @@ func TestIntervalsMatchTheNormalApproximation(t *testing.T) {
 func TestFailedParsesCountAsWrong(t *testing.T) {
 	e := must(EvalRequest{Gold: Treebank{Input: sample("test.mrg")}, KBest: sample("test.kbest"), Model: sampleModel()}.Run(t.Context()))
 	s := e.Settings[0]
-	if s.Setting != "blend" || s.Accuracy.Value != 7.0/8 || s.Gain.Value != 1.0/8 || s.Confusion[Other][Missed] != 1 || e.Census != (Census{5, 1, 1}) {
-		t.Errorf("got %+v, %+v", s, e.Census)
+	if s.Setting != "blend" || s.Accuracy.Value != 7.0/8 || s.Gain.Value != 1.0/8 || s.Confusion[Other][Missed] != 1 || e.Parses != (ParseCounts{5, 1, 1}) {
+		t.Errorf("got %+v, %+v", s, e.Parses)
 	}
 }
 

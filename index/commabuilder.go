@@ -23,10 +23,9 @@ type commaBuilder struct {
 	features []string
 	numbers  map[string]uint32
 
-	// The segment that parts are being copied from, and the number here, plus one, of each of its features.
-	source     *Segment
-	table      *CommaTable
-	renumbered []uint32
+	// The segment that parts are being copied from.
+	source *Segment
+	table  *CommaTable
 }
 
 func (b *commaBuilder) begin(pos uint32, class uint8) {
@@ -64,38 +63,18 @@ func (b *commaBuilder) addExtracted(commas []passage.Comma, positionAt []uint32)
 // copyPart adds the commas of another segment's part, which here starts at start.
 func (b *commaBuilder) copyPart(s *Segment, part, start int) error {
 	if b.source != s {
-		b.source, b.table, b.renumbered = s, s.Commas(), nil
+		b.source, b.table = s, s.Commas()
 	}
-	starts, err := s.PartStarts()
-	if err != nil {
-		return err
-	}
-	first, end, err := b.table.Within(int(starts[part]), int(starts[part+1]))
-	if err != nil || first == end {
-		return err
-	}
+	starts, startsErr := s.PartStarts()
 	features, err := b.table.Features()
-	if err != nil {
+	if err := cmp.Or(startsErr, err); err != nil {
 		return err
 	}
-	if b.renumbered == nil {
-		b.renumbered = make([]uint32, len(features))
+	commas, err := b.table.Read(int(starts[part]), int(starts[part+1]), features)
+	for _, c := range commas {
+		b.addExtracted([]passage.Comma{{Token: c.Token, Column: c.Column, Class: c.Class, Features: c.Features}}, []uint32{uint32(c.Offset - int(starts[part]) + start)})
 	}
-	var c TreebankComma
-	for i := first; i < end; i++ {
-		if err := b.table.Read(i, &c); err != nil {
-			return err
-		}
-		b.begin(uint32(c.Pos-int(starts[part])+start), c.Class)
-		b.places = append(b.places, sentencePlace{uint32(c.Token), uint32(c.Column)})
-		for _, feature := range c.Features {
-			if b.renumbered[feature] == 0 {
-				b.renumbered[feature] = b.number(features[feature]) + 1
-			}
-			b.rows = append(b.rows, b.renumbered[feature]-1)
-		}
-	}
-	return nil
+	return err
 }
 
 // A sortedFeature is a feature on its way to its final number.

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"sort"
@@ -203,46 +204,69 @@ func (t *CommaTable) spellFeatures() ([]string, error) {
 	return features, nil
 }
 
-// Features returns every feature, by number, as name=value. The strings outlive the table's bytes.
+// Features returns every feature, by number, as name=value. Do not change them. The strings outlive the table's bytes.
 func (t *CommaTable) Features() ([]string, error) { return t.features() }
 
-// A TreebankComma is a comma as it was extracted from its tree.
-type TreebankComma struct {
-	Pos           int
-	Token, Column int // in its sentence
-	Class         uint8
-	Features      []uint32 // indexes into [CommaTable.Features], in their first order
+// Read returns a treebank's commas from one position up to another, with each
+// position in Offset. features are those of [CommaTable.Features]; any that the
+// caller has set to "" is left out.
+func (t *CommaTable) Read(from, to int, features []string) ([]passage.Comma, error) {
+	first, end, err := t.Within(from, to)
+	if err != nil || first == end {
+		return nil, err
+	}
+	positions, positionsErr := t.Positions()
+	classes, classesErr := blob.Slice[uint8](t.blob, t.first+commaClasses, first, end)
+	places, placesErr := blob.Slice[sentencePlace](t.blob, t.first+commaPlaces, first, end)
+	if err := cmp.Or(positionsErr, classesErr, placesErr); err != nil {
+		return nil, err
+	}
+	commas := make([]passage.Comma, end-first)
+	var kept []string
+	for i, place := range places {
+		row, err := t.item(commaRowEnds, commaRows, first+i)
+		if err != nil {
+			return nil, err
+		}
+		kept = slices.Grow(kept[:0], len(row))
+		for feature := int64(0); len(row) > 0; {
+			step, size := binary.Varint(row)
+			feature += step
+			if size <= 0 || feature < 0 || feature >= int64(len(features)) {
+				return nil, blob.Damaged("comma %d of %v has a feature that does not exist", first+i, t.blob.ID())
+			}
+			if features[feature] != "" {
+				kept = append(kept, features[feature])
+			}
+			row = row[size:]
+		}
+		commas[i] = passage.Comma{
+			Offset: int(positions[first+i]), Token: int(place.Token), Column: int(place.Column),
+			Class: classes[i], Features: slices.Clone(kept),
+		}
+	}
+	return commas, nil
 }
 
-// Read fills c with comma i of a treebank's table, reusing c's memory.
-func (t *CommaTable) Read(i int, c *TreebankComma) error {
-	position, err := blob.Slice[uint32](t.blob, t.first+commaPositions, i, i+1)
+// PassageCommas returns the treebank commas of a part, whose [Segment.Passage] is p.
+func (s *Segment) PassageCommas(part int, p passage.Passage) ([]passage.Comma, error) {
+	table := s.Commas()
+	features, err := table.Features()
+	if err != nil || len(features) == 0 {
+		return nil, err
+	}
+	starts, err := s.PartStarts()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	class, err := blob.Slice[uint8](t.blob, t.first+commaClasses, i, i+1)
-	if err != nil {
-		return err
+	from, to := int(starts[part]), int(starts[part+1])
+	commas, err := table.Read(from, to, features)
+	if len(commas) == 0 {
+		return nil, err
 	}
-	place, err := blob.Slice[sentencePlace](t.blob, t.first+commaPlaces, i, i+1)
-	if err != nil {
-		return err
+	offsets := byteOffsets(p.Text, to-from)
+	for i := range commas {
+		commas[i].Offset = int(offsets[commas[i].Offset-from])
 	}
-	row, err := t.item(commaRowEnds, commaRows, i)
-	if err != nil {
-		return err
-	}
-	names, err := t.names()
-	if err != nil {
-		return err
-	}
-	*c = TreebankComma{int(position[0]), int(place[0].Token), int(place[0].Column), class[0], c.Features[:0]}
-	for feature := int64(0); len(row) > 0; {
-		step, size := binary.Varint(row)
-		if feature += step; size <= 0 || feature < 0 || feature >= int64(names[len(names)-1].To) {
-			return blob.Damaged("comma %d of %v has a feature that does not exist", i, t.blob.ID())
-		}
-		c.Features, row = append(c.Features, uint32(feature)), row[size:]
-	}
-	return nil
+	return commas, nil
 }

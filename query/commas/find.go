@@ -42,7 +42,7 @@ func ParseSource(name string) (Source, error) {
 	if i := slices.Index(sourceNames[:], strings.ToLower(strings.TrimSpace(name))); i >= 0 {
 		return Source(i), nil
 	}
-	return 0, fmt.Errorf("%.20q is not a source of classes; use treebank or predicted", name)
+	return 0, message.Errorf("%.20q is not a source of classes; use treebank or predicted", name)
 }
 
 // A Request selects commas. The zero value selects them all.
@@ -84,7 +84,7 @@ type feature struct{ name, value string }
 // and an intersection for each feature and class.
 func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, error) {
 	if req.Sample < 0 {
-		return nil, message.BadRequest("--sample cannot be negative")
+		return nil, message.BadRequest("{param sample} cannot be negative")
 	}
 	features, err := parseFeatures(req.Features)
 	if err != nil {
@@ -125,7 +125,7 @@ func parseFeatures(given []string) ([]feature, error) {
 	for _, text := range given {
 		at := strings.IndexAny(text, "=＝")
 		if at <= 0 {
-			return nil, message.BadRequest("--feature %q: give it as name=value, such as next_word=但是", text)
+			return nil, message.BadRequest("{param feature} %q: give it as name=value, such as next_word=但是", text)
 		}
 		value := strings.Join(strings.Fields(string([]rune(text[at:])[1:])), "_") // as white space is stored
 		features = append(features, feature{strings.ToLower(strings.TrimSpace(text[:at])), value})
@@ -155,7 +155,7 @@ func tablesWith(snapshot *store.Snapshot, sources []Source, features []feature) 
 		}
 	}
 	if !found && len(refusals) > 0 {
-		return tables, message.BadRequest("--feature: %s", strings.Join(refusals, "; "))
+		return tables, message.BadRequest("{param feature}: %s", strings.Join(refusals, "; "))
 	}
 	return tables, nil
 }

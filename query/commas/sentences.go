@@ -2,17 +2,17 @@ package commas
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"slices"
 
 	"judou/comma"
 	"judou/index"
+	"judou/internal/message"
 	"judou/store"
 )
 
 // ErrNoTreebank is returned when none of the selected documents is a treebank.
-var ErrNoTreebank = errors.New("no treebank is among the documents; add one with `judou ingest`, or name its file")
+var ErrNoTreebank = message.Errorf("no treebank is among the documents; add one with `{op ingest}`, or name its file")
 
 // Sentences yields every sentence of the treebanks that the patterns select, as
 // [comma.Treebank.Label] does for their files in order of name: the same numbers,
@@ -37,7 +37,6 @@ type sentenceReader struct {
 	yield    func(comma.Labelled, error) bool
 	place    comma.Place // of the next sentence
 	held     []*spelledTable
-	stored   index.TreebankComma
 }
 
 type spelledTable struct {
@@ -99,9 +98,16 @@ func (r *sentenceReader) readPlace(ctx context.Context, place store.Place) (more
 	}
 	for pos := place.Start; len(text) > 0; r.place.Number++ {
 		length := slices.Index(text, '\n') + 1
-		sentence := comma.Labelled{Place: r.place}
-		if sentence.Commas, err = r.commas(t, pos, pos+length); err != nil {
+		stored, err := t.Read(pos, pos+length, t.features)
+		if err != nil {
 			return false, err
+		}
+		sentence := comma.Labelled{Place: r.place}
+		for _, c := range stored {
+			sentence.Commas = append(sentence.Commas, comma.Comma{
+				Position: comma.Position{Token: c.Token, Column: c.Column},
+				Instance: comma.Instance{Class: comma.Class(c.Class), Features: c.Features},
+			})
 		}
 		if err := ctx.Err(); err != nil || !r.yield(sentence, nil) {
 			return false, err
@@ -109,24 +115,4 @@ func (r *sentenceReader) readPlace(ctx context.Context, place store.Place) (more
 		text, pos = text[length:], pos+length
 	}
 	return true, nil
-}
-
-func (r *sentenceReader) commas(t *spelledTable, from, to int) (commas []comma.Comma, err error) {
-	first, end, err := t.Within(from, to)
-	if err != nil {
-		return nil, err
-	}
-	for i := first; i < end; i++ {
-		if err := t.Read(i, &r.stored); err != nil {
-			return nil, err
-		}
-		kept := slices.DeleteFunc(r.stored.Features, func(feature uint32) bool { return t.features[feature] == "" })
-		c := comma.Comma{Position: comma.Position{Token: r.stored.Token, Column: r.stored.Column}}
-		c.Class, c.Features = comma.Class(r.stored.Class), make([]string, len(kept))
-		for j, feature := range kept {
-			c.Features[j] = t.features[feature]
-		}
-		commas = append(commas, c)
-	}
-	return commas, nil
 }

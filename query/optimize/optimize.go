@@ -74,10 +74,10 @@ func (r Result) With() string {
 // Choose answers a request. Over the default classes and whole segments, it reads no text.
 func Choose(ctx context.Context, snapshot *store.Snapshot, req Request) (Result, error) {
 	if req.Size < 1 || req.Size > MaxSize {
-		return Result{}, message.BadRequest("--size %d: use 1 to %d characters", req.Size, MaxSize)
+		return Result{}, message.BadRequest("{param size} %d: use 1 to %d characters", req.Size, MaxSize)
 	}
 	if len(req.Strings) > 0 {
-		return Result{}, message.BadRequest("--with-string: optimize works on sets of single characters")
+		return Result{}, message.BadRequest("{param with-string}: optimize works on sets of single characters")
 	}
 	lexicon, err := recall.Lexicon(snapshot, req.Lexicon)
 	if err != nil {

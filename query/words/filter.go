@@ -3,7 +3,6 @@ package words
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +10,7 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
+	"judou/internal/message"
 	"judou/internal/parallel"
 	"judou/internal/units"
 	"judou/query/words/internal/rating"
@@ -31,23 +31,23 @@ const (
 	kept
 )
 
-func (r *Result) explain(furthest verdict) string {
+func (r *Result) explain(furthest verdict) error {
 	switch furthest {
 	case tooRare:
-		return fmt.Sprintf("no string of %d to %d characters stands by itself %d times in these %d characters; words show only by recurring, so add more text",
+		return message.Note("no string of %d to %d characters stands by itself %d times in these %d characters; words show only by recurring, so add more text",
 			MinLength, MaxLength, r.MinCount, r.Chars)
 	case fragment:
-		return "every string that recurs is nearly always part of a longer one; add more varied text"
+		return message.Note("every string that recurs is nearly always part of a longer one; add more varied text")
 	case wrongShape:
-		return "no candidate has the length or the script that was asked for"
+		return message.Note("no candidate has the length or the script that was asked for")
 	case unlikely:
-		return fmt.Sprintf("no candidate scores %v; --min-score 0 lists them all", cmp.Or(r.request.MinScore, DefaultMinScore))
+		return message.Note("no candidate scores %v; {param min-score} 0 lists them all", cmp.Or(r.request.MinScore, DefaultMinScore))
 	case kept:
-		return "every string found is one of a numbered series, such as 第五条"
+		return message.Note("every string found is one of a numbered series, such as 第五条")
 	case known:
-		return "every word found is in " + strings.Join(r.request.Exclude, " or ")
+		return message.Note("every word found is in %s", strings.Join(r.request.Exclude, " or "))
 	}
-	return fmt.Sprintf("no word is %d times commoner here than in %s", Particular, strings.Join(r.request.Against, " and "))
+	return message.Note("no word is %d times commoner here than in %s", Particular, strings.Join(r.request.Against, " and "))
 }
 
 // A filter turns repeats into the words that a request wants.
@@ -61,7 +61,7 @@ func newFilter(snapshot *store.Snapshot, req Request) (*filter, error) {
 	for _, name := range req.Exclude {
 		lexicon, err := snapshot.Lexicon(name)
 		if err != nil {
-			return nil, fmt.Errorf("--exclude: %w", err)
+			return nil, message.Errorf("{param exclude}: %w", err)
 		}
 		f.excluded = append(f.excluded, lexicon.Lexicon)
 	}

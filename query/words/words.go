@@ -10,7 +10,6 @@ package words
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -90,7 +89,8 @@ type Result struct {
 	Words []Word
 	// Total is the number of words found, whatever the Limit.
 	Total int
-	// Reason says why there are no words, if there are none.
+	// Note says why there are no words, if there are none.
+	Note   error
 	Reason string
 
 	Chars    int64  // of the text that was searched
@@ -119,7 +119,8 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 	}
 	result := &Result{Chars: in.Size.Chars, Evidence: evidence.Name, request: req}
 	if in.Size.Chars == 0 {
-		result.Reason = "there is no text"
+		result.Note = message.Note("there is no text")
+		result.Reason = result.Note.Error()
 		return result, nil
 	}
 	text, table, err := rating.Count(ctx, in, evidence, req.MinCount, cmp.Or(req.Memory, DefaultMemory)-fixedMemory)
@@ -142,7 +143,8 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 		return cmp.Or(cmp.Compare(b.Count, a.Count), strings.Compare(a.Text, b.Text))
 	})
 	if result.Words, result.Total = words, len(words); len(words) == 0 {
-		result.Reason = result.explain(furthest)
+		result.Note = result.explain(furthest)
+		result.Reason = strings.Replace(result.Note.Error(), "min-score", "{param min-score}", 1)
 	} else if req.Limit > 0 {
 		result.Words = words[:min(len(words), req.Limit)]
 	}
@@ -152,17 +154,17 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 func (req *Request) validate() error {
 	switch {
 	case req.MinCount < 0 || req.MinCount == 1:
-		return message.BadRequest("--min-count %d: a word must occur at least twice to be found", req.MinCount)
+		return message.BadRequest("{param min-count} %d: a word must occur at least twice to be found", req.MinCount)
 	case !(req.MinScore <= 1):
-		return message.BadRequest("--min-score %v: scores lie in 0 to 1", req.MinScore)
+		return message.BadRequest("{param min-score} %v: scores lie in 0 to 1", req.MinScore)
 	case req.MinLen < 0 || req.MinLen > MaxLength || req.MaxLen != 0 && (req.MaxLen < MinLength || req.MaxLen > MaxLength):
-		return message.BadRequest("--min-len and --max-len: words have %d to %d characters", MinLength, MaxLength)
+		return message.BadRequest("{param min-len} and {param max-len}: words have %d to %d characters", MinLength, MaxLength)
 	case req.MaxLen > 0 && req.MinLen > req.MaxLen:
-		return message.BadRequest("--min-len %d is more than --max-len %d", req.MinLen, req.MaxLen)
+		return message.BadRequest("{param min-len} %d is more than {param max-len} %d", req.MinLen, req.MaxLen)
 	case req.Limit < 0:
-		return message.BadRequest("--limit cannot be negative")
+		return message.BadRequest("{param limit} cannot be negative")
 	case req.Memory != 0 && req.Memory < LeastMemory:
-		return message.BadRequest("--memory: finding words needs at least %d MB", LeastMemory>>20)
+		return message.BadRequest("{param memory}: finding words needs at least %d MB", LeastMemory>>20)
 	}
 	return nil
 }
@@ -180,12 +182,12 @@ func (req *Request) scopes(snapshot *store.Snapshot) (in, against *scope.Scope, 
 	}
 	compared, err := snapshot.Match(req.Against)
 	if err != nil {
-		return nil, nil, fmt.Errorf("--against: %w", err)
+		return nil, nil, message.Errorf("{param against}: %w", err)
 	}
 	if rest := without(searched, compared); len(rest) > 0 {
 		searched = rest
 	} else if compared = without(compared, searched); len(compared) == 0 {
-		return nil, nil, message.BadRequest("--against selects the same documents as are searched; name another part")
+		return nil, nil, message.BadRequest("{param against} selects the same documents as are searched; name another part")
 	}
 	return scope.Of(snapshot, searched), scope.Of(snapshot, compared), nil
 }

@@ -131,8 +131,8 @@ func TestAnEmptyResultSaysWhy(t *testing.T) {
 		"every word found is in known":  {In: tea, Exclude: []string{"known"}},
 		"than in c/more.txt":            {In: tea, Against: []string{"c/more.txt"}},
 	} {
-		if result := find(t, s, req); len(result.Words) > 0 || !strings.Contains(result.Reason, reason) {
-			t.Errorf("got %v and %q, want no words and %q", result.Words, result.Reason, reason)
+		if result := find(t, s, req); len(result.Words) > 0 || !strings.Contains(fmt.Sprint(result.Note), reason) {
+			t.Errorf("got %v and %q, want no words and %q", result.Words, result.Note, reason)
 		}
 	}
 }

@@ -11,12 +11,12 @@ package repeats
 
 import (
 	"context"
-	"fmt"
 	"math/bits"
 	"runtime"
 	"slices"
 	"sort"
 
+	"judou/internal/message"
 	"judou/internal/parallel"
 	"judou/query/iws"
 )
@@ -135,7 +135,7 @@ func (c *counter) walkAll(ctx context.Context, starts []int, room int) error {
 		base := starts[first]
 		end := sort.SearchInts(starts, base+room+1) - 1
 		if end == first {
-			return fmt.Errorf("--memory: one pair of characters is so common here that it needs %d MB", (starts[first+1]-base)*recordBytes*10/4>>20+1)
+			return message.Errorf("{param memory}: one pair of characters is so common here that it needs %d MB", (starts[first+1]-base)*recordBytes*10/4>>20+1)
 		}
 		if err := c.deal(ctx, records, starts[first:end], first); err != nil {
 			return err

@@ -118,10 +118,10 @@ func TestCountsEqualThePlainOnes(t *testing.T) {
 				}
 				checkTable(t, text, table, all)
 			}
-			if _, err := Count(t.Context(), text, Request{MinCount: 3, Memory: 30_000}); err == nil || !strings.Contains(err.Error(), "--min-count") {
+			if _, err := Count(t.Context(), text, Request{MinCount: 3, Memory: 30_000}); err == nil || !strings.Contains(err.Error(), "min-count") {
 				t.Errorf("a count that was asked for must not rise: %v", err)
 			}
-			if _, err := Count(t.Context(), text, Request{MinCount: 3, MayRaise: true, Memory: 100}); err == nil || !strings.Contains(err.Error(), "--memory") {
+			if _, err := Count(t.Context(), text, Request{MinCount: 3, MayRaise: true, Memory: 100}); err == nil || !strings.Contains(err.Error(), "memory") {
 				t.Errorf("a bucket cannot fit: %v", err)
 			}
 		})

@@ -1,12 +1,13 @@
 package repeats
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"judou/internal/message"
 )
 
 // A Repeat is a maximal repeat.
@@ -74,7 +75,7 @@ func (t *Table) add(found []Repeat) error {
 	for found = slices.DeleteFunc(found, below); len(t.Repeats)+len(found) > cap(t.Repeats); found = slices.DeleteFunc(found, below) {
 		floor := t.floor.Load()
 		if !t.mayRaise {
-			return fmt.Errorf("the strings that occur %d times or more do not fit in --memory; raise it, or --min-count", floor)
+			return message.Errorf("the strings that occur %d times or more do not fit in {param memory}; raise it, or {param min-count}", floor)
 		}
 		t.floor.Store(floor + 1 + floor/8)
 		t.Repeats = slices.DeleteFunc(t.Repeats, below)
