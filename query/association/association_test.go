@@ -53,7 +53,8 @@ func tables(t *testing.T, result association.Result, err error) map[string]assoc
 }
 
 // plainTables counts the items that lie wholly where inside is set, and the rest.
-func plainTables(lines [][]rune, inside [][]bool, items []string, nodes int64) map[string]association.Table {
+// With inHit, the sizes are the places where an item fits.
+func plainTables(lines [][]rune, inside, inHit [][]bool, items []string, nodes int64) map[string]association.Table {
 	sizes := association.Table{Nodes: nodes}
 	for l, line := range lines {
 		for i, r := range line {
@@ -78,6 +79,23 @@ func plainTables(lines [][]rune, inside [][]bool, items []string, nodes int64) m
 				}
 			}
 		}
+		if inHit != nil {
+			var near, all int64
+			for l, line := range lines {
+				for i := range line {
+					end := i + len(word)
+					fits := end <= len(line) && !slices.Contains(inHit[l][i:end], true) &&
+						!slices.ContainsFunc(line[i:end], func(r rune) bool { return char.ClassOf(r) == char.Break })
+					if fits || inHit[l][i] {
+						all++
+					}
+					if fits && !slices.Contains(inside[l][i:end], false) {
+						near++
+					}
+				}
+			}
+			table.Size, table.OtherSize = near, max(table.OtherCount, all-near)
+		}
 		if table.Count > 0 {
 			want[item] = table
 		}
@@ -85,7 +103,7 @@ func plainTables(lines [][]rune, inside [][]bool, items []string, nodes int64) m
 	return want
 }
 
-func windows(lines [][]rune, node []rune, left, right int) (inside [][]bool, nodes int64) {
+func windows(lines [][]rune, node []rune, left, right int) (inside, inHit [][]bool, nodes int64) {
 	for _, line := range lines {
 		near, covered := make([]bool, len(line)), make([]bool, len(line))
 		for start := 0; start+len(node) <= len(line); start++ {
@@ -99,9 +117,9 @@ func windows(lines [][]rune, node []rune, left, right int) (inside [][]bool, nod
 		for i := range near {
 			near[i] = near[i] && !covered[i]
 		}
-		inside = append(inside, near)
+		inside, inHit = append(inside, near), append(inHit, covered)
 	}
-	return inside, nodes
+	return inside, inHit, nodes
 }
 
 func TestTablesEqualAPlainCount(t *testing.T) {
@@ -127,9 +145,9 @@ func TestTablesEqualAPlainCount(t *testing.T) {
 			for range 30 {
 				req := association.CollocatesRequest{Scoring: scoring, Pattern: []string{"的", "的的", "𠮷", "中国"}[r.IntN(4)], Left: r.IntN(6), Right: r.IntN(6)}
 				req.Right = max(req.Right, 1-req.Left)
-				inside, nodes := windows(lines, []rune(req.Pattern), req.Left, req.Right)
+				inside, inHit, nodes := windows(lines, []rune(req.Pattern), req.Left, req.Right)
 				result, err := association.Collocates(t.Context(), snapshot, req)
-				if got, want := tables(t, result, err), plainTables(lines, inside, items[name], nodes); !maps.Equal(got, want) || len(want) == 0 {
+				if got, want := tables(t, result, err), plainTables(lines, inside, inHit, items[name], nodes); !maps.Equal(got, want) || len(want) == 0 {
 					t.Fatalf("%+v:\n got %v\nwant %v", req, got, want)
 				}
 			}
@@ -139,7 +157,7 @@ func TestTablesEqualAPlainCount(t *testing.T) {
 			}
 			for _, against := range [][]string{nil, {"c"}, {"c/1"}} {
 				result, err := association.Keywords(t.Context(), snapshot, association.KeywordsRequest{Scoring: scoring, In: []string{"c/0"}, Against: against})
-				if got, want := tables(t, result, err), plainTables(lines, inside, items[name], 0); !maps.Equal(got, want) {
+				if got, want := tables(t, result, err), plainTables(lines, inside, nil, items[name], 0); !maps.Equal(got, want) {
 					t.Fatalf("keywords against %v:\n got %v\nwant %v", against, got, want)
 				}
 			}
@@ -148,4 +166,41 @@ func TestTablesEqualAPlainCount(t *testing.T) {
 			t.Errorf("keywords of nothing: got %v", err)
 		}
 	})
+}
+
+func TestIndependentWordsScoreNearZeroAtAnyLength(t *testing.T) {
+	words := []string{"甲", "乙丙", "丁戊己", "庚辛壬癸"}
+	for _, c := range []struct{ tokensInLine, nodesPerMille int }{{1000, 10}, {8, 10}, {1000, 30}} {
+		r := rand.New(rand.NewPCG(3, 3))
+		var text strings.Builder
+		for range 1_000_000 {
+			switch n := r.IntN(1000); {
+			case n < 10*len(words):
+				text.WriteString(words[n/10])
+			case n >= 1000-c.nodesPerMille:
+				text.WriteString("茶")
+			default:
+				text.WriteRune('山' + rune(n%8))
+			}
+			if r.IntN(c.tokensInLine) == 0 {
+				text.WriteString("\n")
+			}
+		}
+		s := storetest.New(t, map[string]string{"a.txt": text.String()}, storetest.Raw)
+		lexicon := map[string]storetest.Word{}
+		for _, word := range words {
+			lexicon[word] = storetest.Word{}
+		}
+		storetest.PutLexicon(t, s, "words", lexicon)
+		storetest.View(t, s, func(snapshot *store.Snapshot) {
+			result, err := association.Collocates(t.Context(), snapshot, association.CollocatesRequest{Scoring: association.Scoring{Lexicon: "words"}, Pattern: "茶"})
+			found := tables(t, result, err)
+			for _, word := range words {
+				mi, ratio := found[word].Score(association.MI), found[word].Score(association.LogRatio)
+				if !(math.Abs(mi) < 0.25 && math.Abs(ratio) < 0.25) {
+					t.Errorf("%+v: %s has MI %.2f and log ratio %.2f", c, word, mi, ratio)
+				}
+			}
+		})
+	}
 }

@@ -28,7 +28,8 @@ type CollocatesRequest struct {
 
 // Collocates sets the text in the windows against the rest of the scope. A window
 // ends with its line. Text that two windows share counts once, text in a hit is in
-// no window, and a word counts if the windows cover all of it.
+// no window, and a word counts if the windows cover all of it. So the sizes in a
+// word's [Table] are the numbers of places where a word of its length fits.
 func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesRequest) (Result, error) {
 	if min(req.Left, req.Right) < 0 || max(req.Left, req.Right) > MaxWindow {
 		return Result{}, message.BadRequest("a window has 0 to %d characters on each side", MaxWindow)
@@ -44,23 +45,31 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 	if err != nil {
 		return Result{}, err
 	}
+	breaks, err := breaksIn(snapshot)
+	if err != nil {
+		return Result{}, err
+	}
 	workers := make([]*windowCounter, searcher.Workers())
+	inWindows, inScope := make([]runs, len(workers)), make([]runs, len(workers))
 	for i := range workers {
 		workers[i] = new(windowCounter)
 		if it.vocabulary != nil {
 			workers[i].words = make(tally, it.vocabulary.Terms())
 		}
 	}
-	err = searcher.Each(ctx, req.Pattern, func(worker int, hits *search.Hits) error {
+	err = searcher.Each(ctx, req.Pattern, func(worker int, hits *search.Hits) (err error) {
 		w := workers[worker]
-		if err := w.gather(snapshot, hits, req.Left, req.Right); err != nil {
+		segment, length := snapshot.Segments()[hits.Segment], snapshot.Info(hits.Segment).Len
+		if err := w.gather(segment, length, hits, req.Left, req.Right); err != nil {
 			return err
 		}
 		w.chars.AddText(w.text, 1)
 		if it.vocabulary != nil {
 			it.vocabulary.Scanner().Scan(w.text, func(term, _, _ int) { w.words[term]++ })
+			inWindows[worker].addText(w.text)
+			w.edges, err = inScope[worker].addSearched(segment, length, breaks, hits, w.edges)
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return Result{}, err
@@ -74,7 +83,8 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 				size += count.N
 			}
 		}
-		if nodes += w.hits; it.vocabulary == nil {
+		nodes += w.hits
+		if it.vocabulary == nil {
 			it.addChars(&found, chars)
 		}
 		for term, n := range slices.Backward(w.words) {
@@ -85,8 +95,13 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := it.rank(ctx, searcher.Scope, found, func(item int) Table {
-		return Table{found[item], size, everywhere.of(item) - found[item], searcher.Scope.Size.Chars - size, nodes}
+	lostInWindows, lostInScope := lostPlaces(inWindows), lostPlaces(inScope)
+	result, err := it.rank(ctx, searcher.Scope, found, func(item, length int) Table {
+		t := Table{Count: found[item], OtherCount: everywhere.of(item) - found[item], Nodes: nodes}
+		// A word that holds a space, or overlaps a hit, stands where no place was counted.
+		t.Size = max(t.Count, size-lostInWindows[length])
+		t.OtherSize = max(t.OtherCount, searcher.Scope.Size.Chars-lostInScope[length]-t.Size)
+		return t
 	})
 	result.Evidence = searcher.Evidence()
 	return result, err
@@ -98,13 +113,13 @@ type windowCounter struct {
 	chars index.Counter
 	words tally
 
-	text []uint16 // of one segment's windows, each stretch as a line
+	text  []uint16 // of one segment's windows, each stretch as a line
+	edges []uint64
 }
 
 type span struct{ start, end int }
 
-func (w *windowCounter) gather(snapshot *store.Snapshot, hits *search.Hits, left, right int) error {
-	segment, length := snapshot.Segments()[hits.Segment], snapshot.Info(hits.Segment).Len
+func (w *windowCounter) gather(segment *index.Segment, length int, hits *search.Hits, left, right int) error {
 	w.hits += int64(len(hits.Starts))
 	w.text = append(w.text[:0], '\n')
 	// Hits that overlap or touch form a block. Only its two ends have windows that count.

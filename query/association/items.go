@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"judou/index"
 	"judou/internal/char"
@@ -130,7 +131,7 @@ func (it *items) namer(ctx context.Context, s *scope.Scope) (func(item int) stri
 }
 
 // rank scores the items that were found in a scope.
-func (it *items) rank(ctx context.Context, s *scope.Scope, found tally, tableOf func(item int) Table) (result Result, err error) {
+func (it *items) rank(ctx context.Context, s *scope.Scope, found tally, tableOf func(item, length int) Table) (result Result, err error) {
 	nameOf, err := it.namer(ctx, s)
 	if err != nil {
 		return result, err
@@ -139,7 +140,8 @@ func (it *items) rank(ctx context.Context, s *scope.Scope, found tally, tableOf 
 		if count < it.MinCount {
 			continue
 		}
-		row := Row{Text: nameOf(item), Table: tableOf(item)}
+		row := Row{Text: nameOf(item)}
+		row.Table = tableOf(item, utf8.RuneCountInString(row.Text))
 		if it.Punctuation || strings.ContainsFunc(row.Text, func(r rune) bool { return char.ClassOf(r) != char.Punct }) {
 			row.Score = row.Table.Score(it.Measure)
 			result.Rows = append(result.Rows, row)

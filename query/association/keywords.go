@@ -43,7 +43,7 @@ func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest
 	if err != nil {
 		return Result{}, err
 	}
-	return it.rank(ctx, focus, found, func(item int) Table {
+	return it.rank(ctx, focus, found, func(item, _ int) Table {
 		return Table{Count: found[item], Size: focus.Size.Chars, OtherCount: elsewhere.of(item), OtherSize: other.Size.Chars}
 	})
 }

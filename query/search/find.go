@@ -54,7 +54,7 @@ func (f *finder) enter(number int) {
 func (f *finder) find(r region) (*Hits, error) {
 	number := r[0].Segment
 	f.enter(number)
-	f.hits.Segment, f.merged = number, f.merged[:0]
+	f.hits.Segment, f.hits.Searched, f.merged = number, r, f.merged[:0]
 	if len(f.program.branches) == 1 {
 		return &f.hits, f.findBranch(&f.program.branches[0], r)
 	}

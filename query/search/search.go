@@ -90,10 +90,11 @@ func (s *Searcher) Evidence() string {
 
 // Hits are those of one segment, by position.
 type Hits struct {
-	Segment int
-	Starts  []uint32
-	ends    []uint32 // nil if every hit has the same width
-	width   int
+	Segment  int
+	Searched []scope.Stretch // the text that they were sought in
+	Starts   []uint32
+	ends     []uint32 // nil if every hit has the same width
+	width    int
 }
 
 // End returns where hit i ends.
@@ -107,13 +108,13 @@ func (h *Hits) End(i int) int {
 func (h *Hits) hit(i int) Hit { return Hit{h.Segment, int(h.Starts[i]), h.End(i)} }
 
 func (h *Hits) clone() *Hits {
-	return &Hits{h.Segment, slices.Clone(h.Starts), slices.Clone(h.ends), h.width}
+	return &Hits{h.Segment, h.Searched, slices.Clone(h.Starts), slices.Clone(h.ends), h.width}
 }
 
 // Workers returns a bound on the worker numbers of [Searcher.Each].
 func (s *Searcher) Workers() int { return parallel.Workers(len(s.regions)) }
 
-// Each calls visit for each segment that has hits, from several workers at once.
+// Each calls visit for each segment, from several workers at once.
 // The hits are good until visit returns.
 func (s *Searcher) Each(ctx context.Context, text string, visit func(worker int, hits *Hits) error) error {
 	p, err := s.compile(ctx, text)
@@ -126,7 +127,7 @@ func (s *Searcher) Each(ctx context.Context, text string, visit func(worker int,
 func (s *Searcher) each(ctx context.Context, p *program, visit func(worker int, f *finder, hits *Hits) error) error {
 	return s.eachRegion(ctx, p, func(worker int, f *finder, in region) error {
 		hits, err := f.find(in)
-		if err != nil || len(hits.Starts) == 0 {
+		if err != nil {
 			return err
 		}
 		return visit(worker, f, hits)
