@@ -36,12 +36,14 @@ type sightings struct {
 
 // A question is a lexicon set against an SI set.
 type question struct {
-	scope   *scope.Scope
-	lexicon *store.Lexicon
-	cutter  *si.Cutter
-	tops    []int
-	lowest  uint32 // of the tops
-	masks   []uint8
+	scope    *scope.Scope
+	lexicon  *store.Lexicon
+	cutter   *si.Cutter
+	tops     []int
+	lowest   uint32 // of the tops
+	masks    []uint8
+	sizes    [len(categories)]int
+	reported []int // the categories that have words
 
 	// words are what is counted. If spellingsOf is set, lexicon holds their
 	// spellings; otherwise the two are the same.
@@ -59,6 +61,13 @@ type question struct {
 
 func newQuestion(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req Request) (*question, error) {
 	q := &question{scope: s, lexicon: lexicon, words: lexicon.Lexicon, tops: req.Tops, masks: categoryMasks(lexicon.Lexicon)}
+	q.sizes[0] = q.words.Len()
+	q.sizes[1], q.sizes[2], q.sizes[3] = Sizes(q.words)
+	for c, size := range q.sizes {
+		if size > 0 {
+			q.reported = append(q.reported, c)
+		}
+	}
 	if len(q.tops) == 0 {
 		q.tops = []int{req.Top}
 	}
@@ -174,7 +183,6 @@ func (q *question) appendRows(rows []Row, seen sightings, template Row) []Row {
 	type change struct{ recalled, cumulative, oneSide int32 }
 	beyond := uint32(len(q.cutter.IIWs) + 1)
 	changes := make([][len(categories)]change, beyond+1)
-	var sizes [len(categories)]int
 	pieces, sides := make([]span, 1), make([]span, 1)
 	for w := range q.words.Len() {
 		if q.spellingsOf == nil {
@@ -186,7 +194,6 @@ func (q *question) appendRows(rows []Row, seen sightings, template Row) []Row {
 			if mask&1 == 0 {
 				continue
 			}
-			sizes[c]++
 			for i, s := range pieces {
 				if s.from < s.to {
 					changes[s.from][c].recalled++
@@ -208,15 +215,13 @@ func (q *question) appendRows(rows []Row, seen sightings, template Row) []Row {
 			*sum = change{sum.recalled + before.recalled, sum.cumulative + before.cumulative, sum.oneSide + before.oneSide}
 		}
 	}
-	rows = slices.Grow(rows, len(q.tops)*len(categories))
+	rows = slices.Grow(rows, len(q.tops)*len(q.reported))
 	for _, top := range q.tops {
-		for c, sum := range changes[q.level(top)] {
-			row := template
-			row.Top, row.Category, row.Size = top, categories[c].name, sizes[c]
+		for _, c := range q.reported {
+			row, sum := template, changes[q.level(top)][c]
+			row.Top, row.Category, row.Size = top, categories[c].name, q.sizes[c]
 			row.Recalled, row.Cumulative, row.OneSide = int(sum.recalled), int(sum.cumulative), int(sum.oneSide)
-			if row.Size > 0 {
-				rows = append(rows, row)
-			}
+			rows = append(rows, row)
 		}
 	}
 	return rows

@@ -10,6 +10,7 @@ package recall
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 
@@ -103,59 +104,132 @@ func Lexicon(snapshot *store.Snapshot, name string) (*store.Lexicon, error) {
 
 // MeasureIn is like [Measure], with the scope and the lexicon given outright.
 func MeasureIn(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req Request) (Result, error) {
+	m, err := prepare(ctx, s, lexicon, req)
+	if err != nil {
+		return Result{}, err
+	}
+	rows := make([]Row, 0, m.Len)
+	for row, err := range m.All(ctx) {
+		if err != nil {
+			return Result{}, err
+		}
+		rows = append(rows, row)
+	}
+	return Result{rows, m.Lexicon, m.Evidence}, nil
+}
+
+// A Measurement is a [Result] whose rows are made as they are asked for, so
+// its memory does not grow with their number. It lives as long as its snapshot.
+type Measurement struct {
+	Lexicon, Evidence string
+	Len               int // the number of rows
+
+	question *question
+	groups   []scope.Group
+	maxChars int64 // that are taken of each group
+	steps    int
+}
+
+// Prepare checks a request and ranks the characters. [Measurement.All] does the rest of [Measure].
+func Prepare(ctx context.Context, snapshot *store.Snapshot, req Request) (*Measurement, error) {
+	s, lexicon, err := req.open(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return prepare(ctx, s, lexicon, req)
+}
+
+func prepare(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req Request) (*Measurement, error) {
 	switch {
 	case req.Growth < 0 || req.Growth > MaxGrowth:
-		return Result{}, message.BadRequest("--growth %d: use 1 to %d steps", req.Growth, MaxGrowth)
+		return nil, message.BadRequest("--growth %d: use 1 to %d steps", req.Growth, MaxGrowth)
 	case req.EqualSize && req.Per == "":
-		return Result{}, message.BadRequest("--equal-size needs --per")
+		return nil, message.BadRequest("--equal-size needs --per")
 	}
 	q, err := newQuestion(ctx, s, lexicon, req)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	groups, err := s.Groups(req.Per)
-	if err != nil {
-		return Result{}, err
+	m := &Measurement{Lexicon: lexicon.Name, Evidence: q.cutter.Evidence, question: q, maxChars: s.Size.Chars, steps: max(1, req.Growth)}
+	if m.groups, err = s.Groups(req.Per); err != nil {
+		return nil, err
 	}
-	if len(groups)*max(1, req.Growth)*len(q.tops)*len(categories) > MaxRows {
-		return Result{}, message.BadRequest("the groups, steps and values of N make more than %d rows; ask for fewer", MaxRows)
+	m.Len = len(m.groups) * m.steps * len(q.tops) * len(q.reported)
+	if m.Len > MaxRows {
+		return nil, message.BadRequest("the groups, steps and values of N make more than %d rows; ask for fewer", MaxRows)
 	}
-	smallest := s.Size.Chars
-	for _, g := range groups {
-		if g.Size.Chars > 0 && g.Value != "" {
-			smallest = min(smallest, g.Size.Chars)
+	for _, g := range m.groups {
+		if req.EqualSize && g.Size.Chars > 0 && g.Value != "" {
+			m.maxChars = min(m.maxChars, g.Size.Chars)
 		}
 	}
-	rows := make([][]Row, len(groups))
-	err = parallel.Each(ctx, len(groups), func(_, i int) error {
-		size := groups[i].Size.Chars
-		if req.EqualSize {
-			size = min(size, smallest)
+	return m, nil
+}
+
+// All yields the rows, in the order of a [Result]. An error ends the sequence.
+func (m *Measurement) All(ctx context.Context) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		if err := m.each(ctx, func(row Row) bool { return yield(row, nil) }); err != nil {
+			yield(Row{}, err)
 		}
-		steps, err := stepsOf(groups[i].Scope, size, req.Growth)
-		if err != nil {
-			return err
-		}
-		search := q.newSearch()
-		for _, step := range steps {
-			if err := search.add(ctx, step.Stretches); err != nil {
+	}
+}
+
+func (m *Measurement) each(ctx context.Context, visit func(Row) bool) error {
+	// Groups are measured side by side, in batches whose rows take little memory.
+	const batchRows = 1 << 17
+	inBatch := max(1, batchRows*len(m.groups)/max(1, m.Len))
+	for batch := range slices.Chunk(m.groups, inBatch) {
+		if len(batch) == 1 {
+			if more, err := m.eachInGroup(ctx, batch[0], visit); !more {
 				return err
 			}
-			rows[i] = q.appendRows(rows[i], search.seen, Row{Group: groups[i].Value, Chars: step.Chars})
+			continue
 		}
-		return nil
-	})
-	if err != nil {
-		return Result{}, err
+		rows := make([][]Row, len(batch))
+		err := parallel.Each(ctx, len(batch), func(_, i int) error {
+			_, err := m.eachInGroup(ctx, batch[i], func(row Row) bool {
+				rows[i] = append(rows[i], row)
+				return true
+			})
+			return err
+		})
+		if err != nil || !visitAll(slices.Concat(rows...), visit) {
+			return err
+		}
 	}
-	return Result{slices.Concat(rows...), lexicon.Name, q.cutter.Evidence}, nil
+	return nil
+}
+
+// eachInGroup reports false after an error, or once visit has.
+func (m *Measurement) eachInGroup(ctx context.Context, group scope.Group, visit func(Row) bool) (bool, error) {
+	steps, err := stepsOf(group.Scope, min(group.Size.Chars, m.maxChars), m.steps)
+	if err != nil {
+		return false, err
+	}
+	search := m.question.newSearch()
+	var rows []Row
+	for _, step := range steps {
+		if err := search.add(ctx, step.Stretches); err != nil {
+			return false, err
+		}
+		rows = search.appendRows(rows[:0], search.seen, Row{Group: group.Value, Chars: step.Chars})
+		if !visitAll(rows, visit) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func visitAll(rows []Row, visit func(Row) bool) bool {
+	return !slices.ContainsFunc(rows, func(row Row) bool { return !visit(row) })
 }
 
 func stepsOf(s *scope.Scope, size int64, growth int) ([]scope.Step, error) {
-	if growth <= 1 && size == s.Size.Chars {
+	if growth == 1 && size == s.Size.Chars {
 		return []scope.Step{{Stretches: s.Stretches, Chars: size}}, nil
 	}
-	sizes := make([]int64, max(1, growth))
+	sizes := make([]int64, growth)
 	n := int64(len(sizes))
 	for i := range n {
 		sizes[i] = (size*(i+1) + n - 1) / n

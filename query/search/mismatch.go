@@ -2,9 +2,9 @@ package search
 
 import (
 	"context"
-	"fmt"
 
 	"judou/index"
+	"judou/internal/message"
 	"judou/internal/script"
 	"judou/query/scope"
 )
@@ -12,9 +12,12 @@ import (
 // A Mismatch says that a lexicon and a text are in different scripts.
 type Mismatch struct{ Lexicon, Text string }
 
-// String returns a note for the user, which says what to do.
-func (m *Mismatch) String() string {
-	return fmt.Sprintf("the words are in %s characters, and the text in %s ones; --any-script matches both", m.Lexicon, m.Text)
+// String says what is wrong, and what to do.
+func (m *Mismatch) String() string { return m.Note().Error() }
+
+// Note is String for judou's own front ends. It is not promised to other programs.
+func (m *Mismatch) Note() *message.Message {
+	return message.Note("the words are in %s characters, and the text in %s ones; --any-script matches both", m.Lexicon, m.Text)
 }
 
 // CompareScripts returns nil unless a lexicon is plainly in one script and the
