@@ -23,6 +23,12 @@ type Message struct {
 	badRequest bool
 }
 
+// A Param or an Op, as an argument, is worded like the {param x} or {op x} of a format.
+type (
+	Param string
+	Op    string
+)
+
 // Note returns a remark on a result.
 func Note(format string, args ...any) *Message { return &Message{Format: format, Args: args} }
 
@@ -66,9 +72,15 @@ func (w Wording) Of(err error) string {
 	}
 	args := make([]any, len(m.Args))
 	for i, arg := range m.Args {
-		args[i] = arg
-		if inner, isError := arg.(error); isError {
-			args[i] = errors.New(w.Of(inner))
+		switch arg := arg.(type) {
+		case error:
+			args[i] = errors.New(w.Of(arg))
+		case Param:
+			args[i] = apply(w.Param, string(arg))
+		case Op:
+			args[i] = apply(w.Op, string(arg))
+		default:
+			args[i] = arg
 		}
 	}
 	format := apply(w.Translate, m.Format)

@@ -8,7 +8,7 @@ import (
 )
 
 func TestEachFrontEndWordsAMessageForItself(t *testing.T) {
-	inner := BadRequest("%q: %w; pass {param encoding}, or run `{op lexicon add}`", "{param x} 100%", fs.ErrNotExist)
+	inner := BadRequest("%q: %w; pass %s, or run `{op lexicon add}`", "{param x} 100%", fs.ErrNotExist, Param("encoding"))
 	err := fmt.Errorf("a.txt: %w", Errorf("line %d: %w", 3, inner))
 	cli := Wording{
 		Param: func(name string) string { return "--" + name },

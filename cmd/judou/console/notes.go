@@ -6,6 +6,7 @@ import (
 
 	"judou/cmd/judou/output"
 	"judou/ingest/format"
+	"judou/internal/message"
 	"judou/query/iws"
 )
 
@@ -29,7 +30,7 @@ func (c *Console) NoteProblems(prefix string, problems []format.Problem, most in
 
 // Note prints one line on standard error.
 func (c *Console) Note(format string, args ...any) {
-	fmt.Fprintln(c.Err, output.Visible(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.Err, output.Visible(wording.Of(message.Note(format, args...))))
 }
 
 // NoteEvidence says which word evidence a ranking used, if there was one.
