@@ -69,7 +69,7 @@ func (b *Builder) Add(p passage.Passage) {
 		p.Anchors = p.Anchors[1:]
 	}
 	b.anchors = append(b.anchors, first)
-	if len(p.Anchors)+len(p.Tokens)+len(p.Entities) == 0 {
+	if len(p.Anchors)+len(p.Tokens)+len(p.Entities)+len(p.Commas) == 0 {
 		return
 	}
 	b.mapOffsets(p.Text, start)
@@ -251,6 +251,7 @@ func (b *Builder) Finish() (*Segment, error) {
 		sectionCounts:     blob.Raw(inv.counts),
 		sectionBitmapEnds: blob.Raw(inv.ends),
 		sectionPartStarts: blob.Raw(b.partStarts),
+		sectionParts:      packParts(b.parts),
 		sectionBitmaps:    blob.Raw(inv.bitmaps),
 		sectionText:       blob.Raw(b.text),
 		sectionSpellings:  blob.Raw(b.spellings),
@@ -261,9 +262,6 @@ func (b *Builder) Finish() (*Segment, error) {
 		sectionInWords:    blob.Raw(evidence.InWords),
 	}
 	var err error
-	if sections[sectionParts], err = blob.Encode(b.parts); err != nil {
-		return nil, err
-	}
 	if sections[sectionTags], err = blob.Encode(b.tags); err != nil {
 		return nil, err
 	}
@@ -275,9 +273,7 @@ func (b *Builder) Finish() (*Segment, error) {
 	if err != nil {
 		return nil, err
 	}
-	segment, parts := OpenSegment(packed), b.parts
-	segment.parts.value, segment.parts.done = parts, true
-	return segment, nil
+	return OpenSegment(packed), nil
 }
 
 // hugeUnits is a size that only a segment with one very long line reaches. Each step

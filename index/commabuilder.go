@@ -22,10 +22,6 @@ type commaBuilder struct {
 
 	features []string
 	numbers  map[string]uint32
-
-	// The segment that parts are being copied from.
-	source *Segment
-	table  *CommaTable
 }
 
 func (b *commaBuilder) begin(pos uint32, class uint8) {
@@ -58,23 +54,6 @@ func (b *commaBuilder) addExtracted(commas []passage.Comma, positionAt []uint32)
 			b.add(feature)
 		}
 	}
-}
-
-// copyPart adds the commas of another segment's part, which here starts at start.
-func (b *commaBuilder) copyPart(s *Segment, part, start int) error {
-	if b.source != s {
-		b.source, b.table = s, s.Commas()
-	}
-	starts, startsErr := s.PartStarts()
-	features, err := b.table.Features()
-	if err := cmp.Or(startsErr, err); err != nil {
-		return err
-	}
-	commas, err := b.table.Read(int(starts[part]), int(starts[part+1]), features)
-	for _, c := range commas {
-		b.addExtracted([]passage.Comma{{Token: c.Token, Column: c.Column, Class: c.Class, Features: c.Features}}, []uint32{uint32(c.Offset - int(starts[part]) + start)})
-	}
-	return err
 }
 
 // A sortedFeature is a feature on its way to its final number.

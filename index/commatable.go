@@ -74,7 +74,10 @@ func openCommaTable(b *blob.Blob, first int) *CommaTable {
 }
 
 // Commas returns the commas of the segment's treebanks. It reads nothing yet.
-func (s *Segment) Commas() *CommaTable { return openCommaTable(s.blob, segmentSections) }
+func (s *Segment) Commas() *CommaTable {
+	t, _ := s.commas.get(func() (*CommaTable, error) { return openCommaTable(s.blob, segmentSections), nil })
+	return t
+}
 
 // Len returns the number of commas.
 func (t *CommaTable) Len() (int, error) { return t.blob.SectionSize(t.first + commaClasses) }

@@ -108,11 +108,11 @@ func (p Postings) SetBits(set []uint64) {
 	}
 }
 
-// ContainerBits is scratch memory for [Postings.Keep].
-type ContainerBits [1 << containerShift / 64]uint64
+// containerBits has a bit for each position of a container.
+type containerBits [1 << containerShift / 64]uint64
 
-// Keep keeps, in place, the ascending starts that have a position at an offset from them.
-func (p Postings) Keep(starts []uint32, offset int, scratch *ContainerBits) []uint32 {
+// keep keeps, in place, the ascending starts that have a position at an offset from them.
+func (p Postings) keep(starts []uint32, offset int, scratch *containerBits) []uint32 {
 	kept, rest := 0, starts
 	for c := 0; c < p.containers && len(rest) > 0; c++ {
 		base := p.base(c) - offset

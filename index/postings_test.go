@@ -1,53 +1,16 @@
 package index
 
 import (
-	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"judou/internal/blob"
 	"judou/internal/passage"
 )
-
-func TestLabelsEqualDecodedParts(t *testing.T) {
-	var b Builder
-	for i := range 40 {
-		document := Document{Name: strings.Repeat("名", i*i), SourceLen: 3 * i * i, Format: "text", Meta: map[string]string{}}
-		for key := range i {
-			document.Meta[fmt.Sprint(key)] = strings.Repeat("v", key*key*key*2)
-		}
-		if i == 5 {
-			document.Meta = nil
-		}
-		b.BeginPart(document, i%4*i*i*i)
-		if b.Add(passage.Passage{Text: []byte(strings.Repeat("字", i*i) + "\n")}); i%3 > 0 {
-			b.EndDocument(Hash{0xC3})
-		}
-	}
-	segment, err := b.Finish()
-	if err != nil {
-		t.Fatal(err)
-	}
-	var parts []Part
-	if err := blob.Decode(segment.blob, sectionParts, &parts); err != nil {
-		t.Fatal(err)
-	}
-	if got, err := OpenSegment(segment.blob).Parts(); err != nil || !reflect.DeepEqual(got, parts) {
-		t.Fatalf("the parts differ from those that msgpack decodes: %v", err)
-	}
-	for _, stride := range []int{1, 7} {
-		labels, _ := segment.Labels()
-		for i := 0; i < len(parts); i += stride {
-			got, want := labels.Of(i), parts[i]
-			if string(got.Name) != want.Document.Name || got.Seq != want.Seq || got.Whole != (want.Seq == 0 && want.Last) {
-				t.Fatalf("part %d: got %+v", i, got)
-			}
-		}
-	}
-}
 
 func TestPostingsEqualRoaring(t *testing.T) {
 	if testing.Short() {
@@ -67,7 +30,12 @@ func TestPostingsEqualRoaring(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range "的了孤缺" {
-		bitmap, _ := segment.Positions(c)
+		bitmap := roaring.New()
+		for i, have := range text {
+			if have == c {
+				bitmap.Add(uint32(i + 1))
+			}
+		}
 		postings, _ := segment.Postings(c)
 		want := bitmap.ToArray()
 		set := make([]uint64, len(text)/64+1)
@@ -82,7 +50,7 @@ func TestPostingsEqualRoaring(t *testing.T) {
 					kept = append(kept, uint32(pos))
 				}
 			}
-			if !slices.Equal(postings.Keep(starts, offset, new(ContainerBits)), kept) {
+			if !slices.Equal(postings.keep(starts, offset, new(containerBits)), kept) {
 				t.Fatalf("%c: other starts were kept of one in %d", c, step)
 			}
 		}

@@ -1,6 +1,10 @@
 package index
 
-import "judou/internal/blob"
+import (
+	"bytes"
+
+	"judou/internal/blob"
+)
 
 // Copy adds a part of another segment.
 func (b *Builder) Copy(s *Segment, part int) error {
@@ -12,10 +16,10 @@ func (b *Builder) Copy(s *Segment, part int) error {
 	if err != nil {
 		return err
 	}
-	b.BeginPart(parts[part].Document, parts[part].Seq)
-	if err := b.commas.copyPart(s, part, len(b.text)); err != nil {
+	if p.Commas, err = s.PassageCommas(part, p); err != nil {
 		return err
 	}
+	b.BeginPart(parts[part].Document, parts[part].Seq)
 	b.Add(p)
 	if parts[part].Last {
 		b.EndDocument(parts[part].Hash)
@@ -49,7 +53,12 @@ func (s *Segment) Verify(b *Builder) error {
 		}
 	}
 	rebuilt, err := b.Finish()
-	if err == nil && !rebuilt.blob.Equal(s.blob) {
+	if err != nil {
+		return err
+	}
+	stored, _ := s.partColumns() // it has been read
+	columns, err := rebuilt.partColumns()
+	if err == nil && (!bytes.Equal(columns, stored) || !rebuilt.blob.Equal(s.blob, sectionParts)) {
 		err = blob.Damaged("the indexes of %v do not match its text", s.blob.ID())
 	}
 	return err

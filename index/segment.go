@@ -16,10 +16,8 @@
 package index
 
 import (
-	"strings"
 	"sync"
-
-	"github.com/RoaringBitmap/roaring/v2"
+	"sync/atomic"
 
 	"judou/internal/blob"
 )
@@ -31,7 +29,7 @@ const (
 	sectionCounts            // []uint32, the frequency of each
 	sectionBitmapEnds        // []uint32, 0 and then where each bitmap ends
 	sectionPartStarts        // []uint32, where each part starts, and then the end of the text
-	sectionParts             // msgpack []Part
+	sectionParts             // see parts.go
 	sectionText              // []uint16
 	sectionSpellings         // []spelling
 	sectionAnchors           // []anchor
@@ -43,37 +41,6 @@ const (
 	sectionBitmaps           // roaring bitmaps in the portable format
 	segmentSections          // a comma table follows, if the segment holds commas of a treebank
 )
-
-// A Document names a text and says where it came from.
-type Document struct {
-	Name      string
-	SourceLen int // Name[:SourceLen] names the file
-	Format    string
-	Encoding  string
-	Meta      map[string]string // read-only: documents may share it
-	Order     int               `msgpack:"-"` // its place in its file
-}
-
-// Collection returns the name of the document's collection.
-func (d *Document) Collection() string {
-	collection, _, _ := strings.Cut(d.Name, "/")
-	return collection
-}
-
-// Source returns the name of the file that the document was read from.
-func (d *Document) Source() string { return d.Name[:d.SourceLen] }
-
-// A Hash identifies a text or a file by its content.
-type Hash [16]byte
-
-// A Part is the stretch of one document that lies in one segment.
-type Part struct {
-	Document Document
-	Seq      int  // 0 for a document's first part
-	Last     bool // whether the document ends here
-	Hash     Hash // of the whole document's text; set in its last part
-	Size     Size
-}
 
 // A Mark is a token or an entity: a stretch of text, and an index into the segment's tags.
 type Mark struct{ Start, End, Tag uint32 }
@@ -95,42 +62,40 @@ type anchor struct {
 // Slices that it returns are read-only, and live as long as those bytes.
 type Segment struct {
 	blob *blob.Blob
-	*decoded
+	*cache
 }
 
-// decoded holds the sections in msgpack, which are decoded once.
-type decoded struct {
-	parts lazy[[]Part]
-	tags  lazy[[]string]
+// cache holds what a segment works out once.
+type cache struct {
+	parts     lazy[[]Part]
+	converted lazy[[]byte] // the columns of parts in the old layout
+	tags      lazy[[]string]
+	commas    lazy[*CommaTable]
+	searches  atomic.Int64 // how often a Reader has opened it
 }
 
+// A lazy value is computed on first use, and again after a failure.
 type lazy[T any] struct {
 	mu    sync.Mutex
 	done  bool
 	value T
 }
 
-func (l *lazy[T]) get(decode func(*T) error) (T, error) {
+func (l *lazy[T]) get(compute func() (T, error)) (_ T, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.done {
-		var value T
-		if err := decode(&value); err != nil {
-			return l.value, err
-		}
-		l.value, l.done = value, true
+		l.value, err = compute()
+		l.done = err == nil
 	}
-	return l.value, nil
+	return l.value, err
 }
 
 // OpenSegment wraps a blob, and reads nothing yet.
-func OpenSegment(b *blob.Blob) *Segment { return &Segment{b, new(decoded)} }
+func OpenSegment(b *blob.Blob) *Segment { return &Segment{b, new(cache)} }
 
 // Blob returns the segment's bytes.
 func (s *Segment) Blob() *blob.Blob { return s.blob }
-
-// Parts returns the segment's parts, in the order of the text.
-func (s *Segment) Parts() ([]Part, error) { return s.parts.get(s.decodeParts) }
 
 // PartStarts returns the position of each part, and then the length of the text.
 func (s *Segment) PartStarts() ([]uint32, error) {
@@ -148,20 +113,6 @@ func (s *Segment) Lines(from, to int) ([]uint16, error) { return s.Text(from-1, 
 
 // AllLines returns the whole text, in the form of [Segment.Lines].
 func (s *Segment) AllLines() ([]uint16, error) { return blob.All[uint16](s.blob, sectionText) }
-
-// Positions returns the positions of a folded character. The bitmap shares the
-// segment's bytes.
-func (s *Segment) Positions(r rune) (*roaring.Bitmap, error) {
-	positions := roaring.New()
-	data, err := s.bitmapOf(r)
-	if len(data) == 0 {
-		return positions, err
-	}
-	if _, err := positions.FromBuffer(data); err != nil {
-		return nil, blob.Damaged("the bitmap of %q in %v: %v", r, s.blob.ID(), err)
-	}
-	return positions, nil
-}
 
 // Freq returns the frequency of each character, breaks included. It reads no text.
 func (s *Segment) Freq() (Counts, error) {

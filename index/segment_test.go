@@ -71,11 +71,11 @@ func TestBitmapsAreWhatRoaringWouldWrite(t *testing.T) {
 	freq, err := segment.Freq()
 	storetest.Must(t, err)
 	for c, positions := range want {
-		got, err := segment.Positions(c)
+		got, err := segment.Postings(c)
 		storetest.Must(t, err)
 		written, err := positions.ToBytes()
 		storetest.Must(t, err)
-		if !got.Equals(positions) || freq.Of(c) != int64(positions.GetCardinality()) || c != '無' && !bytes.Contains(stored, written) {
+		if !slices.Equal(got.AppendTo(nil), positions.ToArray()) || freq.Of(c) != int64(positions.GetCardinality()) || c != '無' && !bytes.Contains(stored, written) {
 			t.Errorf("the bitmap of %q differs", c)
 		}
 	}

@@ -34,7 +34,10 @@ func (s *Segment) Entities(from, to int) ([]Mark, error) {
 
 // Tags returns the tags that a [Mark] refers to.
 func (s *Segment) Tags() ([]string, error) {
-	return s.tags.get(func(tags *[]string) error { return blob.Decode(s.blob, sectionTags, tags) })
+	return s.tags.get(func() (tags []string, err error) {
+		err = blob.Decode(s.blob, sectionTags, &tags)
+		return tags, err
+	})
 }
 
 // AppendWritten appends the text from one position up to another, as it was

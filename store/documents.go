@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"judou/index"
 	"judou/internal/blob"
@@ -27,95 +26,76 @@ type Place struct {
 	Start, End    int
 }
 
-// Documents returns the documents, ordered by name. The first call reads the
-// list from every segment. Beside an error, it returns those that it could read.
+// Documents returns the documents in order: by their file's name, and then as they
+// stand in it. The first call decodes the list of every segment. Beside an error, it
+// returns those that it could read.
 func (s *Snapshot) Documents() ([]Document, error) { return s.documents() }
 
-type placedPart struct {
-	*index.Part
-	Place
+func (s *Snapshot) listDocuments() ([]Document, error) {
+	places, err := s.Select(nil)
+	documents, partsErr := s.DocumentsAt(places)
+	return documents, cmp.Or(err, partsErr)
 }
 
-func (s *Snapshot) listDocuments() ([]Document, error) {
-	bySegment := make([][]placedPart, len(s.segments))
+// Filter returns the parts for which keep is true, by segment and position. It calls
+// keep from several goroutines. Beside an error, it returns those that it could read.
+func (s *Snapshot) Filter(keep func(t *index.PartTable, part int) bool) ([]Place, error) {
+	bySegment := make([][]Place, len(s.segments))
 	errs := make([]error, len(s.segments))
 	_ = parallel.Each(context.Background(), len(s.segments), func(_, i int) error { // errors are kept, to go on past them
-		errs[i] = parallel.Guard(func() (err error) {
-			bySegment[i], err = s.placeParts(i)
+		errs[i] = parallel.Guard(func() error {
+			t, err := s.segments[i].PartTable()
+			for part := 0; err == nil && part < t.Len(); part++ {
+				if keep(t, part) {
+					start, end := t.Bounds(part)
+					bySegment[i] = append(slices.Grow(bySegment[i], t.Len()-part), Place{i, part, start, end})
+				}
+			}
 			return err
 		})
 		return nil
 	})
-	bySegment = slices.DeleteFunc(bySegment, func(parts []placedPart) bool { return len(parts) == 0 })
-	slices.SortFunc(bySegment, func(a, b []placedPart) int { return compareParts(a[0], b[0]) })
-	parts := mergeParts(bySegment)
+	return slices.Concat(bySegment...), cmp.Or(errs...)
+}
 
-	if s.searched { // the file also holds segments that have since been rewritten
-		parts = slices.CompactFunc(parts, func(a, b placedPart) bool { return compareParts(a, b) == 0 && a.Hash == b.Hash && a.Size == b.Size })
+// DocumentsAt is like [Snapshot.Documents] for those whose parts are at some places.
+// It decodes the lists of only their segments.
+func (s *Snapshot) DocumentsAt(places []Place) (documents []Document, err error) {
+	tables, parts := make([]*index.PartTable, len(s.segments)), make([][]index.Part, len(s.segments))
+	for _, p := range places {
+		if tables[p.Segment] != nil {
+			continue
+		}
+		if tables[p.Segment], err = s.segments[p.Segment].PartTable(); err != nil {
+			return nil, err
+		}
+		if parts[p.Segment], err = s.segments[p.Segment].Parts(); err != nil {
+			return nil, err
+		}
+	}
+	partAt := func(p Place) *index.Part { return &parts[p.Segment][p.Part] }
+	compare := func(a, b Place) int { return tables[a.Segment].Key(a.Part).Compare(tables[b.Segment].Key(b.Part)) }
+	places = slices.Clone(places)
+	slices.SortStableFunc(places, compare) // this sort is quick on long runs that are in order
+	if s.searched {                        // the file also holds segments that have since been rewritten
+		places = slices.CompactFunc(places, func(a, b Place) bool {
+			return compare(a, b) == 0 && partAt(a).Hash == partAt(b).Hash && partAt(a).Size == partAt(b).Size
+		})
 	}
 
-	err := cmp.Or(errs...)
-	places := make([]Place, len(parts))
-	documents := make([]Document, 0, s.Total().Documents)
-	for first, end := 0, 0; first < len(parts); first = end {
-		d := Document{Document: &parts[first].Document, Whole: true}
-		for ; end < len(parts) && parts[end].Document.Name == d.Name; end++ {
-			places[end], d.Hash = parts[end].Place, parts[end].Hash
-			d.Size.Add(parts[end].Size)
-			d.Whole = d.Whole && parts[end].Seq == end-first
+	documents = make([]Document, 0, len(places))
+	for first, end := 0, 0; first < len(places); first = end {
+		d := Document{Document: &partAt(places[first]).Document, Whole: true}
+		for ; end < len(places) && partAt(places[end]).Document.Name == d.Name; end++ {
+			part := partAt(places[end])
+			d.Hash, d.Whole = part.Hash, d.Whole && part.Seq == end-first
+			d.Size.Add(part.Size)
 		}
-		d.Places, d.Whole = places[first:end:end], d.Whole && parts[end-1].Last
+		d.Places, d.Whole = places[first:end:end], d.Whole && partAt(places[end-1]).Last
 		if !d.Whole && err == nil {
 			err = blob.Damaged("the parts of %s do not fit together", d.Name)
 		}
 		documents = append(documents, d)
 	}
 	return documents, err
-}
-
-func compareParts(a, b placedPart) int {
-	if c := strings.Compare(a.Document.Name, b.Document.Name); c != 0 {
-		return c
-	}
-	return cmp.Compare(a.Seq, b.Seq)
-}
-
-func (s *Snapshot) placeParts(segment int) ([]placedPart, error) {
-	parts, err := s.segments[segment].Parts()
-	if err != nil {
-		return nil, err
-	}
-	starts, err := s.segments[segment].PartStarts()
-	if err != nil {
-		return nil, err
-	}
-	placed := make([]placedPart, len(parts))
-	for i := range parts {
-		placed[i] = placedPart{&parts[i], Place{segment, i, int(starts[i]), int(starts[i+1])}}
-	}
-	slices.SortFunc(placed, compareParts)
-	return placed, nil
-}
-
-// mergeParts merges sorted lists. They are mostly runs of names that do not overlap, so it copies by stretches.
-func mergeParts(lists [][]placedPart) []placedPart {
-	total := 0
-	for _, list := range lists {
-		total += len(list)
-	}
-	merged := make([]placedPart, 0, total)
-	for len(lists) > 1 { // which are ordered by their first parts
-		first, n := lists[0], 1
-		for n < len(first) && compareParts(first[n], lists[1][0]) <= 0 {
-			n++
-		}
-		if merged = append(merged, first[:n]...); n == len(first) {
-			lists = lists[1:]
-			continue
-		}
-		behind, _ := slices.BinarySearchFunc(lists[1:], first[n], func(list []placedPart, p placedPart) int { return compareParts(list[0], p) })
-		copy(lists, lists[1:1+behind])
-		lists[behind] = first[n:]
-	}
-	return append(merged, slices.Concat(lists...)...)
 }

@@ -1,25 +1,33 @@
 package store
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"judou/index"
+	"judou/internal/blob"
+	"judou/internal/message"
 )
 
 // ErrNoMatch is wrapped by the error for a pattern that selects no document.
 var ErrNoMatch = errors.New("no document matches")
 
-// Match returns the documents that any of the patterns selects, ordered by
-// name; with none, it returns them all. Every pattern must select some.
+// Match returns the documents that any of the patterns selects, in the order of
+// [Snapshot.Documents]; with none, it returns them all. Every pattern must select some.
 // A pattern is one of:
 //
 //   - a collection, or the name of a folder, file, member or record in one;
 //   - a glob over such names, where ** crosses folders. One without a "/" is
 //     also tried on each folder and file name by itself;
 //   - key=value, where the value may be a glob.
+//
+// A name may be written as Windows writes a path: .\sample\raw\.
 func (s *Snapshot) Match(patterns []string) ([]*Document, error) {
 	documents, err := s.Documents()
 	if err != nil {
@@ -30,59 +38,104 @@ func (s *Snapshot) Match(patterns []string) ([]*Document, error) {
 
 // Match is [Snapshot.Match] on any list of documents.
 func Match(documents []Document, patterns []string) ([]*Document, error) {
-	chosen := make([]bool, len(documents))
+	var all []*Document
+	for i := range documents {
+		all = append(all, &documents[i])
+	}
+	if len(patterns) == 0 {
+		return all, nil
+	}
+	chosen := map[*Document]bool{}
+	err := eachPattern(patterns, filepath.Separator, func(s selector) (found bool, _ error) {
+		for _, d := range all {
+			value, hasKey := d.Meta[s.key]
+			if hasKey && s.hasValue(value) || s.names(d.Name, d.SourceLen) {
+				chosen[d], found = true, true
+			}
+		}
+		return found, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(all, func(d *Document) bool { return !chosen[d] }), nil
+}
+
+// Select is like [Snapshot.Match], but decodes no document. It returns their parts, by segment and position.
+func (s *Snapshot) Select(patterns []string) (places []Place, err error) {
+	if len(patterns) == 0 {
+		return s.Filter(func(*index.PartTable, int) bool { return true })
+	}
+	err = eachPattern(patterns, filepath.Separator, func(one selector) (bool, error) {
+		found, err := s.Filter(func(t *index.PartTable, i int) bool {
+			value, hasKey := t.Meta(i, one.key)
+			return hasKey && one.hasValue(blob.String(value)) || one.names(blob.String(t.Name(i)), len(t.Source(i)))
+		})
+		places = append(places, found...)
+		return len(found) > 0, err
+	})
+	slices.SortFunc(places, func(a, b Place) int { return cmp.Or(a.Segment-b.Segment, a.Part-b.Part) })
+	return slices.Compact(places), err
+}
+
+// A selector is one way to read a pattern.
+type selector struct {
+	name, key, value string
+	isMeta, isGlob   bool
+}
+
+// eachPattern tries the readings of each pattern in turn, until one selects something.
+// So a name that holds [, * or \ is first taken as it stands.
+func eachPattern(patterns []string, separator rune, try func(selector) (found bool, err error)) error {
 	for _, pattern := range patterns {
-		// A name that holds [ or * is first taken as it stands.
-		if !mark(documents, chosen, strings.TrimSuffix(pattern, "/"), false) && !mark(documents, chosen, pattern, true) {
-			return nil, fmt.Errorf("%w %q; `judou docs` lists their names, collections and metadata", ErrNoMatch, pattern)
+		key, value, isMeta := strings.Cut(pattern, "=")
+		tidy := func(separator rune) string {
+			return strings.TrimPrefix(strings.TrimSuffix(strings.ReplaceAll(pattern, string(separator), "/"), "/"), "./")
+		}
+		readings := slices.Compact([]selector{{tidy('/'), key, value, isMeta, false}, {tidy('\\'), key, value, isMeta, false}})
+		// In a glob, \ escapes the next character, unless the system separates folders with it.
+		if glob := tidy(separator); strings.ContainsAny(glob, "*?[{") && doublestar.ValidatePattern(glob) {
+			readings = append(readings, selector{glob, key, value, isMeta && doublestar.ValidatePattern(value), true})
+		}
+		for found := false; !found; readings = readings[1:] {
+			if len(readings) == 0 {
+				return message.Errorf("%w %q; `{op docs}` lists their names, collections and metadata", ErrNoMatch, pattern)
+			}
+			var err error
+			if found, err = try(readings[0]); err != nil {
+				return err
+			}
 		}
 	}
-	var matched []*Document
-	for i := range documents {
-		if chosen[i] || len(patterns) == 0 {
-			matched = append(matched, &documents[i])
-		}
-	}
-	return matched, nil
+	return nil
 }
 
-func mark(documents []Document, chosen []bool, pattern string, glob bool) (found bool) {
-	matches := func(pattern, name string) bool { return pattern == name }
-	if glob {
-		if !strings.ContainsAny(pattern, "*?[{") || !doublestar.ValidatePattern(pattern) {
-			return false
-		}
-		matches = doublestar.MatchUnvalidated
+func (s *selector) matches(pattern, text string) bool {
+	if s.isGlob {
+		return doublestar.MatchUnvalidated(pattern, text)
 	}
-	key, value, isMeta := strings.Cut(pattern, "=")
-	anyLevel := glob && !strings.Contains(pattern, "/")
-	for i := range documents {
-		d := &documents[i]
-		have, hasKey := d.Meta[key]
-		if isMeta && hasKey && matches(value, have) || d.named(pattern, anyLevel, matches) {
-			chosen[i], found = true, true
-		}
-	}
-	return found
+	return pattern == text
 }
 
-// named reports whether the pattern matches the document or something that holds it.
-func (d *Document) named(pattern string, anyLevel bool, matches func(pattern, name string) bool) bool {
-	level := 0
-	for end := range len(d.Name) + 1 {
-		if end < len(d.Name) && d.Name[end] != '/' && (end < d.SourceLen || d.Name[end] != '!' && d.Name[end] != '#') {
+func (s *selector) hasValue(value string) bool { return s.isMeta && s.matches(s.value, value) }
+
+// names reports whether the selector matches a document's name, or that of something that holds it.
+func (s *selector) names(name string, sourceLen int) bool {
+	anyLevel, level := s.isGlob && !strings.Contains(s.name, "/"), 0
+	for end := range len(name) + 1 {
+		if end < len(name) && name[end] != '/' && (end < sourceLen || name[end] != '!' && name[end] != '#') {
 			continue
 		}
-		if matches(pattern, d.Name[:end]) || anyLevel && level > 0 && matches(pattern, d.Name[level:end]) {
+		if s.matches(s.name, name[:end]) || anyLevel && level > 0 && s.matches(s.name, name[level:end]) {
 			return true
 		}
-		if end < len(d.Name) && d.Name[end] != '#' {
+		if end < len(name) && name[end] != '#' {
 			level = end + 1
 		}
 	}
 	// A file that was ingested by itself goes by its own name too.
-	collection, file, _ := strings.Cut(d.Source(), "/")
-	return pattern == file && collection == CollectionOfFile(file)
+	collection, file, _ := strings.Cut(name[:sourceLen], "/")
+	return s.name == file && collection == CollectionOfFile(file)
 }
 
 // CollectionOfFile returns the collection of a file that is ingested by itself:

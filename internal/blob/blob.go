@@ -19,6 +19,7 @@ import (
 	"io"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 )
 
@@ -67,10 +68,9 @@ type Blob struct {
 	payload []byte
 	checked []atomic.Uint64 // a bit for each block
 
-	file   io.ReaderAt // if set, a [Loan] can read the bytes there
+	file   io.ReaderAt // if set, a [Copier] can read the bytes there
 	offset int64
-	loans  atomic.Int64
-	loan   *Loan // if set, this blob is its view
+	copier *Copier // if set, this blob is its view
 }
 
 func pad(n int) int       { return (n + 7) &^ 7 }
@@ -162,8 +162,8 @@ func (b *Blob) read(from, to int) ([]byte, error) {
 	if from < 0 || from > to || to > len(b.payload) {
 		return nil, Damaged("%v is missing or cut short", b.id)
 	}
-	if b.loan != nil {
-		return b.loan.read(from, to)
+	if b.copier != nil {
+		return b.copier.read(from, to)
 	}
 	for block := from / blockSize; block*blockSize < to; block++ {
 		word, bit := &b.checked[block/64], uint64(1)<<(block%64)
@@ -190,9 +190,16 @@ func (b *Blob) Check() error {
 	return nil
 }
 
-// Equal reports whether two checked blobs hold the same sections.
-func (b *Blob) Equal(other *Blob) bool {
-	return string(b.payload) == string(other.payload)
+// Equal reports whether two checked blobs hold the same sections, but for those in except.
+func (b *Blob) Equal(other *Blob, except ...int) bool {
+	for i := range int(max(binary.LittleEndian.Uint32(b.payload), binary.LittleEndian.Uint32(other.payload))) {
+		mine, err := All[byte](b, i)
+		theirs, otherErr := All[byte](other, i)
+		if err != nil || otherErr != nil || string(mine) != string(theirs) && !slices.Contains(except, i) {
+			return false
+		}
+	}
+	return true
 }
 
 // SectionSize returns the length of a section in bytes, without reading it.

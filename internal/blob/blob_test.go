@@ -28,7 +28,7 @@ func TestEveryByteIsChecked(t *testing.T) {
 	}
 }
 
-func TestALoanReadsWhatTheMapDoesOrFails(t *testing.T) {
+func TestACopierReadsWhatTheMapDoesOrFails(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	numbers := make([]uint32, 100_000)
 	for i := range numbers {
@@ -38,7 +38,7 @@ func TestALoanReadsWhatTheMapDoesOrFails(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var loan Loan
+	var copier Copier
 	failures := 0
 	for round := range 400 {
 		const offset = 24
@@ -46,9 +46,9 @@ func TestALoanReadsWhatTheMapDoesOrFails(t *testing.T) {
 		if round%2 == 1 {
 			file[offset+r.IntN(len(b.Bytes()))>>r.IntN(8)] ^= 0x40
 		}
-		view := loan.Of(Open(b.ID(), file[offset:], b.Size()).InFile(bytes.NewReader(file), offset))
-		if view.loan == nil {
-			t.Fatal("a fresh blob was not lent")
+		view := copier.Of(Open(b.ID(), file[offset:], b.Size()).InFile(bytes.NewReader(file), offset))
+		if view.copier == nil {
+			t.Fatal("a fresh blob was not copied")
 		}
 		var got, want [][]uint32
 		for range 20 {

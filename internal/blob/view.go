@@ -26,6 +26,16 @@ func View[T any](data []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(zero)))
 }
 
+// Take returns the first n elements of data as an array, and moves data past them.
+func Take[T any](data *[]byte, n int) []T {
+	array := View[T](*data)[:n:n]
+	*data = (*data)[len(Raw(array)):]
+	return array
+}
+
+// String returns bytes as a string, without copying them.
+func String(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
 // All returns a whole section as an array, checked.
 func All[T any](b *Blob, section int) ([]T, error) {
 	from, to, err := b.section(section)

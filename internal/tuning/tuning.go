@@ -9,8 +9,8 @@ var (
 	// BatchBytes is how much a writer puts in one bbolt transaction. A reader
 	// waits for one at most, and a smaller change touches the file only when it commits.
 	BatchBytes = 24 << 20
-	// CopiedSearches is how many searches of a snapshot copy what they read of a
-	// segment. After these, its map is the cheaper.
+	// CopiedSearches is for how many searches of a snapshot index.Reader copies what
+	// it reads of a segment. After these, the map is cheaper.
 	CopiedSearches int64 = 2
 	// BusySearches is how many it takes before it pays to check all of a segment's text.
 	BusySearches int64 = 16

@@ -204,3 +204,19 @@ func TestIndependentWordsScoreNearZeroAtAnyLength(t *testing.T) {
 		})
 	}
 }
+
+func TestRawTextChangesNoCollocateOfAWordPattern(t *testing.T) {
+	files := map[string]string{"tagged.txt": strings.Repeat("他/r 才/d 来/v ，/w 天才/n 也/d 来/v 了/y 。/w\n", 10)}
+	collocates := func() (found map[string]association.Table) {
+		storetest.View(t, storetest.New(t, files, nil), func(snapshot *store.Snapshot) {
+			result, err := association.Collocates(t.Context(), snapshot, association.CollocatesRequest{Pattern: "<才>", Right: 2})
+			found = tables(t, result, err)
+		})
+		return found
+	}
+	alone := collocates()
+	files["raw.txt"] = strings.Repeat("他才来，山高水长。\n", 100)
+	if beside := collocates(); len(alone) == 0 || !maps.Equal(alone, beside) {
+		t.Errorf("alone %v, beside raw text %v", alone, beside)
+	}
+}

@@ -45,6 +45,10 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 	if err != nil {
 		return Result{}, err
 	}
+	searched, err := searcher.ScopeOf(ctx, req.Pattern)
+	if err != nil {
+		return Result{}, err
+	}
 	breaks, err := breaksIn(snapshot)
 	if err != nil {
 		return Result{}, err
@@ -91,16 +95,16 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 			found.add(term, n)
 		}
 	}
-	everywhere, err := it.count(ctx, searcher.Scope)
+	everywhere, err := it.count(ctx, searched)
 	if err != nil {
 		return Result{}, err
 	}
 	lostInWindows, lostInScope := lostPlaces(inWindows), lostPlaces(inScope)
-	result, err := it.rank(ctx, searcher.Scope, found, func(item, length int) Table {
+	result, err := it.rank(ctx, searched, found, func(item, length int) Table {
 		t := Table{Count: found[item], OtherCount: everywhere.of(item) - found[item], Nodes: nodes}
 		// A word that holds a space, or overlaps a hit, stands where no place was counted.
 		t.Size = max(t.Count, size-lostInWindows[length])
-		t.OtherSize = max(t.OtherCount, searcher.Scope.Size.Chars-lostInScope[length]-t.Size)
+		t.OtherSize = max(t.OtherCount, searched.Size.Chars-lostInScope[length]-t.Size)
 		return t
 	})
 	result.Evidence = searcher.Evidence()

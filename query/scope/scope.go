@@ -3,6 +3,7 @@
 package scope
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"maps"
@@ -25,16 +26,19 @@ type Scope struct {
 	Count     int // of documents
 	Size      index.Size
 
-	documents []*store.Document
-	whole     bool
+	places []store.Place // nil if it is whole
+	whole  bool
 }
 
 // New selects documents as [store.Snapshot.Match] does. With no pattern it is
 // the whole store, and reads nothing.
 func New(snapshot *store.Snapshot, patterns []string) (*Scope, error) {
 	if len(patterns) > 0 {
-		documents, err := snapshot.Match(patterns)
-		return Of(snapshot, documents), err
+		places, err := snapshot.Select(patterns)
+		if err != nil {
+			return nil, err
+		}
+		return (&Scope{Snapshot: snapshot, places: places}).Filter(func(*index.PartTable, store.Place) bool { return true })
 	}
 	total := snapshot.Total()
 	s := &Scope{Snapshot: snapshot, Count: total.Documents, Size: total.Size, whole: true}
@@ -44,17 +48,64 @@ func New(snapshot *store.Snapshot, patterns []string) (*Scope, error) {
 	return s, nil
 }
 
-// Of returns the scope of some documents, which are ordered by name.
+// Of returns the scope of some documents.
 func Of(snapshot *store.Snapshot, documents []*store.Document) *Scope {
-	s := &Scope{Snapshot: snapshot, Count: len(documents), documents: documents}
+	s := &Scope{Snapshot: snapshot, Count: len(documents)}
 	for _, d := range documents {
 		s.Size.Add(d.Size)
 		for _, p := range d.Places {
-			s.Stretches = extend(s.Stretches, Stretch{p.Segment, p.Start, p.End})
+			s.addPlace(p)
 		}
 	}
 	s.Stretches = join(s.Stretches)
 	return s
+}
+
+func (s *Scope) addPlace(p store.Place) {
+	s.places, s.Stretches = append(s.places, p), extend(s.Stretches, Stretch{p.Segment, p.Start, p.End})
+}
+
+func (s *Scope) addPart(t *index.PartTable, p store.Place) {
+	s.addPlace(p)
+	s.Size.Add(t.Size(p.Part))
+	if t.Last(p.Part) {
+		s.Count++
+	}
+}
+
+// Places returns where the parts of the documents lie, in no meaningful order.
+func (s *Scope) Places() ([]store.Place, error) {
+	if s.whole {
+		return s.Snapshot.Select(nil)
+	}
+	return s.places, nil
+}
+
+// EachPart visits each part with the table of its segment, which is cheaper than decoding the documents.
+func (s *Scope) EachPart(visit func(*index.PartTable, store.Place)) error {
+	places, err := s.Places()
+	var t *index.PartTable
+	for i := 0; i < len(places) && err == nil; i++ {
+		if i == 0 || places[i].Segment != places[i-1].Segment {
+			t, err = s.Snapshot.Segments()[places[i].Segment].PartTable()
+		}
+		if err == nil {
+			visit(t, places[i])
+		}
+	}
+	return err
+}
+
+// Filter returns the scope of some documents. keep must say the same of all the parts of one.
+func (s *Scope) Filter(keep func(*index.PartTable, store.Place) bool) (*Scope, error) {
+	kept := &Scope{Snapshot: s.Snapshot}
+	err := s.EachPart(func(t *index.PartTable, p store.Place) {
+		if keep(t, p) {
+			kept.addPart(t, p)
+		}
+	})
+	kept.Stretches = join(kept.Stretches)
+	return kept, err
 }
 
 func extend(stretches []Stretch, next Stretch) []Stretch {
@@ -77,12 +128,16 @@ func join(stretches []Stretch) []Stretch {
 	return joined
 }
 
-// Documents returns the documents, ordered by name.
+// Documents returns the documents, in the order of [store.Snapshot.Documents].
 func (s *Scope) Documents() ([]*store.Document, error) {
 	if s.whole {
 		return s.Snapshot.Match(nil)
 	}
-	return s.documents, nil
+	documents, err := s.Snapshot.DocumentsAt(s.places)
+	if err != nil {
+		return nil, err
+	}
+	return store.Match(documents, nil)
 }
 
 // Lines returns the text of a stretch, in the form of [index.Segment.Lines].
@@ -134,34 +189,39 @@ type Group struct {
 	*Scope
 }
 
-// Groups divides the scope by "collection", by "doc" or by a metadata key, in
-// order of value. Documents that lack the key have the value "". With per
-// empty, the scope is its only group.
-func (s *Scope) Groups(per string) ([]Group, error) {
-	if per == "" {
+// Groups divides the scope by "doc", in the order of the documents, or else by
+// "collection" or a metadata key, in order of value. Documents that lack the key
+// have the value "". With per empty, the scope is its only group.
+func (s *Scope) Groups(per string) (groups []Group, err error) {
+	switch per {
+	case "":
 		return []Group{{Scope: s}}, nil
-	}
-	documents, err := s.Documents()
-	if err != nil {
-		return nil, err
-	}
-	members := map[string][]*store.Document{}
-	for _, d := range documents {
-		value := d.Meta[per]
-		switch per {
-		case "collection":
-			value = d.Collection()
-		case "doc":
-			value = d.Name
+	case "doc":
+		documents, err := s.Documents()
+		for i, d := range documents {
+			groups = append(groups, Group{d.Name, Of(s.Snapshot, documents[i:i+1])})
 		}
-		members[value] = append(members[value], d)
+		return groups, err
 	}
-	if len(documents) > 0 && len(members[""]) == len(documents) {
-		return nil, message.BadRequest("--per %s: no document has that metadata; use collection, doc, or a key that `judou docs` shows", per)
+	members := map[string]*Scope{}
+	err = s.EachPart(func(t *index.PartTable, p store.Place) {
+		value, _ := t.Meta(p.Part, per)
+		if per == "collection" {
+			value, _, _ = bytes.Cut(t.Name(p.Part), []byte("/"))
+		}
+		group := members[string(value)]
+		if group == nil {
+			group = &Scope{Snapshot: s.Snapshot}
+			members[string(value)] = group
+		}
+		group.addPart(t, p)
+	})
+	if err == nil && len(members) == 1 && members[""] != nil {
+		return nil, message.BadRequest("{param per} %s: no document has that metadata; use collection, doc, or a key that `{op docs}` shows", per)
 	}
-	var groups []Group
 	for _, value := range slices.Sorted(maps.Keys(members)) {
-		groups = append(groups, Group{value, Of(s.Snapshot, members[value])})
+		members[value].Stretches = join(members[value].Stretches)
+		groups = append(groups, Group{value, members[value]})
 	}
-	return groups, nil
+	return groups, err
 }

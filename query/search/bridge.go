@@ -48,19 +48,20 @@ func (f *finder) findBridge(b *bridge, match step, r region) (err error) {
 	if f.starts, err = f.exactly(&b.before, f.starts); err != nil || len(f.starts) == 0 {
 		return f.finish(err)
 	}
-	astral, err := f.segment.Astral()
+	astral, err := f.reader.Astral()
 	if err != nil {
 		return err
 	}
 	f.pairUp(b, r.keep(f.starts), astral)
-	if len(f.starts)<<16 < f.length { // so few that their text is less than the marks' bitmaps
+	if len(f.starts)<<16 < f.reader.Len() { // so few that their text is less than the marks' bitmaps
 		return f.matchCandidates(match)
 	}
 	for i := 0; i < len(b.stops) && err == nil; i++ {
-		var stops index.Postings
-		f.recycle()
-		stops, err = f.segment.Postings(b.stops[i])
-		f.dropStopped(b, stops)
+		var found []index.Postings
+		found, _, err = f.reader.Postings(b.stops[i])
+		for _, stops := range found {
+			f.dropStopped(b, stops)
+		}
 	}
 	return f.finish(err)
 }

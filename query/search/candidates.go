@@ -6,35 +6,19 @@ import (
 
 	"judou/index"
 	"judou/internal/blob"
-	"judou/internal/units"
 )
-
-// open loads the bitmaps of a clue, and returns their number of positions.
-func (f *finder) open(c *clue) (total int, err error) {
-	f.recycle()
-	f.postings = f.postings[:0]
-	for _, r := range c.chars {
-		postings, err := f.segment.Postings(r)
-		if err != nil {
-			return 0, err
-		}
-		if n := postings.Len(); n > 0 {
-			f.postings, total = append(f.postings, postings), total+n
-		}
-	}
-	return total, nil
-}
 
 // drive returns the starts that satisfy a clue, in the memory of starts.
 func (f *finder) drive(c *clue, starts []uint32) ([]uint32, error) {
-	total, err := f.open(c)
-	if starts = starts[:0]; total == 0 {
+	starts = starts[:0]
+	all, total, err := f.reader.Postings(c.chars...)
+	if total == 0 {
 		return starts, err
 	}
-	for _, postings := range f.postings {
+	for _, postings := range all {
 		starts = postings.AppendTo(starts)
 	}
-	if len(f.postings) == 1 && c.offset.min == c.offset.max {
+	if len(all) == 1 && c.offset.min == c.offset.max {
 		if shift := uint32(c.offset.min); shift > 0 {
 			for i := range starts {
 				starts[i] -= min(shift, starts[i]) // 0 is in no stretch
@@ -42,7 +26,7 @@ func (f *finder) drive(c *clue, starts []uint32) ([]uint32, error) {
 		}
 		return starts, nil
 	}
-	f.bits = f.bits.cleared(f.length)
+	f.bits = f.bits.cleared(f.reader.Len())
 	for _, pos := range starts {
 		f.bits.setRange(int(pos)-c.offset.max, int(pos)-c.offset.min)
 	}
@@ -51,22 +35,19 @@ func (f *finder) drive(c *clue, starts []uint32) ([]uint32, error) {
 
 // filter keeps the starts that satisfy a clue.
 func (f *finder) filter(c *clue, starts []uint32) ([]uint32, error) {
-	if len(c.chars) == 1 && units.Width(c.chars[0]) == 1 && c.offset.min == c.offset.max && f.mapped.Busy() {
-		return f.filterByText(uint16(c.chars[0]), c.offset.min, starts)
+	if len(c.chars) == 1 && c.offset.min == c.offset.max {
+		return f.reader.Keep(starts, c.chars[0], c.offset.min)
 	}
-	total, err := f.open(c)
+	all, total, err := f.reader.Postings(c.chars...)
 	if total == 0 {
 		return starts[:0], err
 	}
-	if len(f.postings) == 1 && c.offset.min == c.offset.max {
-		return f.postings[0].Keep(starts, c.offset.min, &f.container), nil
-	}
 	// A search costs about as much as setting 32 bits, or clearing 2,048.
-	if c.offset.max == far || 32*len(starts)*len(f.postings) < total+f.length/64 {
-		return f.filterBySearch(c.offset, starts)
+	if c.offset.max == far || 32*len(starts)*len(all) < total+f.reader.Len()/64 {
+		return f.filterBySearch(all, c.offset, starts)
 	}
-	f.bits = f.bits.cleared(f.length + c.offset.min)
-	for _, postings := range f.postings {
+	f.bits = f.bits.cleared(f.reader.Len() + c.offset.min)
+	for _, postings := range all {
 		postings.SetBits(f.bits)
 	}
 	set, n := f.bits, 0
@@ -81,20 +62,7 @@ func (f *finder) filter(c *clue, starts []uint32) ([]uint32, error) {
 	return starts[:n], nil
 }
 
-// filterByText has no branch, so its loads do not wait for one another.
-func (f *finder) filterByText(u uint16, offset int, starts []uint32) ([]uint32, error) {
-	if err := f.showAll(); err != nil {
-		return nil, err
-	}
-	text, n := f.text, 0
-	for _, start := range starts {
-		starts[n] = start
-		n += int((uint32(text[min(int(start)+offset, len(text)-1)]^u) - 1) >> 31)
-	}
-	return starts[:n], nil
-}
-
-func (f *finder) filterBySearch(offset extent, starts []uint32) (kept []uint32, err error) {
+func (f *finder) filterBySearch(all []index.Postings, offset extent, starts []uint32) (kept []uint32, err error) {
 	var lineEnds index.Postings
 	if offset.max == far {
 		if lineEnds, err = f.segment.Postings('\n'); err != nil {
@@ -105,7 +73,7 @@ func (f *finder) filterBySearch(offset extent, starts []uint32) (kept []uint32, 
 	for _, start := range starts {
 		if first := int(start) + offset.min; next < first {
 			next = index.NoPosition
-			for _, postings := range f.postings {
+			for _, postings := range all {
 				next = min(next, postings.Next(first))
 			}
 		}
@@ -122,19 +90,19 @@ func (f *finder) filterBySearch(offset extent, starts []uint32) (kept []uint32, 
 // echoes returns the starts that may satisfy an echo. It compares four units at a
 // time, as if each were a character, and then adds the starts where that is not so.
 func (f *finder) echoes(e echo, starts []uint32) ([]uint32, error) {
-	astral, err := f.segment.Astral()
+	astral, err := f.reader.Astral()
 	if err == nil {
 		err = f.showAll()
 	}
 	if err != nil {
 		return nil, err
 	}
-	f.bits = f.bits.cleared(f.length)
+	f.bits = f.bits.cleared(f.reader.Len())
 	text, done := blob.Raw(f.text), 0
-	for ; done+e.second+64 <= f.length; done += 64 {
+	for ; done+e.second+64 <= len(f.text); done += 64 {
 		f.bits[done/64] = equalUnits((*[128]byte)(text[2*(done+e.first):]), (*[128]byte)(text[2*(done+e.second):]))
 	}
-	f.bits.setRange(done, f.length-1)
+	f.bits.setRange(done, f.reader.Len()-1)
 	for _, pos := range astral {
 		f.bits.setRange(int(pos)-e.second, int(pos))
 	}

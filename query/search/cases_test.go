@@ -39,6 +39,7 @@ func TestWhatPatternsMatch(t *testing.T) {
 		{"海邊\U000E0100的船", "邊的", "邊\U000E0100的"},
 		{"\u2F2D上的\u2ED3城", "山上|长城", "\u2F2D上 \u2ED3城"},
 		{"把书给他给我。把门。给", "把$10给", "把书给"},
+		{"把书﹗给，把笔︒给，把纸﹖给，把茶‼给，把水⁉给，把信给他", "把$3给", "把信给"},
 		{"把书给他给我", "把$[2-5]给", "把书给他给"},
 		{"所以慢，因为远", "因为#10所以", "所以慢，因为"},
 		{"洗了个澡，洗手，泡澡", "洗*澡", "洗了个澡"},
@@ -136,6 +137,41 @@ func TestLinesPointIntoTheSource(t *testing.T) {
 		}
 		if line := got[2]; line.Left != "" || line.Right != "有人。" {
 			t.Errorf("the sentence is %+v", line)
+		}
+	})
+}
+
+func TestRatesOfWordPatternsCountOnlyTextThatHasWords(t *testing.T) {
+	s := storetest.New(t, map[string]string{
+		"raw.txt":    strings.Repeat("他才来，天才也来了。\n", 100),
+		"tagged.txt": strings.Repeat("他/r 才/d 来/v ，/w 天才/n 也/d 来/v 了/y 。/w\n", 10),
+		"words.txt":  strings.Repeat("我们 明天 再 来 看看 他们 。\n", 10),
+		"names.bio":  strings.Repeat("李 B-PER\n白 I-PER\n才 O\n来 O\n。 O\n\n", 10),
+	}, nil)
+	storetest.View(t, s, func(snapshot *store.Snapshot) {
+		for _, c := range []struct{ pattern, per, want string }{
+			{"<才>", "", " 10/210"},
+			{`\y才`, "", " 10/210"},
+			{"<才/d>", "", " 10/210"},
+			{"<才>|天才", "", " 20/210"},
+			{"</nr>", "", " 10/260"},
+			{"<才>", "doc", "c/tagged.txt 10/100c/words.txt 0/110"},
+			{"<才>", "collection", "c 10/210"},
+			{"才", "", " 230/1260"},
+		} {
+			counts, err := search.Count(t.Context(), snapshot, search.CountRequest{Patterns: []string{c.pattern}, Per: c.per})
+			storetest.Must(t, err)
+			got := ""
+			for _, row := range counts.Rows {
+				got += fmt.Sprintf("%s %d/%d", row.Group, row.Count, row.Chars)
+			}
+			if got != c.want {
+				t.Errorf("%s per %q: got %q, want %q", c.pattern, c.per, got, c.want)
+			}
+		}
+		counts, err := search.Count(t.Context(), snapshot, search.CountRequest{Options: search.Options{In: []string{"c/names.bio"}}, Patterns: []string{"</nt>"}})
+		if err != nil || counts.Rows[0].Count != 0 || counts.Rows[0].Chars != 50 {
+			t.Errorf("an entity that the text lacks: got %v, %v", counts.Rows, err)
 		}
 	})
 }

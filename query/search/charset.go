@@ -11,12 +11,6 @@ import (
 	"judou/query/pattern"
 )
 
-// The marks that end a gap.
-const (
-	sentenceEnds = "。！？!?｡"
-	clauseEnds   = sentenceEnds + "，,；;：:"
-)
-
 // A charSet never holds a line end, so no matcher runs off its text.
 type charSet struct {
 	basic  [1 << 10]uint64
@@ -107,11 +101,11 @@ var (
 )
 
 func gapSet(gap pattern.Gap) *charSet {
-	s, ends := *inLine(), sentenceEnds
+	s, ends := *inLine(), char.Stop
 	if gap.Clause {
-		ends = clauseEnds
+		ends = char.ClauseEnd
 	}
-	for _, r := range ends {
+	for _, r := range ends.Chars() {
 		s.remove(r)
 	}
 	return &s

@@ -8,6 +8,7 @@ import (
 	"judou/internal/message"
 	"judou/internal/units"
 	"judou/query/pattern"
+	"judou/query/scope"
 )
 
 // maxSize bounds a pattern with its repeats and orders written out.
@@ -15,10 +16,11 @@ const maxSize = 20_000
 
 // A program is a compiled pattern. It is shared by the workers.
 type program struct {
-	text      string
-	branches  []branch // the top-level choices that can match, in order
-	memos     int
-	usesWords bool
+	text     string
+	branches []branch // the top-level choices that can match, in order
+	memos    int
+	scope    *scope.Scope // that it is sought in
+	regions  []region
 }
 
 // A branch is a matcher, and a plan for where to try it.
@@ -44,7 +46,8 @@ type compiler struct {
 	size              int
 	referred          map[int]bool
 	usesSI, usesWords bool
-	stateful          bool // a step's result depends on bindings, or on a wanted end
+	tags              []string // that its words ask for
+	stateful          bool     // a step's result depends on bindings, or on a wanted end
 	memos             int
 }
 
@@ -60,20 +63,23 @@ func (s *Searcher) compile(ctx context.Context, text string) (*program, error) {
 	if c.survey(tree, 1); c.size > maxSize {
 		return nil, message.BadRequest("pattern %s: its repeats and orders come to more than %d steps; use smaller counts", text, maxSize)
 	}
+	p := &program{text: text, scope: s.Scope}
 	if c.usesWords {
-		err = s.checkSegmented()
+		p.scope, err = withWords(s.Scope, c.tags)
 	}
 	if c.usesSI && err == nil {
 		err = s.needCutter(ctx)
 	}
-	p := &program{text: text, usesWords: c.usesWords}
+	if err != nil {
+		return nil, err
+	}
 	for _, node := range c.topChoices(tree) {
 		if plan, possible := c.plan(node); possible {
 			p.branches = append(p.branches, branch{plan, c.bridge(node), c.step(node, accept)})
 		}
 	}
-	p.memos = c.memos
-	return p, err
+	p.memos, p.regions = c.memos, regionsOf(p.scope)
+	return p, nil
 }
 
 // survey notes what a tree uses, when it is written out this many times.
@@ -93,7 +99,7 @@ func (c *compiler) survey(node pattern.Node, copies int) {
 	case pattern.Variable:
 		c.stateful = true
 	case pattern.Word:
-		c.usesWords = true
+		c.usesWords, c.tags = true, append(c.tags, n.Tags...)
 	case pattern.Boundary:
 		c.usesSI, c.usesWords = c.usesSI || n == pattern.SIBoundary, c.usesWords || n == pattern.WordBoundary
 	}

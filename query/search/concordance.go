@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"slices"
 	"sort"
 
 	"judou/comma/sentence"
@@ -48,10 +47,8 @@ type Concordancer struct {
 type concordedSegment struct {
 	*index.Segment
 	*index.Locator
-	labels     *index.Labels
-	names      [][]byte // of the parts, as far as labels has read
-	partStarts []uint32
-	sentences  map[int][]span // by the start of their line
+	parts     *index.PartTable
+	sentences map[int][]span // by the start of their line
 }
 
 type span struct{ start, end uint32 }
@@ -75,10 +72,9 @@ func (c *Concordancer) segment(i int) (*concordedSegment, error) {
 		return c.segments[i], nil
 	}
 	s := &concordedSegment{Segment: c.snapshot.Segments()[i], sentences: map[int][]span{}}
-	var errs [3]error
+	var errs [2]error
 	s.Locator, errs[0] = s.Segment.Locator()
-	s.labels, errs[1] = s.Labels()
-	s.partStarts, errs[2] = s.PartStarts()
+	s.parts, errs[1] = s.PartTable()
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -110,11 +106,7 @@ func (c *Concordancer) Line(hit Hit) (Line, error) {
 		}
 		ends[i] = len(c.buf)
 	}
-	next, _ := slices.BinarySearch(s.partStarts, uint32(hit.Start+1))
-	for len(s.names) < next {
-		s.names = append(s.names, s.labels.Of(len(s.names)).Name)
-	}
-	c.buf = append(c.buf, s.names[next-1]...)
+	c.buf = append(c.buf, s.parts.Name(s.parts.At(hit.Start))...)
 	text := string(c.buf)
 	line := Line{Document: text[ends[2]:], Left: text[:ends[0]], Match: text[ends[0]:ends[1]], Right: text[ends[1]:ends[2]]}
 	line.Line, line.Column = s.Locate(hit.Start)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"judou/index"
 	"judou/internal/char"
 	"judou/internal/message"
 	"judou/internal/units"
@@ -33,13 +34,14 @@ type CountRow struct {
 	Count        int64
 	Documents    int64 // that have a hit
 	Adjunction   int64
-	Chars        int64 // of the group
+	Chars        int64 // of the group; for a pattern about words, of its documents that have words
 }
 
 // PerMillion returns the hits in a million characters.
 func (r CountRow) PerMillion() float64 { return 1e6 * float64(r.Count) / float64(max(1, r.Chars)) }
 
-// Counts has its rows by group, and then in the order of the request. Rows of zero are kept.
+// Counts has its rows by group, and then in the order of the request. Rows of zero are kept,
+// but a pattern about words has no row for a group that has no words.
 type Counts struct {
 	Rows     []CountRow
 	Evidence string    // the word evidence behind the top N, if any
@@ -67,10 +69,7 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 	rows := make([][]CountRow, len(groups))
 	groupOf, err := groupsByPart(snapshot, groups)
 	for i := 0; i < len(req.Patterns) && err == nil; i++ {
-		for g, group := range groups {
-			rows[g] = append(rows[g], CountRow{Group: group.Value, Query: req.Patterns[i], Chars: group.Size.Chars})
-		}
-		err = s.countPattern(ctx, req.Patterns[i], req.Adjunction, func(s *share) *CountRow { return &rows[groupOf(s)][i] })
+		err = s.countPattern(ctx, req.Patterns[i], req.Adjunction, groups, groupOf, rows)
 	}
 	if len(req.Words) > 0 && err == nil {
 		result.Mismatch, err = s.countWords(ctx, req, groups, rows)
@@ -82,45 +81,62 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 	return result, nil
 }
 
-// groupsByPart returns a way from a share to the number of its group.
-func groupsByPart(snapshot *store.Snapshot, groups []scope.Group) (func(*share) int32, error) {
+// groupsByPart returns a way from a part to the number of its group.
+func groupsByPart(snapshot *store.Snapshot, groups []scope.Group) (func(segment, part int) int32, error) {
 	if len(groups) == 1 {
-		return func(*share) int32 { return 0 }, nil
+		return func(_, _ int) int32 { return 0 }, nil
 	}
 	bySegment := make([][]int32, len(snapshot.Segments()))
 	for g, group := range groups {
-		documents, err := group.Documents()
+		places, err := group.Places()
 		if err != nil {
 			return nil, err
 		}
-		for _, d := range documents {
-			for _, place := range d.Places {
-				byPart := &bySegment[place.Segment]
-				*byPart = append(*byPart, make([]int32, max(0, place.Part+1-len(*byPart)))...)
-				(*byPart)[place.Part] = int32(g)
-			}
+		for _, place := range places {
+			byPart := &bySegment[place.Segment]
+			*byPart = append(*byPart, make([]int32, max(0, place.Part+1-len(*byPart)))...)
+			(*byPart)[place.Part] = int32(g)
 		}
 	}
-	return func(s *share) int32 { return bySegment[s.segment][s.part] }, nil
+	return func(segment, part int) int32 { return bySegment[segment][part] }, nil
 }
 
-func (s *Searcher) countPattern(ctx context.Context, text string, adjunction bool, rowOf func(*share) *CountRow) error {
+// countPattern appends a row to those of each group in which the pattern is sought.
+func (s *Searcher) countPattern(ctx context.Context, text string, adjunction bool, groups []scope.Group, groupOf func(segment, part int) int32, rows [][]CountRow) error {
 	p, err := s.compile(ctx, text)
 	if err != nil {
 		return err
 	}
+	begin := func(g int32, chars int64) {
+		rows[g] = append(rows[g], CountRow{Group: groups[g].Value, Query: text, Chars: chars})
+	}
+	if p.scope == s.Scope {
+		for g := range groups {
+			begin(int32(g), groups[g].Size.Chars)
+		}
+	} else {
+		chars := map[int32]int64{}
+		err := p.scope.EachPart(func(t *index.PartTable, at store.Place) { chars[groupOf(at.Segment, at.Part)] += t.Size(at.Part).Chars })
+		if err != nil {
+			return err
+		}
+		for g, n := range chars {
+			begin(g, n)
+		}
+	}
 	counted := map[string]bool{} // of the documents that have several parts
-	return s.shares(ctx, p, adjunction, func(shares []share) {
-		for i := range shares {
-			share := &shares[i]
-			row := rowOf(share)
-			row.Count += int64(share.hits)
-			row.Adjunction += int64(share.pieces)
-			if share.Whole {
+	return s.shares(ctx, p, adjunction, func(parts *index.PartTable, shares []share) {
+		for _, one := range shares {
+			part := int(one.part)
+			inGroup := rows[groupOf(int(one.segment), part)]
+			row := &inGroup[len(inGroup)-1]
+			row.Count += int64(one.hits)
+			row.Adjunction += int64(one.pieces)
+			if parts.Whole(part) {
 				row.Documents++
-			} else if !counted[string(share.Name)] {
+			} else if !counted[string(parts.Name(part))] {
 				row.Documents++
-				counted[string(share.Name)] = true
+				counted[string(parts.Name(part))] = true
 			}
 		}
 	})

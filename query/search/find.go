@@ -19,7 +19,6 @@ type finder struct {
 	ctx      context.Context
 	snapshot *store.Snapshot
 	program  *program
-	postings []index.Postings
 	hits     Hits
 }
 
@@ -29,9 +28,9 @@ type scratch struct {
 	starts, ends []uint32
 	afters       []uint32
 	merged       []uint64
-	container    index.ContainerBits
 	shares       []share
-	loans        index.Borrower
+	piecesBefore []int32
+	ownReader    index.Reader
 }
 
 // Memory that is not touched costs nothing, unlike each step of a slice's growth.
@@ -39,27 +38,24 @@ var scratches = sync.Pool{New: func() any { return &scratch{starts: make([]uint3
 
 func (s *Searcher) newFinder(ctx context.Context, p *program) *finder {
 	f := &finder{ctx: ctx, scratch: scratches.Get().(*scratch), snapshot: s.Scope.Snapshot, program: p}
-	f.machine = machine{cutter: s.cutter, memos: make([]memo, p.memos), borrower: &f.loans}
+	f.machine = machine{cutter: s.cutter, memos: make([]memo, p.memos), reader: &f.ownReader}
 	return f
 }
 
 func (f *finder) release() { scratches.Put(f.scratch) }
 
-// enter turns to a segment. Its tokens are too many to copy.
-func (f *finder) enter(number int) {
-	f.begin(f.snapshot.Segments()[number], f.snapshot.Info(number).Len, !f.program.usesWords)
-}
-
 // find returns the hits in a region. They are good until the next call.
 func (f *finder) find(r region) (*Hits, error) {
 	number := r[0].Segment
-	f.enter(number)
+	if err := f.begin(f.snapshot.Segments()[number]); err != nil {
+		return nil, err
+	}
 	f.hits.Segment, f.hits.Searched, f.merged = number, r, f.merged[:0]
 	if len(f.program.branches) == 1 {
 		return &f.hits, f.findBranch(&f.program.branches[0], r)
 	}
 	// Of the branches that match at one start, the first wins.
-	f.taken = f.taken.cleared(f.length)
+	f.taken = f.taken.cleared(f.reader.Len())
 	for i := range f.program.branches {
 		if err := cmp.Or(f.findBranch(&f.program.branches[i], r), f.ctx.Err()); err != nil {
 			return nil, err
@@ -95,7 +91,7 @@ func (f *finder) findBranch(b *branch, r region) (err error) {
 	// The text of a candidate costs about as much to read as a small bitmap.
 	filters := b.filters
 	for ; err == nil && len(filters) > 0 && len(f.starts) > 0; filters = filters[1:] {
-		if len(f.starts) < len(filters)+filters[0].blocks && !f.mapped.Busy() {
+		if len(f.starts) < len(filters)+filters[0].blocks {
 			break
 		}
 		f.starts, err = f.filter(&filters[0], f.starts)
@@ -151,7 +147,8 @@ func (f *finder) matchEverywhere(match step, r region) error {
 }
 
 func (f *finder) try(match step, pos int) {
-	if f.fuel--; units.IsTrail(f.text[pos]) {
+	f.fuel--
+	if units.IsTrail(f.text[pos]) {
 		return
 	}
 	if end := match(&f.machine, pos); end != noMatch {
@@ -161,7 +158,8 @@ func (f *finder) try(match step, pos int) {
 
 func (f *finder) finish(err error) error {
 	f.hits.Starts, f.hits.ends = f.starts, f.ends
-	if err = cmp.Or(err, f.err); err == nil && f.fuel <= 0 {
+	err = cmp.Or(err, f.err)
+	if err == nil && f.fuel <= 0 {
 		return message.BadRequest("pattern %s: it is too costly on this text; use fewer or shorter gaps and repeats", f.program.text)
 	}
 	return err

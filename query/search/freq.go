@@ -61,11 +61,11 @@ func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) (*Form
 		return nil, err
 	}
 	c := census.New(census.Options{
-		Starts: s.freq, Size: p.mostHits(s.Scope.Size.Chars), Workers: s.Workers(), MinCount: req.MinCount, Limit: max(0, req.Limit), Memory: FreqMemory,
+		Starts: s.freq, Size: p.mostHits(), Workers: s.Workers(), MinCount: req.MinCount, Limit: max(0, req.Limit), Memory: FreqMemory,
 	})
 	var excess atomic.Int64
 	err = s.each(ctx, p, func(worker int, f *finder, hits *Hits) error {
-		if excess.Add(hits.units()-formUnitsPerUnit*int64(f.length)) > spareFormUnits {
+		if excess.Add(hits.units()-formUnitsPerUnit*int64(f.reader.Len())) > spareFormUnits {
 			return message.BadRequest("pattern %s: it matches too much text to list; narrow it, or use --in", req.Pattern)
 		}
 		return f.deal(hits, c.Dealers[worker])
@@ -80,8 +80,9 @@ func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) (*Form
 	return &Forms{c.Distinct, s.Evidence(), c}, nil
 }
 
-// mostHits is a bound on a program's hits in text of some size, as far as its plans tell.
-func (p *program) mostHits(size int64) (n int64) {
+// mostHits is a bound on a program's hits, as far as its plans tell.
+func (p *program) mostHits() (n int64) {
+	size := p.scope.Size.Chars
 	for _, b := range p.branches {
 		if b.driver == nil {
 			return size
@@ -103,7 +104,7 @@ func (f *finder) deal(hits *Hits, dealer *census.Dealer) error {
 		return err
 	}
 	for i, start := range hits.Starts {
-		text, err := f.span(int(start), hits.End(i))
+		text, err := f.reader.Text(int(start), hits.End(i))
 		if err != nil {
 			return err
 		}

@@ -1,12 +1,11 @@
 package search
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
+	"judou/index"
 	"judou/internal/message"
 	"judou/internal/topk"
 	"judou/store"
@@ -35,7 +34,7 @@ type Concordance struct {
 	request      KWICRequest
 	searcher     *Searcher
 	program      *program
-	shares       []share // in document order
+	shares       []keyedShare // in document order
 	concordancer *Concordancer
 }
 
@@ -62,7 +61,8 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 		return nil, err
 	}
 	c.Evidence = c.searcher.Evidence()
-	if c.Lines = c.Hits; req.Sample > 0 {
+	c.Lines = c.Hits
+	if req.Sample > 0 {
 		c.Lines = min(c.Hits, int64(req.Sample))
 	}
 	if req.Sort != "" && topk.Held(int(c.Lines), req.Limit) > MaxSorted {
@@ -71,51 +71,44 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	return c, nil
 }
 
+// A keyedShare can be put in document order.
+type keyedShare struct {
+	share
+	key index.PartKey
+}
+
 // findShares counts the hits, and keeps the shares that the wanted lines can lie in.
 func (c *Concordance) findShares(ctx context.Context) error {
 	wanted := math.MaxInt
 	if c.request.Limit > 0 && c.request.Sort == "" && c.request.Sample == 0 {
 		wanted = c.request.Limit // each has a hit
 	}
-	var lists [][]share
-	var bar *share // the last of as many as are wanted
-	kept := 0
-	err := c.searcher.shares(ctx, c.program, false, func(shares []share) {
-		for i := range shares {
-			c.Hits += int64(shares[i].hits)
-		}
-		if shares = slices.DeleteFunc(shares, func(s share) bool { return bar != nil && compareShares(s, *bar) > 0 }); len(shares) == 0 {
-			return
-		}
-		if lists, kept = append(lists, cloneShares(shares)), kept+len(shares); kept/2 > wanted {
-			first := inOrder(lists)[:wanted]
-			lists, bar, kept = [][]share{first}, &first[wanted-1], wanted
+	var kept []keyedShare
+	var last *index.PartKey // shares after this are not wanted
+	var names []byte
+	err := c.searcher.shares(ctx, c.program, false, func(parts *index.PartTable, shares []share) {
+		for _, one := range shares {
+			c.Hits += int64(one.hits)
+			key := parts.Key(int(one.part))
+			if last != nil && key.Compare(*last) > 0 {
+				continue
+			}
+			names = append(names, key.Name...)
+			key.Name = names[len(names)-len(key.Name):]
+			kept = append(kept, keyedShare{one, key})
+			if len(kept)/2 > wanted {
+				kept = inOrder(kept)[:wanted]
+				key := kept[wanted-1].key
+				last = &key
+			}
 		}
 	})
-	c.shares = inOrder(lists)
+	c.shares = inOrder(kept)
 	return err
 }
 
-func inOrder(lists [][]share) []share {
-	// Each segment is mostly a run of names, and the sort is quick on ordered input.
-	slices.SortFunc(lists, func(a, b []share) int { return compareShares(a[0], b[0]) })
-	shares := slices.Concat(lists...)
-	slices.SortFunc(shares, compareShares)
+// inOrder uses the stable sort, which is quick on long runs that are in order.
+func inOrder(shares []keyedShare) []keyedShare {
+	slices.SortStableFunc(shares, func(a, b keyedShare) int { return a.key.Compare(b.key) })
 	return shares
 }
-
-func cloneShares(shares []share) []share {
-	size := 0
-	for i := range shares {
-		size += len(shares[i].Name)
-	}
-	names := make([]byte, 0, size)
-	shares = slices.Clone(shares)
-	for i := range shares {
-		names = append(names, shares[i].Name...)
-		shares[i].Name = names[len(names)-len(shares[i].Name):]
-	}
-	return shares
-}
-
-func compareShares(a, b share) int { return cmp.Or(bytes.Compare(a.Name, b.Name), a.Seq-b.Seq) }

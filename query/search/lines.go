@@ -84,7 +84,7 @@ func (c *Concordance) eachHit(ctx context.Context, visit func(Hit) bool) error {
 		lastShare int
 		hits      *Hits
 	}, len(c.concordancer.segments))
-	for _, r := range c.searcher.regions {
+	for _, r := range c.program.regions {
 		segments[r[0].Segment].region = r
 	}
 	for i, one := range c.shares {

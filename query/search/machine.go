@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"slices"
 
 	"judou/index"
 	"judou/query/si"
@@ -16,18 +15,19 @@ const (
 	maxRounds    = 10_000 // of a repeated group, each of which takes stack
 )
 
+// With a candidate in this many units, it is cheaper to match in the whole text than to find their lines.
+const denseCandidates = 1024
+
 // A machine is one worker's state while it matches. Its text is a window on a
 // segment, in the form of [index.Segment.Lines], and positions count from there.
 type machine struct {
-	mapped, segment *index.Segment // the same, but that segment may be borrowed
-	borrower        *index.Borrower
-	length          int // of the segment
-	cutter          *si.Cutter
-	err             error
+	reader  *index.Reader
+	segment *index.Segment
+	cutter  *si.Cutter
+	err     error
 
 	text  []uint16
 	base  int
-	whole bool     // whether text is all of the mapped segment
 	edges si.Edges // empty until needed
 	marks *marks   // likewise
 
@@ -44,18 +44,10 @@ type marks struct {
 	tags             []string
 }
 
-func (m *machine) begin(segment *index.Segment, length int, borrow bool) {
-	m.mapped, m.segment, m.length, m.text, m.base, m.whole = segment, segment, length, nil, 0, false
-	if m.fuel = stepsPerUnit*length + spareSteps; borrow {
-		m.segment = m.borrower.Borrow(segment)
-	}
-}
-
-// recycle ends the life of all that was borrowed, the window included.
-func (m *machine) recycle() {
-	if m.borrower.Recycle(); !m.whole {
-		m.text = nil
-	}
+func (m *machine) begin(segment *index.Segment) error {
+	err := m.reader.Open(segment)
+	m.segment, m.text, m.fuel = segment, nil, stepsPerUnit*m.reader.Len()+spareSteps
+	return err
 }
 
 func (m *machine) show(text []uint16, base int) {
@@ -65,34 +57,23 @@ func (m *machine) show(text []uint16, base int) {
 
 // showAll puts the whole segment in the window.
 func (m *machine) showAll() error {
-	if m.whole {
-		return nil
+	text, err := m.reader.All()
+	if len(text) != len(m.text) {
+		m.show(text, 0)
 	}
-	text, err := m.mapped.AllLines()
-	m.show(text, 0)
-	m.whole = err == nil
 	return err
 }
 
-// expect prepares for visits to n places. For many, the map is cheaper than
-// copies, and for still more, so is checking all the text at once.
+// expect prepares for matching at n places. It must come before [machine.reach].
 func (m *machine) expect(n int) error {
-	if n*8192 > m.length {
-		m.segment = m.mapped
-	}
-	if n*1024 > m.length {
+	if n*denseCandidates > m.reader.Len() {
 		return m.showAll()
 	}
-	return nil
-}
-
-// span returns some of the segment's text, which is good until the next call.
-func (m *machine) span(from, to int) ([]uint16, error) {
-	if m.whole {
-		return m.text[from:to], nil
+	if len(m.text) != m.reader.Len() {
+		m.text = nil // the reader may have reused its memory
 	}
-	m.recycle()
-	return m.segment.Text(from, to)
+	m.reader.Expect(n)
+	return nil
 }
 
 // reach brings the line of a segment's position into the window, and returns its position there.
@@ -100,27 +81,9 @@ func (m *machine) reach(pos int) (int, error) {
 	if m.base < pos && pos < m.base+len(m.text) {
 		return pos - m.base, nil
 	}
-	return m.move(pos)
-}
-
-func (m *machine) move(pos int) (int, error) {
-	m.recycle()
-	m.whole = false
-	for radius := 128; ; radius *= 4 {
-		from := max(0, pos-radius)
-		text, err := m.segment.Text(from, min(m.length, pos+radius))
-		if err != nil {
-			return 0, err
-		}
-		first, ahead := pos-from-1, slices.Index(text[pos-from:], '\n')
-		for first >= 0 && text[first] != '\n' {
-			first--
-		}
-		if first >= 0 && ahead >= 0 {
-			m.show(text[first:pos-from+ahead+1], from+first)
-			return pos - m.base, nil
-		}
-	}
+	line, base, err := m.reader.Line(pos)
+	m.show(line, base)
+	return pos - base, err
 }
 
 func (m *machine) spend() bool {

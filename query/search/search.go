@@ -8,6 +8,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -48,8 +49,7 @@ type Searcher struct {
 
 	options Options
 	freq    index.Counts // of the whole store, to plan by
-	regions []region
-	cutter  *si.Cutter // made when it is first needed
+	cutter  *si.Cutter   // made when it is first needed
 }
 
 // A region is the stretches of a scope that lie in one segment.
@@ -62,15 +62,19 @@ func New(snapshot *store.Snapshot, options Options) (*Searcher, error) {
 		return nil, err
 	}
 	tally, err := snapshot.Tally()
-	s := &Searcher{Scope: selected, options: options, freq: tally.Freq, regions: make([]region, 0, len(snapshot.Segments()))}
-	for rest := selected.Stretches; len(rest) > 0; {
+	return &Searcher{Scope: selected, options: options, freq: tally.Freq}, err
+}
+
+func regionsOf(s *scope.Scope) []region {
+	regions := make([]region, 0, len(s.Snapshot.Segments()))
+	for rest := s.Stretches; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].Segment == rest[0].Segment {
 			n++
 		}
-		s.regions, rest = append(s.regions, rest[:n]), rest[n:]
+		regions, rest = append(regions, rest[:n]), rest[n:]
 	}
-	return s, err
+	return regions
 }
 
 func (s *Searcher) needCutter(ctx context.Context) (err error) {
@@ -112,7 +116,7 @@ func (h *Hits) clone() *Hits {
 }
 
 // Workers returns a bound on the worker numbers of [Searcher.Each].
-func (s *Searcher) Workers() int { return parallel.Workers(len(s.regions)) }
+func (s *Searcher) Workers() int { return parallel.Workers(len(s.Scope.Stretches)) }
 
 // Each calls visit for each segment, from several workers at once.
 // The hits are good until visit returns.
@@ -139,22 +143,62 @@ func (s *Searcher) eachRegion(ctx context.Context, p *program, visit func(worker
 	if len(p.branches) == 0 {
 		return nil
 	}
-	finders := make([]*finder, s.Workers())
+	finders := make([]*finder, parallel.Workers(len(p.regions)))
 	for i := range finders {
 		finders[i] = s.newFinder(ctx, p)
 		defer finders[i].release()
 	}
-	return parallel.Each(ctx, len(s.regions), func(worker, i int) error { return visit(worker, finders[worker], s.regions[i]) })
+	return parallel.Each(ctx, len(p.regions), func(worker, i int) error { return visit(worker, finders[worker], p.regions[i]) })
 }
 
-func (s *Searcher) checkSegmented() error {
-	for _, st := range s.Scope.Stretches {
-		segment := s.Scope.Snapshot.Segments()[st.Segment]
-		for _, marksIn := range []func(from, to int) ([]index.Mark, error){segment.Tokens, segment.Entities} {
-			if marks, err := marksIn(st.Start, st.End); err != nil || len(marks) > 0 {
-				return err
+// ScopeOf returns the text that a pattern is sought in, which its rates must
+// refer to. For a pattern about words, that is only the documents that have words.
+func (s *Searcher) ScopeOf(ctx context.Context, text string) (*scope.Scope, error) {
+	p, err := s.compile(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	return p.scope, nil
+}
+
+// withWords returns the documents that have words. Those of a format that marks only
+// entities count too, if some of its entities have one of the tags.
+func withWords(s *scope.Scope, tags []string) (*scope.Scope, error) {
+	formats := map[string]bool{}
+	segmented := map[string]bool{} // of the documents that have several parts
+	var failure error
+	err := s.EachPart(func(t *index.PartTable, p store.Place) {
+		switch hasWords := t.Size(p.Part).Tokens > 0; {
+		case hasWords && !t.Whole(p.Part):
+			segmented[string(t.Name(p.Part))] = true
+		case !hasWords && len(tags) > 0 && !formats[string(t.Format(p.Part))]:
+			found, err := hasEntity(s.Snapshot.Segments()[p.Segment], p, tags)
+			failure = cmp.Or(failure, err)
+			if found {
+				formats[string(t.Format(p.Part))] = true
 			}
 		}
+	})
+	if err != nil || failure != nil {
+		return nil, cmp.Or(err, failure)
 	}
-	return ErrNotSegmented
+	kept, err := s.Filter(func(t *index.PartTable, p store.Place) bool {
+		return t.Size(p.Part).Tokens > 0 || segmented[string(t.Name(p.Part))] || formats[string(t.Format(p.Part))]
+	})
+	switch {
+	case err != nil || kept.Count > 0:
+		return kept, err
+	case len(tags) > 0 && !slices.Contains(tags, "*"): // entities without the tag still give a true count of 0
+		return withWords(s, []string{"*"})
+	}
+	return nil, ErrNotSegmented
+}
+
+func hasEntity(segment *index.Segment, p store.Place, wanted []string) (bool, error) {
+	entities, err := segment.Entities(p.Start, p.End)
+	if len(entities) == 0 {
+		return false, err
+	}
+	tags, err := segment.Tags()
+	return err == nil && slices.ContainsFunc(entities, func(m index.Mark) bool { return hasTag(wanted, tags[m.Tag]) }), err
 }

@@ -10,63 +10,55 @@ import (
 
 // A share is the hits that fall in one part of a document.
 type share struct {
-	index.Label
 	segment, part int32
 	first         int32 // among the hits of its segment
 	hits, pieces  int32
 }
 
-// shares divides a program's hits among the parts. It calls visit, one call at a
-// time, with the list of each segment that has hits, which is good until it returns.
-func (s *Searcher) shares(ctx context.Context, p *program, countPieces bool, visit func([]share)) error {
+// shares divides a program's hits among the parts. It calls visit, one call at a time,
+// for each segment that has hits. The arguments are good until visit returns.
+func (s *Searcher) shares(ctx context.Context, p *program, countPieces bool, visit func(*index.PartTable, []share)) error {
 	var mu sync.Mutex
 	r, isOneChar := p.oneChar()
 	return s.eachRegion(ctx, p, func(_ int, f *finder, in region) (err error) {
-		if f.shares = f.shares[:0]; isOneChar && !countPieces && len(in) == 1 && s.Scope.IsSegment(in[0]) {
-			err = f.shareChar(in[0].Segment, r)
+		var parts *index.PartTable
+		f.shares = f.shares[:0]
+		if isOneChar && !countPieces && len(in) == 1 && s.Scope.IsSegment(in[0]) {
+			parts, err = f.shareChar(in[0].Segment, r)
 		} else {
-			err = f.shareHits(in, countPieces)
+			parts, err = f.shareHits(in, countPieces)
 		}
 		if err == nil && len(f.shares) > 0 {
 			mu.Lock()
 			defer mu.Unlock()
-			visit(f.shares)
+			visit(parts, f.shares)
 		}
 		return err
 	})
 }
 
-func (f *finder) shareHits(in region, countPieces bool) error {
+func (f *finder) shareHits(in region, countPieces bool) (*index.PartTable, error) {
 	hits, err := f.find(in)
+	if err == nil && countPieces {
+		err = f.rankPieces(hits)
+	}
 	if err != nil || len(hits.Starts) == 0 {
-		return err
+		return nil, err
 	}
-	if countPieces { // reading the text would recycle borrowed names
-		f.segment = f.mapped
-	}
-	partStarts, labels, err := partsOf(f.segment)
-	if err != nil {
-		return err
-	}
-	for first, part := 0, 0; first < len(hits.Starts); {
-		for partStarts[part+1] <= hits.Starts[first] {
-			part++
+	parts, err := f.reader.PartTable()
+	for first, part := 0, 0; err == nil && first < len(hits.Starts); part++ {
+		_, end := parts.Bounds(part)
+		if end <= int(hits.Starts[first]) {
+			continue
 		}
-		n, _ := slices.BinarySearch(hits.Starts[first:], partStarts[part+1])
-		f.shares = append(f.shares, share{Label: labels.Of(part), segment: int32(hits.Segment), part: int32(part), first: int32(first), hits: int32(n)})
-		first += n
+		n, _ := slices.BinarySearch(hits.Starts[first:], uint32(end))
+		one := share{segment: int32(hits.Segment), part: int32(part), first: int32(first), hits: int32(n)}
+		if countPieces {
+			one.pieces = f.piecesBefore[first+n] - f.piecesBefore[first]
+		}
+		f.shares, first = append(f.shares, one), first+n
 	}
-	if countPieces {
-		return f.countPieces(hits, f.shares)
-	}
-	return nil
-}
-
-func partsOf(segment *index.Segment) (starts []uint32, labels *index.Labels, err error) {
-	if starts, err = segment.PartStarts(); err == nil {
-		labels, err = segment.Labels()
-	}
-	return starts, labels, err
+	return parts, err
 }
 
 // oneChar returns the character that is all of a program, if there is one.
@@ -81,38 +73,41 @@ func (p *program) oneChar() (rune, bool) {
 }
 
 // shareChar counts in the bitmap, and so need not list millions of hits.
-func (f *finder) shareChar(segment int, r rune) error {
-	f.enter(segment)
-	postings, err := f.segment.Postings(r)
-	total := postings.Len()
-	if total == 0 {
-		return err
+func (f *finder) shareChar(segment int, r rune) (*index.PartTable, error) {
+	if err := f.begin(f.snapshot.Segments()[segment]); err != nil {
+		return nil, err
 	}
-	partStarts, labels, err := partsOf(f.segment)
+	postings, total, err := f.reader.Postings(r)
+	if total == 0 {
+		return nil, err
+	}
+	parts, err := f.reader.PartTable()
 	for part, first := 0, 0; err == nil && first < total; part++ {
-		if end := postings.Rank(int(partStarts[part+1])); end > first {
-			f.shares = append(f.shares, share{Label: labels.Of(part), segment: int32(segment), part: int32(part), first: int32(first), hits: int32(end - first)})
-			first = end
+		_, end := parts.Bounds(part)
+		if next := postings[0].Rank(end); next > first {
+			f.shares = append(f.shares, share{segment: int32(segment), part: int32(part), first: int32(first), hits: int32(next - first)})
+			first = next
 		}
 	}
-	return err
+	return parts, err
 }
 
-func (f *finder) countPieces(hits *Hits, shares []share) error {
+// rankPieces notes, for each hit and for their end, how many before it are whole pieces.
+func (f *finder) rankPieces(hits *Hits) error {
 	if err := f.expect(len(hits.Starts) / 8); err != nil {
 		return err
 	}
-	for s := range shares {
-		for i := range shares[s].hits {
-			hit := hits.hit(int(shares[s].first + i))
-			start, err := f.reach(hit.Start)
-			if err != nil {
-				return err
-			}
-			if isPiece(f.siEdges(), f.text, start, hit.End-f.base) {
-				shares[s].pieces++
-			}
+	f.piecesBefore = append(f.piecesBefore[:0], 0)
+	for i, start := range hits.Starts {
+		pos, err := f.reach(int(start))
+		if err != nil {
+			return err
 		}
+		pieces := f.piecesBefore[i]
+		if isPiece(f.siEdges(), f.text, pos, hits.End(i)-f.base) {
+			pieces++
+		}
+		f.piecesBefore = append(f.piecesBefore, pieces)
 	}
 	return nil
 }
