@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"judou/comma/maxent"
+	"judou/internal/nn"
 )
 
 // The joint score gains little, because the classes are defined on trees: a
@@ -37,7 +37,7 @@ func (w *blendWeights) mix(o *opinions) (d Distribution) {
 			d[class] += w[i] * o[i][class]
 		}
 	}
-	maxent.Softmax(d[:])
+	nn.Softmax(d[:])
 	return d
 }
 

@@ -3,11 +3,9 @@ package comma
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"math"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -139,21 +137,13 @@ func TestModelFile(t *testing.T) {
 	if got := must(ReadModel(bytes.NewReader(data))); !reflect.DeepEqual(got, sampleModel()) {
 		t.Error("the model changed when written and read")
 	}
-	refuse := func(data []byte, want string) {
-		t.Helper()
-		if _, err := ReadModel(bytes.NewReader(data)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Fatalf("%d bytes: got %v, want %q", len(data), err, want)
+	if _, err := ReadModel(strings.NewReader("(TOP (IP (NP (NN 雨)) (VP (VV 停))))")); err == nil || !strings.Contains(err.Error(), "not a comma model") {
+		t.Errorf("a tree gave %v", err)
+	}
+	body := modelFile.Body(sampleModel())
+	for end := 0; end < len(body); end += 1 + end/20 {
+		if _, err := modelFile.FromBody(body[:end]); err == nil {
+			t.Errorf("a body cut at byte %d was read", end)
 		}
 	}
-	refuse(nil, "not a comma model")
-	refuse([]byte("(TOP (IP (NP (NN 雨)) (VP (VV 停))))"), "not a comma model")
-	for i := len(modelMagic); i < len(data); i += 1 + i/20 {
-		refuse(data[:i], "damaged")
-		flipped := slices.Clone(data)
-		flipped[i] ^= 4
-		refuse(flipped, "damaged")
-	}
-	sealed := func(body []byte) []byte { return binary.LittleEndian.AppendUint32(slices.Clone(body), checksum(body)) }
-	refuse(sealed(data[:len(data)/2]), "damaged")
-	refuse(sealed([]byte(modelMagic+"\x09\x00\x00\x00")), "has version 9")
 }

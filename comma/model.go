@@ -3,11 +3,16 @@ package comma
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"iter"
+	"os"
 
 	"golang.org/x/sync/errgroup"
 
 	"judou/comma/maxent"
+	"judou/internal/message"
+	"judou/internal/modelfile"
 )
 
 // A Model classifies commas. It is safe for concurrent use.
@@ -103,3 +108,52 @@ func keep(kept, features []string, wanted func(string) bool) []string {
 
 func inWordView(feature string) bool   { g := group(feature); return g == "text" || g == "bag" }
 func inPhraseView(feature string) bool { g := group(feature); return g == "text" || g == "phrase" }
+
+// The body of a model's file holds three zero bytes, α and the blend's weights
+// as float64, the tree classifier, and then both networks or neither.
+var modelFile = modelfile.Format[*Model]{
+	Kind: "comma model", Version: 1, Name: "comma model", Hint: message.Note("make one with \"{op comma train}\""),
+	Encode: (*Model).encode, Decode: decodeModel,
+}
+
+func (m *Model) encode(w *modelfile.Writer) {
+	modelfile.WriteNumbers(w, make([]int8, 3))
+	modelfile.WriteNumbers(w, []float64{m.alpha}, m.blend[:])
+	m.tree.Encode(w)
+	if m.CanBlend() {
+		m.words.Encode(w)
+		m.phrases.Encode(w)
+	}
+}
+
+func decodeModel(r *modelfile.Reader) *Model {
+	zeros, numbers := r.Take(3), modelfile.ReadNumbers[float64](r, 1+len(defaultBlend))
+	if !r.Require(string(zeros) == "\x00\x00\x00") || !r.Require(CheckAlpha(numbers[0]) == nil) {
+		return nil
+	}
+	m := &Model{alpha: numbers[0], blend: blendWeights(numbers[1:]), tree: maxent.DecodeModel(r, NumClasses)}
+	if r.Len() > 0 {
+		m.words, m.phrases = maxent.DecodeNetwork(r, NumClasses), maxent.DecodeNetwork(r, NumClasses)
+	}
+	return m
+}
+
+// WriteTo writes the model in the form that [ReadModel] reads.
+func (m *Model) WriteTo(w io.Writer) (int64, error) { return modelFile.Write(w, m) }
+
+// ReadModel reads a model, and refuses one that is damaged or of another version.
+func ReadModel(r io.Reader) (*Model, error) { return modelFile.Read(r) }
+
+// LoadModel reads the model in a file.
+func LoadModel(path string) (*Model, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	m, err := ReadModel(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}

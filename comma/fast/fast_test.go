@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"judou/comma"
-	"judou/comma/internal/nn"
 	"judou/comma/parser"
 	"judou/comma/tree"
+	"judou/internal/nn"
 )
 
 func must[T any](v T, err error) T {
@@ -67,52 +67,16 @@ func TestGradientMatchesSmallChanges(t *testing.T) {
 	}
 }
 
-func TestTrieCutsAsCheaplyAsAPlainSearch(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	text := func(n int) (s string) {
-		for range n {
-			s += string([]rune("山水云𠮷")[rng.IntN(4)])
-		}
-		return s
-	}
-	v := vocabulary{keys: []string{""}, weights: []byte{0}}
-	for range 60 {
-		if key := text(1 + rng.IntN(4)); !slices.Contains(v.keys, key) {
-			v.keys, v.weights = append(v.keys, key), append(v.weights, byte(rng.IntN(wordCost)))
-		}
-	}
-	v.index()
-	var cheapest func(s []rune) int
-	cheapest = func(s []rune) int {
-		best := wordCost * len(s)
-		for n := 1; n <= len(s); n++ {
-			if word := slices.Index(v.keys, string(s[:n])); word > 0 || n == 1 {
-				best = min(best, wordCost-int(v.weights[max(word, 0)])+cheapest(s[n:]))
-			}
-		}
-		return best
-	}
-	for range 200 {
-		s, cost := text(8), 0
-		for _, token := range v.tokens(s) {
-			cost += wordCost - int(v.weights[token.word])
-		}
-		if want := cheapest([]rune(s)); cost != want {
-			t.Fatalf("%s costs %d, want %d", s, cost, want)
-		}
-	}
-}
-
 func TestModelFile(t *testing.T) {
 	var file bytes.Buffer
 	m := small(t, 2)
 	must(m.WriteTo(&file))
-	body := m.encode()
-	if !bytes.Equal(must(Read(&file)).encode(), body) || !bytes.Equal(small(t, 2).encode(), body) {
+	body := modelFile.Body(m)
+	if !bytes.Equal(modelFile.Body(must(Read(&file))), body) || !bytes.Equal(modelFile.Body(small(t, 2)), body) {
 		t.Error("the model changed in its file, or in a second training")
 	}
 	for end := 0; end < len(body); end = 2*end + 1 {
-		if _, err := decode(body[:end]); err == nil {
+		if _, err := modelFile.FromBody(body[:end]); err == nil {
 			t.Errorf("a body cut at byte %d was read", end)
 		}
 	}

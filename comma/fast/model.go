@@ -4,20 +4,22 @@ package fast
 
 import (
 	"io"
-	"math"
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"judou/comma/internal/lexicon"
-	"judou/comma/internal/nn"
-	"judou/comma/internal/wire"
-	"judou/comma/maxent"
+	"judou/internal/dictionary"
+	"judou/internal/message"
+	"judou/internal/modelfile"
+	"judou/internal/nn"
 )
+
 
 // A Model is safe for concurrent use.
 type Model struct {
-	vocabulary
+	dictionary *dictionary.Dictionary // characters first, and then the commonest words
 	*network
 	arenas sync.Pool
 }
@@ -36,65 +38,89 @@ func (m *Model) Commas(sentence string) []Comma {
 	return m.forward(arena, m.tokens(sentence), nil).commas()
 }
 
+// A token is a word of a sentence.
+type token struct {
+	word, first, last int32 // in the dictionary, where characters are words too
+	length            uint8 // in units
+	start             int32 // in bytes
+	pause, comma      bool
+}
+
+// totalBits is about the bits in the sum of a dictionary's counts.
+const totalBits = 26
+
+// tokens cuts text into words by their counts alone. That is rougher than the
+// parser's segmenter, and many times faster.
+func (m *Model) tokens(text string) []token {
+	units := lexicon.Units(text)
+	keys := lexicon.Keys(units)
+	words := m.dictionary.Cut(keys, totalBits)
+	tokens, at := make([]token, len(words)), int32(0)
+	for i, w := range words {
+		u := units[at]
+		t := token{word: w.Word, first: w.Word, last: w.Word, length: uint8(min(w.Length, lexicon.MaxLength)), start: int32(u.Start)}
+		if w.Length > 1 {
+			t.first, t.last = m.dictionary.Find(keys[at]), m.dictionary.Find(keys[at+w.Length-1])
+		}
+		switch u.Key {
+		case '，':
+			t.comma = text[u.Start] != ',' || !lexicon.PartsThousands(text[:u.Start], text[u.Start+1:])
+			t.pause = t.comma
+		case '；', '：', '。', '！', '？':
+			t.pause = true
+		}
+		tokens[i], at = t, at+w.Length
+	}
+	return tokens
+}
+
 func (p *pass) commas() []Comma {
 	commas := make([]Comma, 0, len(p.ends))
 	for i, end := range p.ends {
 		if t, scores := p.tokens[end], p.scores.Row(i); t.comma {
-			c := Comma{Offset: int(t.start), Clause: 1 / (1 + math.Exp(-float64(scores[clause])))}
+			c := Comma{Offset: int(t.start), Clause: nn.Logistic(scores[clause])}
 			for class := range c.Classes {
 				c.Classes[class] = float64(scores[class])
 			}
-			maxent.Softmax(c.Classes[:])
+			nn.Softmax(c.Classes[:])
 			commas = append(commas, c)
 		}
 	}
 	return commas
 }
 
-// The file's body holds the words, their tags and weights, how many of them
-// have rows as words and as characters, and the network's weights.
-var modelFile = wire.File{Kind: "fast comma", Version: 1, Hint: "leave the model out to use the built-in one"}
+var modelFile = modelfile.Format[*Model]{
+	Kind: "fast comma", Version: 1, Compressed: true, Name: "fast comma model", Hint: message.Note("leave the model out to use the built-in one"),
+	Encode: (*Model).encode, Decode: decode,
+}
 
-// WriteTo writes the model file.
-func (m *Model) WriteTo(w io.Writer) (int64, error) { return modelFile.Write(w, m.encode()) }
+// WriteTo writes the model file. Not promised.
+func (m *Model) WriteTo(w io.Writer) (int64, error) { return modelFile.Write(w, m) }
 
-func (m *Model) encode() []byte {
-	var w wire.Writer
-	w.Strings(m.keys)
-	w.Bytes(m.tags)
-	w.Bytes(m.weights)
+// Read reads a model file. Its errors do not name the file. Not promised.
+func Read(r io.Reader) (*Model, error) { return modelFile.Read(r) }
+
+func (m *Model) encode(w *modelfile.Writer) {
+	w.Strings(m.dictionary.Words)
+	w.Bytes(m.dictionary.Tags)
+	w.Bytes(m.dictionary.Weights)
 	w.Int(m.words.Rows)
 	w.Int(m.lasts.Rows)
 	for _, p := range m.params() {
 		w.Matrix(p.Matrix)
 	}
-	return w.Data
 }
 
-// Read reads a model file. Its errors do not name the file.
-func Read(r io.Reader) (m *Model, err error) {
-	err = modelFile.Read(r, func(body []byte) (err error) {
-		m, err = decode(body)
-		return err
-	})
-	return m, err
-}
-
-func decode(body []byte) (*Model, error) {
-	r := &wire.Reader{Data: body}
-	v := vocabulary{keys: r.Strings(maxWords), tags: slices.Clone(r.Bytes()), weights: slices.Clone(r.Bytes())}
-	words, characters, n := r.Int(maxWordRows), r.Int(maxCharacterRows), len(v.keys)
-	tooLong := func(key string) bool { return len(key) > 4*maxLength }
-	if !r.Require(min(words, characters, n) > 0 && len(v.tags) == n && len(v.weights) == n && slices.Max(v.tags) < lexicon.Tags && !slices.ContainsFunc(v.keys, tooLong)) {
-		return nil, r.Err
+func decode(r *modelfile.Reader) *Model {
+	keys, tags, weights := r.Strings(maxWords), slices.Clone(r.Bytes()), slices.Clone(r.Bytes())
+	words, characters, n := r.Int(maxWordRows), r.Int(maxCharacterRows), len(keys)
+	tooLong := func(key string) bool { return len(key) > lexicon.MaxLength*utf8.UTFMax }
+	if !r.Require(min(words, characters, n) > 0 && len(tags) == n && len(weights) == n && slices.Max(tags) < lexicon.Tags && !slices.ContainsFunc(keys, tooLong)) {
+		return nil
 	}
-	m := &Model{vocabulary: v, network: newNetwork(words, characters)}
+	m := &Model{dictionary: dictionary.New(keys, tags, weights), network: newNetwork(words, characters)}
 	for _, p := range m.params() {
 		r.Matrix(p.Matrix)
 	}
-	if !r.Require(len(r.Data) == 0) {
-		return nil, r.Err
-	}
-	m.index()
-	return m, nil
+	return m
 }

@@ -5,7 +5,7 @@ import (
 
 	"judou/comma"
 	"judou/comma/internal/lexicon"
-	"judou/comma/internal/nn"
+	"judou/internal/nn"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 	clause      = comma.NumClasses
 
 	lengthTrait = lexicon.Tags
-	traitRows   = lengthTrait + maxLength + 1
+	traitRows   = lengthTrait + lexicon.MaxLength + 1
 )
 
 // A network reads a sentence twice: word by word, and then stretch by stretch,
@@ -66,7 +66,7 @@ func (p *pass) eachLookup(x nn.Matrix, f func(table *nn.Param, row int, slot []f
 	for i, t := range p.tokens {
 		word, parts := x.Row(i)[:slotSize], x.Row(i)[slotSize:]
 		f(p.words, rowOf(p.words, t.word), word)
-		f(p.traits, int(p.tags[t.word]), word)
+		f(p.traits, int(p.dictionary.Tags[t.word]), word)
 		f(p.lasts, rowOf(p.lasts, t.last), parts)
 		f(p.firsts, rowOf(p.firsts, t.first), parts)
 		f(p.traits, lengthTrait+int(t.length), parts)

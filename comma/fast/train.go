@@ -12,8 +12,9 @@ import (
 	"unicode/utf8"
 
 	"judou/comma/internal/lexicon"
-	"judou/comma/internal/nn"
 	"judou/comma/parser"
+	"judou/internal/dictionary"
+	"judou/internal/nn"
 )
 
 const (
@@ -43,14 +44,15 @@ func Train(ctx context.Context, lessons []Lesson, o Options) (*Model, error) {
 	if len(lessons) == 0 {
 		return nil, errors.New("there are no commas to train on")
 	}
-	v, characters := newVocabulary(o.Dictionary, lessons)
-	m := &Model{vocabulary: v, network: newNetwork(min(len(v.keys), maxWordRows), characters)}
+	d, characters := newDictionary(o.Dictionary, lessons)
+	m := &Model{dictionary: d, network: newNetwork(min(len(d.Words), maxWordRows), characters)}
 	rng := rand.New(rand.NewPCG(1, 1))
 	t := trainer{Model: m, rng: rng, tagger: nn.NewLinear(2*stateSize, tagRows), dropout: nn.NewDropout(dropShare, rng), tagNumbers: numberTags(lessons)}
 	optimizer := nn.NewOptimizer(append(m.params(), t.tagger.Params()...), rng)
 	for row := 1; row < m.words.Rows && o.Background != nil; row++ {
-		word, character := o.Background.Vectors(v.keys[row])
-		if nn.Add(m.words.Row(row), word, 1); row < characters {
+		word, character := o.Background.Vectors(d.Words[row])
+		nn.Add(m.words.Row(row), word, 1)
+		if row < characters {
 			nn.Add(m.lasts.Row(row), character, 1)
 		}
 	}
@@ -69,26 +71,26 @@ func Train(ctx context.Context, lessons []Lesson, o Options) (*Model, error) {
 		}
 	}
 	// Storing rounds the weights, and a model must answer the same before and after.
-	return decode(m.encode())
+	return modelFile.FromBody(modelFile.Body(m))
 }
 
-// newVocabulary also returns how many of its first words are characters, the unknown one included.
-func newVocabulary(dictionary []parser.Entry, lessons []Lesson) (v vocabulary, characters int) {
+// newDictionary also returns how many of its first words are characters, the unknown one included.
+func newDictionary(entries []parser.Entry, lessons []Lesson) (d *dictionary.Dictionary, characters int) {
 	characterCounts, counts, tagCounts, tags := map[string]int{}, map[string]int{}, map[string]int{}, map[string]string{}
 	for _, l := range lessons {
 		for _, u := range lexicon.Units(l.Text) {
 			characterCounts[string(u.Key)]++
 		}
 	}
-	for _, e := range dictionary {
+	for _, e := range entries {
 		key := lexicon.Key(e.Word)
-		if counts[key] == 0 && utf8.RuneCountInString(key) <= maxLength && !strings.ContainsFunc(key, unicode.IsPunct) {
+		if counts[key] == 0 && utf8.RuneCountInString(key) <= lexicon.MaxLength && !strings.ContainsFunc(key, unicode.IsPunct) {
 			counts[key], tags[key] = max(e.Count, 1), e.Tag
 			tagCounts[e.Tag]++
 		}
 	}
-	v.keys = append([]string{""}, lexicon.Commonest(characterCounts, 2, maxCharacterRows-1)...)
-	characters = len(v.keys)
+	keys := append([]string{""}, lexicon.Commonest(characterCounts, 2, maxCharacterRows-1)...)
+	characters = len(keys)
 	// Words are ranked by their use in the lessons too, so that those get rows.
 	uses := map[string]int{}
 	for _, l := range lessons {
@@ -105,14 +107,14 @@ func newVocabulary(dictionary []parser.Entry, lessons []Lesson) (v vocabulary, c
 			ranks[key] = count + countsPerUse*uses[key]
 		}
 	}
-	v.keys = append(v.keys, lexicon.Commonest(ranks, 1, maxWords-characters)...)
+	keys = append(keys, lexicon.Commonest(ranks, 1, maxWords-characters)...)
 	numbers := lexicon.Number(lexicon.Commonest(tagCounts, 1, lexicon.Tags-1))
-	for _, key := range v.keys {
-		v.tags = append(v.tags, byte(numbers[tags[key]]))
-		v.weights = append(v.weights, byte(min(wordCost, bits.Len(uint(counts[key]+countsPerUse*uses[key])))))
+	var tagNumbers, weights []byte
+	for _, key := range keys {
+		tagNumbers = append(tagNumbers, byte(numbers[tags[key]]))
+		weights = append(weights, byte(min(totalBits, bits.Len(uint(counts[key]+countsPerUse*uses[key])))))
 	}
-	v.index()
-	return v, characters
+	return dictionary.New(keys, tagNumbers, weights), characters
 }
 
 func numberTags(lessons []Lesson) map[string]int {

@@ -5,20 +5,21 @@ package maxent
 
 import (
 	"fmt"
-	"math"
-	"slices"
+
+	"judou/internal/modelfile"
+	"judou/internal/nn"
 )
 
-// MaxClasses is the most classes that a classifier can have. A row of this
+// maxClasses is the most classes that a classifier can have. A row of this
 // many sums stays in registers, which is where training gets its speed.
-const MaxClasses = 8
+const maxClasses = 8
 
 // A row holds one number for each class.
-type row = [MaxClasses]float64
+type row = [maxClasses]float64
 
 func checkClasses(n int) error {
-	if n < 2 || n > MaxClasses {
-		return fmt.Errorf("a classifier needs 2 to %d classes, not %d", MaxClasses, n)
+	if n < 2 || n > maxClasses {
+		return fmt.Errorf("a classifier needs 2 to %d classes, not %d", maxClasses, n)
 	}
 	return nil
 }
@@ -49,15 +50,24 @@ func (v vocabulary) each(features []string, use func(id int)) {
 	}
 }
 
+// write stores the number of classes and the features. The weights follow,
+// and their lengths follow from these.
+func (v vocabulary) write(w *modelfile.Writer, classes int) {
+	w.Int(classes)
+	w.Strings(v.features)
+}
+
+func readVocabulary(r *modelfile.Reader, classes int) vocabulary {
+	r.Require(r.Int(maxClasses) == classes)
+	return vocabularyOf(r.Strings(r.Len() / (4 * classes))) // each feature has at least that many bytes of weights
+}
+
 // A Model is a maximum-entropy classifier. It is safe for concurrent use.
 type Model struct {
 	vocabulary
 	classes int
 	weights []float32 // for each id, one for each class
 }
-
-// Classes returns the number of classes.
-func (m *Model) Classes() int { return m.classes }
 
 // Probabilities returns the probability of each class. Features that training
 // did not see are ignored.
@@ -68,21 +78,18 @@ func (m *Model) Probabilities(features []string) []float64 {
 			scores[c] += float64(w)
 		}
 	})
-	Softmax(scores)
+	nn.Softmax(scores)
 	return scores
 }
 
-// Softmax turns scores into probabilities in place, and returns the logarithm
-// of the sum of their exponentials.
-func Softmax(scores []float64) float64 {
-	best := slices.Max(scores)
-	total := 0.0
-	for c, score := range scores {
-		scores[c] = math.Exp(score - best)
-		total += scores[c]
-	}
-	for c := range scores {
-		scores[c] /= total
-	}
-	return best + math.Log(total)
+// Encode writes the model into a model file. Not promised.
+func (m *Model) Encode(w *modelfile.Writer) {
+	m.write(w, m.classes)
+	modelfile.WriteNumbers(w, m.weights)
+}
+
+// DecodeModel reads what [Model.Encode] wrote. Not promised.
+func DecodeModel(r *modelfile.Reader, classes int) *Model {
+	v := readVocabulary(r, classes)
+	return &Model{v, classes, modelfile.ReadNumbers[float32](r, v.size()*classes)}
 }

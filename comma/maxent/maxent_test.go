@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+
+	"judou/internal/modelfile"
 )
 
 type example struct {
@@ -102,14 +104,23 @@ func TestTheGradientIsThatOfTheValue(t *testing.T) {
 	}
 }
 
+type pair struct {
+	m *Model
+	n *Network
+}
+
+var stored = modelfile.Format[pair]{
+	Encode: func(p pair, w *modelfile.Writer) { p.m.Encode(w); p.n.Encode(w) },
+	Decode: func(r *modelfile.Reader) pair { return pair{DecodeModel(r, 3), DecodeNetwork(r, 3)} },
+}
+
 func TestWeightsDoNotDependOnTheCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	_, data := noisyExamples(3000)
 	var want []byte
 	for _, cores := range []int{1, 2, 7} {
 		runtime.GOMAXPROCS(cores)
-		got := must(must(Train(t.Context(), data, Options{Classes: 3, Variance: 1})).AppendBinary(nil))
-		got = must(must(TrainNetwork(t.Context(), data, 3)).AppendBinary(got))
+		got := stored.Body(pair{must(Train(t.Context(), data, Options{Classes: 3, Variance: 1})), must(TrainNetwork(t.Context(), data, 3))})
 		if want != nil && !bytes.Equal(got, want) {
 			t.Errorf("%d cores give other weights than 1", cores)
 		}
@@ -140,26 +151,22 @@ func TestANetworkLearnsAnInteraction(t *testing.T) {
 func TestStoredClassifiersReadBackAndRefuseDamage(t *testing.T) {
 	examples, data := noisyExamples(12)
 	m, n := must(Train(t.Context(), data, Options{Classes: 3, Variance: 1})), must(TrainNetwork(t.Context(), data, 3))
-	stored := must(n.AppendBinary(must(m.AppendBinary(nil))))
+	body := stored.Body(pair{m, n})
 	read := func(data []byte) ([]float64, error) {
-		m, rest, err := CutModel(data)
+		p, err := stored.FromBody(data)
 		if err != nil {
 			return nil, err
 		}
-		n, _, err := CutNetwork(rest)
-		if err != nil {
-			return nil, err
-		}
-		return append(m.Probabilities(examples[0].features), n.Probabilities(examples[0].features)...), nil
+		return append(p.m.Probabilities(examples[0].features), p.n.Probabilities(examples[0].features)...), nil
 	}
-	if got, want := must(read(stored)), append(m.Probabilities(examples[0].features), n.Probabilities(examples[0].features)...); !slices.Equal(got, want) {
+	if got, want := must(read(body)), append(m.Probabilities(examples[0].features), n.Probabilities(examples[0].features)...); !slices.Equal(got, want) {
 		t.Errorf("read back, they give %v, want %v", got, want)
 	}
-	for i := range stored {
-		if _, err := read(stored[:i]); err == nil {
+	for i := range body {
+		if _, err := read(body[:i]); err == nil {
 			t.Fatalf("the first %d bytes were accepted", i)
 		}
-		damaged := slices.Clone(stored)
+		damaged := slices.Clone(body)
 		damaged[i] = 0xFF
 		if p, _ := read(damaged); slices.ContainsFunc(p, math.IsNaN) {
 			t.Fatalf("damage at byte %d gives %v", i, p)

@@ -5,7 +5,6 @@ import (
 	"iter"
 
 	"judou/comma/internal/lexicon"
-	"judou/comma/internal/wire"
 )
 
 // An Entry is a dictionary's word. Its count and tag may be absent, and the tags
@@ -48,14 +47,4 @@ func (b *Background) Vectors(s string) (word, character []float32) {
 	word, _ = b.words.Of(lexicon.Key(s))
 	character, _ = b.characters.Of(lexicon.Key(s))
 	return word, character
-}
-
-func (b *Background) write(w *wire.Writer) {
-	b.dictionary.Write(w)
-	b.words.Write(w)
-	b.characters.Write(w)
-}
-
-func readBackground(r *wire.Reader) *Background {
-	return &Background{lexicon.ReadDictionary(r), lexicon.ReadVectors(r), lexicon.ReadVectors(r)}
 }

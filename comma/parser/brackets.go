@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"judou/comma/internal/nn"
+	"judou/internal/nn"
 )
 
 // tokensWithBrackets is tokens, with each bracket held to be punctuation. Part of

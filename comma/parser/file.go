@@ -1,58 +1,61 @@
 package parser
 
-// A model file's body holds, as package wire writes them: the dictionary, the
-// word and character vectors, the two vocabularies, the labels, the segmenter's
-// weights, the number of networks, and each network's weights. No matrix states
-// its size, which follows from the lists before it.
-
 import (
 	"io"
+	"slices"
+	"strings"
 
-	"judou/comma/internal/wire"
+	"judou/comma/internal/lexicon"
 	"judou/comma/parser/internal/segment"
+	"judou/internal/message"
+	"judou/internal/modelfile"
 )
 
-var modelFile = wire.File{Kind: "parser", Version: 1, Hint: "make one with judou parse train"}
-
-// WriteTo writes the model file.
-func (m *Model) WriteTo(w io.Writer) (int64, error) { return modelFile.Write(w, m.encode()) }
-
-// Read reads a model file. Its errors do not name the file.
-func Read(r io.Reader) (m *Model, err error) {
-	err = modelFile.Read(r, func(body []byte) (err error) {
-		m, err = decodeModel(body)
-		return err
-	})
-	return m, err
+var modelFile = modelfile.Format[*Model]{
+	Kind: "parser", Version: 1, Compressed: true, Name: "parser model", Hint: message.Note("make one with {op parse train}"),
+	Encode: (*Model).encode, Decode: decodeModel,
 }
 
-func (m *Model) encode() []byte {
-	var w wire.Writer
-	m.reader.write(&w)
-	m.grammar.write(&w)
-	m.segmenter.Write(&w)
+// WriteTo writes the model file.
+func (m *Model) WriteTo(w io.Writer) (int64, error) { return modelFile.Write(w, m) }
+
+// Read reads a model file. Its errors do not name the file.
+func Read(r io.Reader) (*Model, error) { return modelFile.Read(r) }
+
+// encode writes no matrix's size, which follows from the lists before it.
+func (m *Model) encode(w *modelfile.Writer) {
+	b := m.reader.background
+	b.dictionary.Write(w)
+	b.words.Write(w)
+	b.characters.Write(w)
+	for _, v := range []vocabulary{m.reader.words, m.reader.characters, m.grammar.phrases, m.grammar.leaves} {
+		w.Strings(v.keys)
+	}
+	m.segmenter.Write(w)
 	w.Int(len(m.networks))
 	for _, n := range m.networks {
 		for _, p := range n.params() {
 			w.Matrix(p.Matrix)
 		}
 	}
-	return w.Data
 }
 
-func decodeModel(body []byte) (*Model, error) {
-	r := &wire.Reader{Data: body}
-	m := &Model{reader: readReader(r), grammar: readGrammar(r)}
-	m.segmenter = segment.Read(r, m.reader.background.dictionary)
-	for count := r.Int(MaxNetworks); len(m.networks) < count && r.Err == nil; {
+func decodeModel(r *modelfile.Reader) *Model {
+	b := &Background{lexicon.ReadDictionary(r), lexicon.ReadVectors(r), lexicon.ReadVectors(r)}
+	m := &Model{reader: &reader{b, newVocabulary(r.Strings(maxVocabulary)), newVocabulary(r.Strings(maxVocabulary))}}
+	phrases, leaves := r.Strings(maxPhraseLabels), r.Strings(maxLeafLabels)
+	tooLong := func(label string) bool { return strings.Count(label, chainSeparator) >= maxChain }
+	if !r.Require(len(phrases) > 0 && len(leaves) > 0 && !slices.ContainsFunc(slices.Concat(phrases, leaves), tooLong)) {
+		return nil
+	}
+	m.grammar, m.segmenter = newGrammar(phrases, leaves), segment.Read(r, b.dictionary)
+	count := r.Int(MaxNetworks)
+	for r.Require(count > 0) && len(m.networks) < count {
 		n := newNetwork(m.reader, m.grammar)
 		for _, p := range n.params() {
 			r.Matrix(p.Matrix)
 		}
 		m.networks = append(m.networks, n)
 	}
-	if !r.Require(len(m.networks) > 0 && len(r.Data) == 0) {
-		return nil, r.Err
-	}
-	return m, nil
+	return m
 }

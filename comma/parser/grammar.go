@@ -5,10 +5,9 @@ import (
 	"strings"
 
 	"judou/comma/internal/lexicon"
-	"judou/comma/internal/nn"
-	"judou/comma/internal/wire"
 	"judou/comma/parser/internal/chart"
 	"judou/comma/tree"
+	"judou/internal/nn"
 )
 
 const (
@@ -188,21 +187,6 @@ func (g *grammar) decode(n *chart.Node, words []string) *tree.Node {
 		}
 		chain = chain[:cut]
 	}
-}
-
-func (g *grammar) write(w *wire.Writer) {
-	w.Strings(g.phrases.keys)
-	w.Strings(g.leaves.keys)
-}
-
-func readGrammar(r *wire.Reader) *grammar {
-	phrases, leaves := r.Strings(maxPhraseLabels), r.Strings(maxLeafLabels)
-	if !r.Require(len(phrases) > 0 && len(leaves) > 0 && !slices.ContainsFunc(slices.Concat(phrases, leaves), func(label string) bool {
-		return strings.Count(label, chainSeparator) >= maxChain
-	})) {
-		return nil
-	}
-	return newGrammar(phrases, leaves)
 }
 
 func padded(n int) int { return (n + nn.Block - 1) / nn.Block * nn.Block }

@@ -11,10 +11,10 @@ import (
 	"fmt"
 	"sync"
 
-	"judou/comma/internal/nn"
 	"judou/comma/parser/internal/chart"
 	"judou/comma/parser/internal/segment"
 	"judou/comma/tree"
+	"judou/internal/nn"
 )
 
 // Limits on one call, which bound its time and memory.

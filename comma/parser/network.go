@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"judou/comma/internal/lexicon"
-	"judou/comma/internal/nn"
 	"judou/comma/parser/internal/chart"
+	"judou/internal/nn"
 )
 
 const (

@@ -94,11 +94,11 @@ func TestRefusals(t *testing.T) {
 func TestModelFile(t *testing.T) {
 	var file bytes.Buffer
 	must(small().WriteTo(&file))
-	good, body := file.Bytes(), small().encode()
-	if !bytes.Equal(must(Read(bytes.NewReader(good))).encode(), body) {
+	good, body := file.Bytes(), modelFile.Body(small())
+	if !bytes.Equal(modelFile.Body(must(Read(bytes.NewReader(good)))), body) {
 		t.Error("the model changed in its file")
 	}
-	if !bytes.Equal(trainSmall().encode(), body) {
+	if !bytes.Equal(modelFile.Body(trainSmall()), body) {
 		t.Error("training twice gave two models")
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
@@ -111,7 +111,7 @@ func TestModelFile(t *testing.T) {
 				t.Errorf("damage at byte %d went unseen", at)
 			}
 		}
-		if _, err := decodeModel(body[:at]); err == nil {
+		if _, err := modelFile.FromBody(body[:at]); err == nil {
 			t.Errorf("a body cut at byte %d was read", at)
 		}
 	}

@@ -1,9 +1,6 @@
 package parser
 
-import (
-	"judou/comma/internal/lexicon"
-	"judou/comma/internal/wire"
-)
+import "judou/comma/internal/lexicon"
 
 const maxVocabulary = 50_000
 
@@ -33,16 +30,6 @@ func newReader(b *Background, sentences [][]string) *reader {
 		}
 	}
 	return &reader{b, newVocabulary(lexicon.Commonest(words, 3, maxVocabulary)), newVocabulary(lexicon.Commonest(characters, 2, maxVocabulary))}
-}
-
-func (r *reader) write(w *wire.Writer) {
-	r.background.write(w)
-	w.Strings(r.words.keys)
-	w.Strings(r.characters.keys)
-}
-
-func readReader(r *wire.Reader) *reader {
-	return &reader{readBackground(r), newVocabulary(r.Strings(maxVocabulary)), newVocabulary(r.Strings(maxVocabulary))}
 }
 
 // The rows of the table of traits, each the first of its kind.
@@ -82,22 +69,21 @@ func (r *reader) token(key string) token {
 
 	// The end of a compound is usually its head, so it stands in for an unknown one.
 	var known bool
-	var suffix, prefix lexicon.Info
+	var suffix, prefix int32
+	d, runes := b.dictionary, []rune(key)
 	for at := range key {
 		if !known {
 			t.fixed[0], known = b.words.Of(key[at:])
 		}
-		if at > 0 && suffix.Weight == 0 {
-			suffix = b.dictionary.Find(key[at:])
-		}
 	}
-	for n, info := range b.dictionary.Prefixes(key) {
-		if info.Weight > 0 && n+1 < len(characters) {
-			prefix = info
-		}
+	for at := 1; at < len(runes) && suffix == 0; at++ {
+		suffix = d.Find(runes[at:]...)
 	}
-	info := b.dictionary.Find(key)
-	t.traits = [5]int{tagTrait + int(info.Tag), suffixTrait + int(suffix.Tag), prefixTrait + int(prefix.Tag),
-		weightTrait + int(info.Weight)/2, lengthTrait + min(len(characters), lexicon.MaxLength) - 1}
+	for m := range d.Prefixes(runes[:len(runes)-1]) {
+		prefix = m.Word
+	}
+	word := d.Find(runes...)
+	t.traits = [5]int{tagTrait + int(d.Tags[word]), suffixTrait + int(d.Tags[suffix]), prefixTrait + int(d.Tags[prefix]),
+		weightTrait + int(d.Weights[word])/2, lengthTrait + min(len(runes), lexicon.MaxLength) - 1}
 	return t
 }

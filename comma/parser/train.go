@@ -13,10 +13,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"judou/comma/internal/nn"
 	"judou/comma/parser/internal/chart"
 	"judou/comma/parser/internal/segment"
 	"judou/comma/tree"
+	"judou/internal/nn"
 )
 
 // MaxNetworks is the most networks in a model.
@@ -94,7 +94,7 @@ func Train(ctx context.Context, trees []*tree.Node, o Options) (*Model, error) {
 		return nil, err
 	}
 	// Storing rounds the weights, and a model must parse the same before and after.
-	return decodeModel(m.encode())
+	return modelFile.FromBody(modelFile.Body(m))
 }
 
 // fitting replaces each tree that is too long for one chart by its children.

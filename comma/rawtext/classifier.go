@@ -12,9 +12,9 @@ import (
 
 	"judou/comma"
 	"judou/comma/fast"
-	"judou/comma/maxent"
 	"judou/comma/parser"
 	"judou/comma/sentence"
+	"judou/internal/nn"
 	"judou/internal/script"
 )
 
@@ -137,7 +137,7 @@ func (c *Classifier) addVotes(ctx context.Context, text string, opinions []fast.
 		for class, share := range vote.Classes {
 			o.Classes[class] = parserShare*math.Log(share+floor) + (1-parserShare)*math.Log(o.Classes[class]+floor)
 		}
-		maxent.Softmax(o.Classes[:])
+		nn.Softmax(o.Classes[:])
 		o.Clause = parserShare*vote.Clause + (1-parserShare)*o.Clause
 	}
 	return nil

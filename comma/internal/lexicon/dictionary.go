@@ -1,16 +1,17 @@
 // Package lexicon holds what the models know of words apart from any treebank:
-// a dictionary, and vectors of words and characters.
+// the form in which they see text, a dictionary, and vectors of words and characters.
 package lexicon
 
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
-	"sort"
 	"strings"
 	"unicode/utf8"
 
-	"judou/comma/internal/wire"
+	"judou/internal/dictionary"
+	"judou/internal/modelfile"
 )
 
 const (
@@ -31,20 +32,10 @@ type Entry struct {
 	Tag   string
 }
 
-// Info is what a dictionary says of a word. It is zero for an unknown one.
-type Info struct {
-	Tag    uint8
-	Weight uint8 // the bits in its count, and at least 1
-}
-
-// A Dictionary is a sorted list of keys, searched in place so that it loads at once.
+// A Dictionary holds the keys of words, sorted. A word's weight is at least 1.
 type Dictionary struct {
-	text    string
-	ends    []uint32
-	tags    []byte
-	weights []byte
-	first   map[rune][2]int32 // the words that start with a character
-	unit    float32           // the bits in the sum of all counts
+	*dictionary.Dictionary
+	totalBits float32 // in the sum of all counts
 }
 
 // NewDictionary keeps each word's first entry, unless the word is too long.
@@ -52,136 +43,92 @@ func NewDictionary(entries []Entry) *Dictionary {
 	var kept []Entry
 	uses := map[string]int{}
 	for _, e := range entries {
-		if e.Word = Key(e.Word); utf8.RuneCountInString(e.Word) <= MaxLength && len(kept) < maxWords {
+		e.Word = Key(e.Word)
+		if utf8.RuneCountInString(e.Word) <= MaxLength && len(kept) < maxWords {
 			kept = append(kept, e)
 			uses[e.Tag]++
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b Entry) int { return strings.Compare(a.Word, b.Word) })
-	kept = slices.CompactFunc(kept, func(a, b Entry) bool { return a.Word == b.Word })
 	numbers := Number(Commonest(uses, 1, Tags-2))
-	d := &Dictionary{}
-	var text strings.Builder
-	for _, e := range kept {
-		text.WriteString(e.Word)
-		d.ends = append(d.ends, uint32(text.Len()))
-		d.tags = append(d.tags, byte(cmp.Or(numbers[e.Tag], Tags-1)))
-		d.weights = append(d.weights, byte(min(Weights-1, 1+math.Ilogb(float64(max(e.Count, 1))))))
+	words, tags, weights := []string{""}, []byte{0}, []byte{0}
+	for _, e := range slices.CompactFunc(kept, func(a, b Entry) bool { return a.Word == b.Word }) {
+		words = append(words, e.Word)
+		tags = append(tags, byte(cmp.Or(numbers[e.Tag], Tags-1)))
+		weights = append(weights, byte(min(Weights-1, bits.Len(uint(max(e.Count, 1))))))
 	}
-	d.text = text.String()
-	d.index()
-	return d
+	return index(words, tags, weights)
 }
 
-func (d *Dictionary) index() {
-	d.first = map[rune][2]int32{}
-	total := 1.0
-	for i := 0; i < len(d.ends); {
-		r, size := utf8.DecodeRuneInString(d.word(i))
-		start, prefix := i, d.word(i)[:size]
-		for ; i < len(d.ends) && strings.HasPrefix(d.word(i), prefix); i++ {
-			total += float64(uint32(1) << d.weights[i])
-		}
-		d.first[r] = [2]int32{int32(start), int32(i)}
+func index(words []string, tags, weights []byte) *Dictionary {
+	total := 0.0
+	for _, weight := range weights {
+		total += float64(uint32(1) << weight)
 	}
-	d.unit = float32(math.Log2(total))
+	return &Dictionary{dictionary.New(words, tags, weights), float32(math.Log2(total))}
 }
 
-func (d *Dictionary) word(i int) string {
-	if i == 0 {
-		return d.text[:d.ends[0]]
-	}
-	return d.text[d.ends[i-1]:d.ends[i]]
-}
-
-// Matches holds the words that start at one place, by length less one.
-type Matches [MaxLength]Info
-
-// Prefixes finds the words that keys starts with.
-func (d *Dictionary) Prefixes(keys string) (found Matches) {
-	r, end := utf8.DecodeRuneInString(keys)
-	bounds := d.first[r]
-	lo, hi := int(bounds[0]), int(bounds[1])
-	for n := 0; n < MaxLength && lo < hi && strings.HasPrefix(d.word(lo), keys[:end]); n++ {
-		if len(d.word(lo)) == end {
-			found[n] = Info{d.tags[lo], d.weights[lo]}
-		}
-		if end == len(keys) {
-			break
-		}
-		_, size := utf8.DecodeRuneInString(keys[end:])
-		end += size
-		lo += sort.Search(hi-lo, func(i int) bool { return d.word(lo+i) >= keys[:end] })
-	}
-	return found
-}
-
-// Find looks up one key.
-func (d *Dictionary) Find(key string) Info {
-	if n := utf8.RuneCountInString(key); 0 < n && n <= MaxLength {
-		return d.Prefixes(key)[n-1]
-	}
-	return Info{}
-}
-
-// Scan returns the words at each character of keys, and the lengths of the
-// words in the likeliest way to cut it, by their counts alone.
-func (d *Dictionary) Scan(keys string) (matches []Matches, lengths []int) {
-	for at := range keys {
-		matches = append(matches, d.Prefixes(keys[at:]))
-	}
-	cost, next := make([]float32, len(matches)+1), make([]int, len(matches))
-	for i, found := range slices.Backward(matches) {
-		for n, info := range found {
-			if n > 0 && info.Weight == 0 {
-				continue
-			}
-			if c := cost[i+n+1] + d.unit - float32(info.Weight); n == 0 || c <= cost[i] {
-				cost[i], next[i] = c, n+1
-			}
-		}
-	}
-	for i := 0; i < len(next); i += next[i] {
-		lengths = append(lengths, next[i])
-	}
-	return matches, lengths
-}
+// Cut returns the likeliest words of keys, by their counts alone.
+func (d *Dictionary) Cut(keys []rune) []dictionary.Match { return d.Dictionary.Cut(keys, d.totalBits) }
 
 // Write gives each word as the bytes that it shares with the one before, and the rest.
-func (d *Dictionary) Write(w *wire.Writer) {
+func (d *Dictionary) Write(w *modelfile.Writer) {
 	var shared, fresh, rest []byte
-	before := ""
-	for i := range d.ends {
-		word, n := d.word(i), 0
+	for i, word := range d.Words[1:] {
+		before, n := d.Words[i], 0
 		for n < len(before) && before[n] == word[n] {
 			n++
 		}
 		shared, fresh, rest = append(shared, byte(n)), append(fresh, byte(len(word)-n)), append(rest, word[n:]...)
-		before = word
 	}
-	for _, column := range [][]byte{d.tags, d.weights, shared, fresh, rest} {
+	for _, column := range [][]byte{d.Tags[1:], d.Weights[1:], shared, fresh, rest} {
 		w.Bytes(column)
 	}
 }
 
 // ReadDictionary reads what Write wrote. It returns nil if r fails.
-func ReadDictionary(r *wire.Reader) *Dictionary {
-	d := &Dictionary{tags: slices.Clone(r.Bytes()), weights: slices.Clone(r.Bytes())}
-	shared, fresh, rest, n := r.Bytes(), r.Bytes(), r.Bytes(), len(d.tags)
-	if !r.Require(n <= maxWords && len(d.weights) == n && len(shared) == n && len(fresh) == n) {
+func ReadDictionary(r *modelfile.Reader) *Dictionary {
+	tags, weights := append([]byte{0}, r.Bytes()...), append([]byte{0}, r.Bytes()...)
+	shared, fresh, rest := r.Bytes(), r.Bytes(), r.Bytes()
+	n := len(shared)
+	if !r.Require(n <= maxWords && len(tags) == n+1 && len(weights) == n+1 && len(fresh) == n && slices.Max(tags) < Tags && slices.Max(weights) < Weights) {
 		return nil
 	}
-	d.ends = make([]uint32, n)
-	text, before := make([]byte, 0, 3*len(rest)), 0
+	words := make([]string, n+1)
+	var text strings.Builder // one allocation holds many words
+	text.Grow(3 * len(rest))
 	for i := range n {
-		old, add, start := int(shared[i]), int(fresh[i]), len(text)
-		if !r.Require(old <= start-before && 0 < add && add <= len(rest) && old+add <= MaxLength*utf8.UTFMax && d.tags[i] < Tags && d.weights[i] < Weights) {
+		old, add, start := int(shared[i]), int(fresh[i]), text.Len()
+		if !r.Require(old <= len(words[i]) && 0 < add && add <= len(rest) && old+add <= MaxLength*utf8.UTFMax) {
 			return nil
 		}
-		text = append(append(text, text[before:before+old]...), rest[:add]...)
-		rest, before, d.ends[i] = rest[add:], start, uint32(len(text))
+		text.WriteString(words[i][:old])
+		text.Write(rest[:add])
+		words[i+1], rest = text.String()[start:], rest[add:]
 	}
-	d.text = string(text)
-	d.index()
-	return d
+	return index(words, tags, weights)
 }
+
+// Commonest returns at most limit keys whose count is least or more, by falling count.
+func Commonest(counts map[string]int, least, limit int) []string {
+	var keys []string
+	for key, n := range counts {
+		if n >= least {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	return keys[:min(len(keys), limit)]
+}
+
+// Number numbers keys from 1, which leaves 0 for all others.
+func Number(keys []string) map[string]int {
+	numbers := make(map[string]int, len(keys))
+	for i, key := range keys {
+		numbers[key] = i + 1
+	}
+	return numbers
+}
+
+// Characters cuts s after each character.
+func Characters(s string) []string { return strings.Split(s, "") }

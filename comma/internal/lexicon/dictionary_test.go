@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"judou/comma/internal/wire"
+	"judou/internal/modelfile"
 )
 
 func TestStoredDictionaryMatchesAMap(t *testing.T) {
@@ -23,12 +23,14 @@ func TestStoredDictionaryMatchesAMap(t *testing.T) {
 		w := word()
 		entries, known[w] = append(entries, Entry{Word: w}), true
 	}
-	var w wire.Writer
-	NewDictionary(entries).Write(&w)
-	d := ReadDictionary(&wire.Reader{Data: w.Data})
+	format := modelfile.Format[*Dictionary]{Encode: (*Dictionary).Write, Decode: ReadDictionary}
+	d, err := format.FromBody(format.Body(NewDictionary(entries)))
+	if err != nil {
+		t.Fatal(err)
+	}
 	for range 5000 {
-		if w := word(); (d.Find(w).Weight > 0) != known[w] {
-			t.Fatalf("%s: got %v, want known = %v", w, d.Find(w), known[w])
+		if w := word(); (d.Words[d.Find([]rune(w)...)] == w) != known[w] {
+			t.Fatalf("%s: got %v, want known = %v", w, d.Find([]rune(w)...), known[w])
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package lexicon
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -33,7 +32,8 @@ func normalForm(r rune) rune {
 	case '」':
 		return '”'
 	}
-	if r = char.Fold(r); r < '一' {
+	r = char.Fold(r)
+	if r < '一' {
 		return unicode.ToLower(r)
 	}
 	return r
@@ -106,18 +106,18 @@ func leadingDigits(s string) (n int) {
 	return n
 }
 
-// Keys returns the keys of the units as a string.
-func Keys(units []Unit) string {
-	var b strings.Builder
-	for _, u := range units {
-		b.WriteRune(u.Key)
+// Keys returns the key of each unit.
+func Keys(units []Unit) []rune {
+	keys := make([]rune, len(units))
+	for i, u := range units {
+		keys[i] = u.Key
 	}
-	return b.String()
+	return keys
 }
 
 // Key returns the form in which models see a word. It is never empty.
 func Key(word string) string {
-	if key := Keys(Units(word)); key != "" {
+	if key := string(Keys(Units(word))); key != "" {
 		return key
 	}
 	return "\uFFFD"

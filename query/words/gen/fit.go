@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"judou/internal/nn"
 	"judou/query/words/internal/rating"
 )
 
@@ -19,41 +20,44 @@ const (
 )
 
 // fit minimises the cross-entropy by stochastic gradient descent, from a fixed seed.
-func fit(examples []example) *rating.Network {
+func fit(examples []example) rating.Network {
 	mean, scale := standardise(examples)
 	random := rand.New(rand.NewPCG(2, 2))
-	n := new(rating.Network)
-	for h := range n.In {
-		for i := range n.In[h] {
-			n.In[h][i] = float32(random.NormFloat64() / math.Sqrt(rating.Inputs))
-		}
-		n.Out[h] = float32(random.NormFloat64() / math.Sqrt(rating.Hidden))
+	n := rating.Network{Hidden: nn.NewDense(rating.Inputs, rating.Hidden), Output: nn.NewDense(rating.Hidden, 1)}
+	for h := range rating.Hidden {
+		copy(n.Hidden.Weights.Row(h), nn.RandomMatrix(1, rating.Inputs, 1/math.Sqrt(rating.Inputs), random).Data)
+		n.Output.Weights.Data[h] = float32(random.NormFloat64() / math.Sqrt(rating.Hidden))
 	}
-	var hidden [rating.Hidden]float32
 	for epoch := range epochs {
 		for done, e := range random.Perm(len(examples)) {
-			e := &examples[e]
-			rate := firstRate * (1 - (float32(epoch)+float32(done)/float32(len(examples)))/epochs)
-			step := rate * e.weight * (e.label - rating.Logistic(n.Odds(&e.inputs, &hidden)))
-			n.Offset += step
-			for h, active := range hidden {
-				if active > 0 {
-					push, keep, weights := step*n.Out[h], 1-rate*decay, &n.In[h]
-					for i, x := range &e.inputs {
-						weights[i] = weights[i]*keep + push*x
-					}
-					n.Bias[h], n.Out[h] = n.Bias[h]+push, n.Out[h]*keep+step*active
-				}
-			}
+			learn(&n, &examples[e], firstRate*(1-(float32(epoch)+float32(done)/float32(len(examples)))/epochs))
 		}
 	}
-	for h := range n.In { // so that the network takes the signals as they come
-		for i := range n.In[h] {
-			n.In[h][i] *= scale[i]
-			n.Bias[h] -= n.In[h][i] * mean[i]
+	for h := range rating.Hidden { // so that the network takes the signals as they come
+		weights := n.Hidden.Weights.Row(h)
+		for i := range weights {
+			weights[i] *= scale[i]
+			n.Hidden.Bias[h] -= weights[i] * mean[i]
 		}
 	}
 	return n
+}
+
+func learn(n *rating.Network, e *example, rate float32) {
+	var hidden, dHidden [rating.Hidden]float32
+	dOdds := []float32{rate * e.weight * (float32(nn.Logistic(n.Odds(&e.inputs, &hidden))) - e.label)}
+	n.Output.Backward(dHidden[:], dOdds)
+	nn.Gate(dHidden[:], hidden[:])
+	for h, active := range hidden {
+		if active > 0 { // only the units that took part decay
+			n.Output.Weights.Data[h] *= 1 - rate*decay
+			for i := range rating.Inputs {
+				n.Hidden.Weights.Row(h)[i] *= 1 - rate*decay
+			}
+		}
+	}
+	n.Output.Descend(hidden[:], dOdds)
+	n.Hidden.Descend(e.inputs[:], dHidden[:])
 }
 
 // standardise gives each input a mean of 0 and a variance of 1.

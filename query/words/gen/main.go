@@ -6,8 +6,8 @@
 package main
 
 import (
+	"bytes"
 	"context"
-	"encoding/binary"
 	"flag"
 	"log"
 	"math/rand/v2"
@@ -69,11 +69,11 @@ func run(ctx context.Context, data, out string) error {
 	if err != nil {
 		return err
 	}
-	encoded, err := binary.Append(nil, binary.LittleEndian, fit(examples))
-	if err != nil {
+	var file bytes.Buffer
+	if _, err := rating.File.Write(&file, fit(examples)); err != nil {
 		return err
 	}
-	return os.WriteFile(out, encoded, 0o644)
+	return os.WriteFile(out, file.Bytes(), 0o644)
 }
 
 func ingestSources(ctx context.Context, db *store.Store, data string) error {

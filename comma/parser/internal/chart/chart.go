@@ -18,7 +18,7 @@
 // Time is cubic in the number of words, and memory quadratic.
 package chart
 
-import "judou/comma/internal/nn"
+import "judou/internal/nn"
 
 // Classes of parents are below Parents, and those of children below Children.
 const (

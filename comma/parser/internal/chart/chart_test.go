@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"judou/comma/internal/nn"
+	"judou/internal/nn"
 )
 
 var small = &Grammar{Phrases: []Label{{1, 1, Top}, {1, 2, 2}, {3, 5, Top}}, Leaves: []int{Transparent, 3}}

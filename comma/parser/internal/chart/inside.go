@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"judou/comma/internal/nn"
+	"judou/internal/nn"
 )
 
 // A Chart holds, for each item, the summed weight of all ways to build it.

@@ -1,6 +1,6 @@
 package chart
 
-import "judou/comma/internal/nn"
+import "judou/internal/nn"
 
 // Marginals returns the probability of every part, which is also the gradient
 // of logTotal. It retraces New backwards; d holds the gradient of each item,

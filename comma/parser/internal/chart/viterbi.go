@@ -1,6 +1,6 @@
 package chart
 
-import "judou/comma/internal/nn"
+import "judou/internal/nn"
 
 // impossible is the score of an item that cannot be built. Sums of it stay finite.
 const impossible = -1e30

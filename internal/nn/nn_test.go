@@ -7,13 +7,7 @@ import (
 	"testing"
 )
 
-func random(rng *rand.Rand, rows, cols int) Matrix {
-	m := NewMatrix(rows, cols)
-	for i := range m.Data {
-		m.Data[i] = float32(rng.NormFloat64())
-	}
-	return m
-}
+func random(rng *rand.Rand, rows, cols int) Matrix { return RandomMatrix(rows, cols, 1, rng) }
 
 func agree(t *testing.T, name string, start []float32, got, want func(dst []float32)) {
 	t.Helper()
@@ -82,5 +76,26 @@ func TestBiLSTMGradient(t *testing.T) {
 				t.Fatalf("gradient %g, slope %g", p.Grad.Data[i], slope)
 			}
 		}
+	}
+}
+
+func TestDenseAgreesWithAPlainProduct(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 50 {
+		in, out := 1+rng.IntN(20), 1+rng.IntN(10)
+		l := Dense{random(rng, out, in), random(rng, 1, out).Data}
+		x, dy := random(rng, 1, in).Data, random(rng, 1, out).Data
+		agree(t, "forward", l.Bias, func(y []float32) { l.Forward(y, x) },
+			func(y []float32) { plainProduct(Matrix{y, out, 1, 1}, l.Weights.Data, in, 1, Matrix{x, in, 1, 1}) })
+		agree(t, "backward", x, func(dx []float32) { l.Backward(dx, dy) },
+			func(dx []float32) { plainProduct(Matrix{dx, 1, in, in}, dy, 0, 1, l.Weights) })
+		// A step of dy lowers each output by dy·(x·x + 1).
+		before, length := make([]float32, out), float32(1)
+		l.Forward(before, x)
+		for _, v := range x {
+			length += v * v
+		}
+		l.Descend(x, dy)
+		agree(t, "descend", before, func(y []float32) { l.Forward(y, x) }, func(y []float32) { plainAdd(y, dy, -length) })
 	}
 }

@@ -1,11 +1,13 @@
-// Package nn holds the few neural layers that the models need, each with a
-// forward and a backward pass over float32 matrices.
+// Package nn holds the neural layers of every model, each with a forward and a
+// backward pass over float32 values.
 //
 // The inner loops have two forms: plain Go, and assembly for x86-64 processors
 // with AVX2. They differ only in rounding.
 package nn
 
-// Block is the number that the width of every layer must be a multiple of.
+import "math/rand/v2"
+
+// Block is the number that the width of a [Linear] or [BiLSTM] layer must be a multiple of.
 const Block = 16
 
 // A Matrix is a view of Rows rows of Cols values, which start Stride apart.
@@ -17,6 +19,15 @@ type Matrix struct {
 // NewMatrix returns a matrix of zeros.
 func NewMatrix(rows, cols int) Matrix {
 	return Matrix{make([]float32, rows*cols), rows, cols, cols}
+}
+
+// RandomMatrix returns a matrix of normally distributed values.
+func RandomMatrix(rows, cols int, deviation float64, rng *rand.Rand) Matrix {
+	m := NewMatrix(rows, cols)
+	for i := range m.Data {
+		m.Data[i] = float32(rng.NormFloat64() * deviation)
+	}
+	return m
 }
 
 // Row returns row i.
