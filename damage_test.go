@@ -82,7 +82,8 @@ func TestDamageGivesTheRightAnswerOrAClearError(t *testing.T) {
 				}
 			}
 			// A writer must refuse too, or else do no harm.
-			if _, err := db.Ingest(ctx, filepath.Join(filepath.Dir(s.Path), "c", "tagged")); err == nil {
+			again := ingest.Request{Paths: []string{filepath.Join(filepath.Dir(s.Path), "c", "tagged")}, Collection: "tagged"}
+			if _, err := ingest.Files(ctx, db.Store, again); err == nil {
 				if _, err = ingest.Remove(ctx, db.Store, []string{"tagged"}); err != nil && isClear(err) {
 					break
 				}

@@ -1,14 +1,12 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
 	"judou/index"
 	"judou/internal/blob"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -20,34 +18,27 @@ func (p *plan) carryOut(ctx context.Context, tx *store.Tx) error {
 		}
 		p.ledgerChanged = true
 	}
-	s := p.summary
-	if s.Added+s.Replaced+s.Unchanged+s.Removed == 0 && s.Skipped == int64(len(s.Account.Skipped)) {
-		err := fmt.Errorf("%s: no text was found", strings.Join(p.request.Paths, ", "))
-		if s.Skipped > 0 {
-			err = fmt.Errorf("%w; %s: %s", err, s.Account.Skipped[0].File, s.Account.Skipped[0].Message)
-		}
-		return err
-	}
-	if s.Added > 0 && s.Replaced+s.Removed == 0 {
-		tx.Tidy()
-	}
+	p.summary.Skipped += int64(p.summary.SkippedCount)
 	if !p.ledgerChanged {
 		return nil
 	}
-	return tx.SetLedger(&p.ledger)
+	p.ledger.sweep()
+	return tx.SetLedger(p.ledger)
 }
 
-func (p *plan) changeDocuments(ctx context.Context, tx *store.Tx) error {
-	stored, err := tx.Base().Documents()
-	if err != nil {
-		return err
-	}
+func (p *plan) changeDocuments(ctx context.Context, tx *store.Tx) (err error) {
 	if p.summary.Boilerplate, err = readAll(ctx, tx, p.jobs, p.request.Progress); err != nil {
 		return err
 	}
-	p.updateLedger()
-	duplicates, err := p.reconcile(stored)
+	for _, j := range p.jobs {
+		p.recordRead(j)
+	}
+	holders, going, err := p.surveyStored(tx.Base())
 	if err != nil {
+		return err
+	}
+	duplicates := p.reconcile(holders, going)
+	if err := p.reviveDuplicates(ctx, tx, holders); err != nil {
 		return err
 	}
 	isOld := map[blob.ID]bool{}
@@ -56,7 +47,7 @@ func (p *plan) changeDocuments(ctx context.Context, tx *store.Tx) error {
 	}
 	return reorganise(ctx, tx, func(segment *index.Segment, part *index.Part) bool {
 		if isOld[segment.Blob().ID()] {
-			return p.dropped[part.Document.Source()]
+			return p.isDropped(&part.Document)
 		}
 		if !duplicates[part.Document.Name] {
 			p.summary.Chars += part.Size.Chars
@@ -65,103 +56,126 @@ func (p *plan) changeDocuments(ctx context.Context, tx *store.Tx) error {
 	})
 }
 
-func (p *plan) updateLedger() {
-	for _, j := range p.jobs {
-		if j.err != nil { // unreadable, so what the store has of it stays
-			p.skip(j.shown, reason(j.err))
-			continue
-		}
-		p.dropped[j.source] = true
-		j.root.Files = append(j.root.Files, j.record)
+func (p *plan) isDropped(d *index.Document) bool { return p.dropped[d.Source()] || p.dropped[d.Name] }
+
+// recordRead puts a file that was read in the ledger, in place of what it replaces.
+func (p *plan) recordRead(j *job) {
+	if j.Err != nil { // unreadable, so what the store has of it stays
+		p.skip(j.shown, j.Err)
+		return
 	}
-	p.ledger.forget(func(c *collection, f *file) bool {
-		source := c.Name + "/" + f.Name
-		return p.dropped[source] && (p.met[source] == nil || p.met[source].record != f)
-	})
+	for _, old := range []*file{j.original, j.predecessor} {
+		if old != nil {
+			p.drop(old)
+		}
+	}
+	j.record = &file{Hash: j.hash, Options: j.fingerprint}
+	if j.notText != nil {
+		j.record.NotText = j.notText.Error()
+		p.skip(j.shown, j.notText)
+	}
+	p.record(j, j.record)
+	p.summary.Add(j.account)
+	if j.pathUnmatched {
+		p.summary.WithoutPathMeta++
+	}
+}
+
+// A holder is the document that counts as the original of a text.
+type holder struct {
+	name      string
+	annotated bool
+}
+
+type holders map[index.Hash]holder
+
+// offer makes a document the holder of its text if it is the first, or the first with words.
+func (h holders) offer(hash index.Hash, d holder) {
+	if first := h[hash]; first.name == "" || d.annotated && !first.annotated {
+		h[hash] = d
+	}
+}
+
+// surveyStored finds the holders of the texts that were read or are listed as
+// duplicates, and the names of the stored documents that go.
+func (p *plan) surveyStored(base *store.Snapshot) (_ holders, going map[string]bool, err error) {
+	texts, going := holders{}, map[string]bool{}
+	for _, f := range filesOf(p.ledger.Collections...) {
+		for _, d := range f.Duplicates {
+			texts[d.Hash] = holder{}
+		}
+	}
+	// A record or member can have the name of a file, such as "a.csv#1".
+	named := map[string]*job{}
+	for _, j := range p.jobs {
+		for _, d := range j.documents {
+			if named[d.name] != nil && named[d.name] != j {
+				return nil, nil, sharedName(j, d.name)
+			}
+			texts[d.Hash], named[d.name] = holder{}, j
+		}
+	}
+	for _, segment := range base.Segments() {
+		parts, err := segment.Parts()
+		if err != nil {
+			return nil, nil, err
+		}
+		for i := range parts {
+			part, name := &parts[i], parts[i].Document.Name
+			_, wanted := texts[part.Hash]
+			switch {
+			case !part.Last:
+			case p.isDropped(&part.Document):
+				going[name] = true
+			case named[name] != nil:
+				return nil, nil, sharedName(named[name], name)
+			case wanted:
+				texts.offer(part.Hash, holder{name, part.Size.Tokens > 0})
+			}
+		}
+	}
+	for _, j := range p.jobs {
+		for _, d := range j.documents {
+			texts.offer(d.Hash, holder{d.name, d.Annotated})
+		}
+	}
+	return texts, going, nil
+}
+
+func sharedName(j *job, name string) error {
+	return message.Errorf("%s: two documents would be named %s; rename a file, or first run `{op remove} %[2]s`", j.shown, name)
 }
 
 // reconcile sets the documents that were read against those stored, fills in
 // the summary, and returns the names of the duplicates to leave out.
-func (p *plan) reconcile(stored []store.Document) (map[string]bool, error) {
+func (p *plan) reconcile(texts holders, going map[string]bool) map[string]bool {
 	s := p.summary
 	s.Kinds = map[Kind]int64{}
-	// An annotated text holds more than the same text raw, so it is the original of both.
-	type holder struct {
-		name      string
-		annotated bool
-	}
-	going, holders := map[string]bool{}, make(map[index.Hash]holder, len(stored))
-	hold := func(d readDocument) {
-		if h, seen := holders[d.hash]; !seen || d.annotated && !h.annotated {
-			holders[d.hash] = holder{d.name, d.annotated}
-		}
-	}
-	for _, d := range stored {
-		if p.dropped[d.Source()] {
-			going[d.Name] = true
-		} else {
-			hold(readDocument{name: d.Name, hash: d.Hash, annotated: d.Size.Tokens > 0})
-		}
-	}
-	for _, j := range p.jobs {
-		for _, d := range j.documents {
-			hold(d)
-		}
-	}
 	duplicates := map[string]bool{}
 	for _, j := range p.jobs {
-		p.addAccount(j)
 		for _, d := range j.documents {
-			if err := p.checkName(j, d.name, stored); err != nil {
-				return nil, err
-			}
-			if original := holders[d.hash].name; original != d.name && !d.blank {
-				if s.Duplicates++; s.Duplicates == 1 {
+			if original := texts[d.Hash].name; original != d.name && !d.blank {
+				s.Duplicates++
+				if s.Duplicates == 1 {
 					s.DuplicateExample = [2]string{d.name, original}
 				}
 				if j.options.Dedupe {
 					duplicates[d.name] = true
-					j.record.Duplicates = append(j.record.Duplicates, d.hash)
+					j.record.Duplicates = append(j.record.Duplicates, d.duplicate)
 					continue
 				}
 			}
-			if going[d.name] {
+			if going[d.name] || j.predecessor != nil && going[j.predecessor.source()+strings.TrimPrefix(d.name, j.source)] {
 				s.Replaced++
 			} else {
 				s.Added++
 			}
-			s.Kinds[d.kind]++
+			s.Kinds[Kind{d.Document.Format, d.Document.Encoding}]++
 			j.record.Documents++
 		}
 	}
 	s.DuplicatesSkipped = int64(len(duplicates))
 	s.Skipped += s.DuplicatesSkipped
 	s.Removed = int64(len(going)) - s.Replaced
-	return duplicates, nil
-}
-
-// checkName refuses a record or member whose name is that of a file, such as "a.csv#1".
-func (p *plan) checkName(j *job, name string, stored []store.Document) error {
-	other := p.met[name]
-	i, isStored := slices.BinarySearchFunc(stored, name, func(d store.Document, name string) int { return strings.Compare(d.Name, name) })
-	if other != nil && other != j && len(other.documents) > 0 && other.documents[0].name == name || isStored && !p.dropped[stored[i].Source()] {
-		return fmt.Errorf("%s: two documents would be named %s; rename a file", j.shown, name)
-	}
-	return nil
-}
-
-func (p *plan) addAccount(j *job) {
-	if j.record != nil && j.record.NotText != "" {
-		p.skip(j.shown, j.record.NotText)
-	}
-	for _, member := range j.account.Skipped {
-		p.skip(member.File, member.Message)
-	}
-	p.summary.Problems = append(p.summary.Problems, j.account.Problems...)
-	p.summary.Field = cmp.Or(p.summary.Field, j.account.Field)
-	if j.pathUnmatched {
-		p.summary.WithoutPathMeta++
-	}
-	p.summary.Unwrapped += j.account.Unwrapped
-	p.summary.DroppedLines += j.account.DroppedLines
+	return duplicates
 }

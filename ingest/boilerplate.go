@@ -36,7 +36,7 @@ type sampler struct {
 	samples     map[*job]*string
 }
 
-func collectionOf(j *job) string { return j.source[:len(j.source)-len(j.name)-1] }
+func collectionOf(j *job) string { return j.root.collection.Name }
 
 // newSampler takes jobs that are sorted by source.
 func newSampler(jobs []*job) *sampler {

@@ -15,6 +15,7 @@ import (
 	"judou/index"
 	"judou/ingest/format"
 	"judou/internal/char"
+	"judou/internal/source"
 	"judou/store"
 )
 
@@ -67,15 +68,14 @@ func DeriveFromFiles(ctx context.Context, paths []string, stdin io.Reader, optio
 	var d deriver
 	var problems []format.Problem
 	for _, in := range inputs {
-		files, passed, err := in.list(ctx, nil)
+		files, err := in.list(ctx)
 		if err != nil {
 			return nil, nil, err
 		}
-		problems = append(problems, passed...)
 		for _, f := range files {
 			account, err := d.read(ctx, f, options)
-			if in.isDir && (errors.Is(err, format.ErrNotText) || f.err != nil) {
-				account.Skipped = []format.Problem{{File: f.shown, Message: strings.TrimPrefix(reason(err), f.shown+": ")}}
+			if in.isDir && (errors.Is(err, format.ErrNotText) || f.Err != nil) {
+				account.Skip(format.Problem{File: f.shown, Err: source.Reason(err)})
 			} else if err != nil {
 				return nil, nil, err
 			}
@@ -94,15 +94,15 @@ type deriver struct {
 }
 
 func (d *deriver) read(ctx context.Context, f found, options format.Options) (format.Account, error) {
-	if f.err != nil {
-		return format.Account{}, f.err
+	if f.Err != nil {
+		return format.Account{}, f.Err
 	}
-	source, err := os.Open(f.path)
+	file, err := os.Open(f.Path)
 	if err != nil {
 		return format.Account{}, err
 	}
-	defer source.Close()
-	return format.Read(ctx, source, f.shown, options, d)
+	defer file.Close()
+	return format.Read(ctx, file, f.shown, options, d)
 }
 
 func (d *deriver) Begin(format.Document) error {
@@ -147,10 +147,10 @@ func (d *deriver) add(p format.Passage) {
 	}
 }
 
-func (d *deriver) finish(source string) (*index.Lexicon, error) {
+func (d *deriver) finish(from string) (*index.Lexicon, error) {
 	lexicon, err := d.words.Finish()
 	if errors.Is(err, index.ErrNoWords) {
-		err = fmt.Errorf("%s: %w", source, ErrNoTokens)
+		err = fmt.Errorf("%s: %w", from, ErrNoTokens)
 	}
 	return lexicon, err
 }

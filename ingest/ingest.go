@@ -5,6 +5,7 @@ package ingest
 import (
 	"context"
 	"io"
+	"slices"
 	"strings"
 
 	"judou/ingest/format"
@@ -21,7 +22,8 @@ type Request struct {
 	Collection string
 	// Options may change the reader options. It gets those remembered for a path.
 	Options func(*Options)
-	// Prune removes the documents of these collections whose files are gone.
+	// Prune removes the documents of these collections whose files were deleted.
+	// It spares those that may only be on a disk that is not mounted.
 	Prune bool
 	// Progress, if set, is told how many of the bytes to read have been read.
 	// It is called from several goroutines.
@@ -76,14 +78,24 @@ func Files(ctx context.Context, s *store.Store, req Request) (Summary, error) {
 	}
 	var summary Summary
 	err = s.CreateOrUpdate(ctx, func(tx *store.Tx) error {
-		p := &plan{request: req, summary: &summary, ignore: s.Files()}
-		if err := tx.Base().Ledger(&p.ledger); err != nil {
+		l, err := readLedger(tx.Base())
+		if err != nil {
 			return err
 		}
-		if err := p.make(ctx, inputs, tx.Base()); err != nil {
+		p := newPlan(l, req, &summary)
+		for _, own := range s.Files() {
+			p.ignore = append(p.ignore, inputAt(own, false).path)
+		}
+		if err := p.make(ctx, inputs); err != nil {
 			return err
 		}
-		return p.carryOut(ctx, tx)
+		if err := p.carryOut(ctx, tx); err != nil {
+			return err
+		}
+		if summary.Added > 0 && summary.Replaced+summary.Removed == 0 {
+			tx.Tidy()
+		}
+		return summary.check(req.Paths)
 	})
 	if err != nil {
 		return Summary{}, err
@@ -91,18 +103,30 @@ func Files(ctx context.Context, s *store.Store, req Request) (Summary, error) {
 	return summary, nil
 }
 
+// check refuses an ingest that found nothing but files to skip.
+func (s *Summary) check(paths []string) error {
+	switch {
+	case s.Added+s.Replaced+s.Unchanged+s.Removed+s.Missing > 0 || s.Skipped > int64(s.SkippedCount):
+		return nil
+	case s.SkippedCount > 0:
+		return message.Errorf("%s: no text was found; %w", strings.Join(paths, ", "), s.Account.Skipped[0])
+	}
+	return message.Errorf("%s: no text was found", strings.Join(paths, ", "))
+}
+
 func (req *Request) validate() error {
 	if len(req.Paths) == 0 {
 		return message.BadRequest("name a file or folder to ingest, or - for standard input")
 	}
 	if name := req.Collection; strings.ContainsAny(name, `/\`) || name != "" && strings.Trim(name, ". ") == "" {
-		return message.BadRequest("--collection %q: use a plain name, with no slash", name)
+		return message.BadRequest("{param collection} %q: use a plain name, with no slash", name)
 	}
 	return req.options(Options{}).validate()
 }
 
 func (req *Request) options(remembered Options) Options {
 	if req.Options != nil {
+		remembered.Exclude, remembered.Reader.DropLines = slices.Clone(remembered.Exclude), slices.Clone(remembered.Reader.DropLines)
 		req.Options(&remembered)
 	}
 	return remembered

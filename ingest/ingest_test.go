@@ -87,7 +87,8 @@ func TestOneLongLineInEachEncoding(t *testing.T) {
 	for name, e := range map[string]encoding.Encoding{
 		"utf-8": unicode.UTF8, "gb18030": simplifiedchinese.GB18030, "utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
 	} {
-		text, err := e.NewEncoder().String("a" + strings.Repeat("江河", 500_000))
+		// Two characters alone do not show their encoding, so the line has a byte order mark.
+		text, err := e.NewEncoder().String("\uFEFFa" + strings.Repeat("江河", 500_000))
 		storetest.Must(t, err)
 		fisher, err := e.NewEncoder().String(strings.Repeat("小𠮷在河边钓鱼。", 100))
 		storetest.Must(t, err)

@@ -15,27 +15,28 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"judou/ingest/format"
+	"judou/internal/exported"
+	"judou/internal/message"
 	"judou/internal/parallel"
+	"judou/internal/source"
 	"judou/store"
 )
 
 // An input is a file or folder that the user named.
 type input struct {
 	given    string // for messages
-	path     string // canonical
+	path     string // absolute, with every link resolved but one that is the file itself
 	base     string // its last name, as given
 	isDir    bool
 	isStream bool // path is a copy of standard input or of a pipe
 }
 
-// A found file is one of an input's files.
+// A found file is one of an input's files. Its name is under the input.
 type found struct {
-	name  string // under its root, with slashes
-	path  string // to open
-	shown string // for messages
-	stamp stamp
-	err   error // why it cannot be read
+	source.File
+	shown  string // for messages
+	target string // where it leads, if it is a link
+	stamp  stamp
 }
 
 const stdinName = "stdin"
@@ -45,9 +46,9 @@ func (in input) collectionName() string {
 	case in.isStream:
 		return stdinName
 	case in.isDir:
-		return cmp.Or(strings.Trim(in.base, `/\`), "root")
+		return cmp.Or(exported.Collection(in.path), source.Label(strings.Trim(in.base, `/\`)), "root")
 	}
-	return store.CollectionOfFile(in.base)
+	return store.CollectionOfFile(source.Label(in.base))
 }
 
 // openInputs checks that the paths exist. It copies streams to temporary files,
@@ -60,29 +61,55 @@ func openInputs(paths []string, stdin io.Reader) (inputs []input, cleanUp func()
 		}
 	}
 	for i, path := range paths {
-		if slices.Contains(paths[:i], path) && path == "-" {
+		if path == "-" && slices.Contains(paths[:i], path) {
 			continue
 		}
-		in := input{given: stdinName, isStream: true}
 		if path != "-" {
 			info, err := os.Stat(path)
 			if err != nil {
 				return nil, cleanUp, err
 			}
-			absolute, _ := filepath.Abs(path)
-			in = input{given: path, path: canonical(path), base: filepath.Base(absolute), isDir: info.IsDir()}
-			in.isStream = !in.isDir && !info.Mode().IsRegular()
-		}
-		if in.isStream {
-			in.path, in.base, err = copyStream(path, stdin)
-			copies = append(copies, in.path)
-			if err != nil {
-				return nil, cleanUp, err
+			if info.IsDir() { // the collections of an export come first, each a root of its own
+				for _, folder := range exported.Folders(path) {
+					inputs = append(inputs, inputAt(folder, true))
+				}
 			}
+			if info.IsDir() || source.IsFile(info.Mode()) {
+				inputs = append(inputs, inputAt(path, info.IsDir()))
+				continue
+			}
+		}
+		in := input{given: path, isStream: true}
+		if path == "-" {
+			in.given = stdinName
+		}
+		in.path, in.base, err = copyStream(path, stdin)
+		copies = append(copies, in.path)
+		if err != nil {
+			return nil, cleanUp, err
 		}
 		inputs = append(inputs, in)
 	}
 	return inputs, cleanUp, nil
+}
+
+func inputAt(path string, isDir bool) input {
+	absolute, _ := filepath.Abs(path)
+	in := input{given: path, base: filepath.Base(absolute), isDir: isDir}
+	if isDir {
+		in.path = resolved(absolute)
+	} else {
+		in.path = filepath.Join(resolved(filepath.Dir(absolute)), in.base)
+	}
+	return in
+}
+
+// resolved follows the links in an absolute path, where it can.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
 }
 
 func copyStream(path string, stream io.Reader) (copyPath, hash string, err error) {
@@ -108,81 +135,41 @@ func copyStream(path string, stream io.Reader) (copyPath, hash string, err error
 	return temp.Name(), fmt.Sprintf("%016x", hasher.Sum64()), cmp.Or(err, temp.Close())
 }
 
-// list returns the input's files, by name, and the folders in it that it passed over.
-func (in input) list(ctx context.Context, ignore []string) (files []found, passed []format.Problem, err error) {
-	if !in.isDir {
-		files = []found{{name: in.base, path: in.path, shown: in.given}}
-	} else if files, passed, err = in.walk(ctx, ignore); err != nil {
-		return nil, nil, err
+// list returns the input's files by name, and after them what it had to pass over, with the reason in Err.
+func (in input) list(ctx context.Context) ([]found, error) {
+	listed := []source.File{{Name: in.base, Label: source.Label(in.base), Path: in.path}}
+	if in.isDir {
+		files, passed, err := source.Walk(ctx, in.path)
+		if err != nil {
+			return nil, err
+		}
+		listed = append(files, passed...)
 	}
-	now := time.Now()
-	err = parallel.Each(ctx, len(files), func(_, i int) error {
+	if len(listed) == 0 {
+		return nil, message.Errorf("%s: the folder holds no files", in.given)
+	}
+	files, now := make([]found, len(listed)), time.Now()
+	return files, parallel.Each(ctx, len(files), func(_, i int) error {
 		f := &files[i]
-		info, err := os.Stat(f.path)
-		switch {
-		case err != nil:
-			f.err = err
-		case info.IsDir():
-			f.err = errors.New("a link to a folder is not followed; name the folder itself")
-		case !info.Mode().IsRegular():
-			f.err = errors.New("not an ordinary file")
-		default:
-			f.stamp = stampOf(info, now)
+		f.File, f.shown = listed[i], source.Label(in.given)
+		if in.isDir {
+			f.shown = filepath.Join(f.shown, f.Label)
+		}
+		if f.Err == nil {
+			f.Err = f.stat(now)
 		}
 		return nil
 	})
-	return files, passed, err
 }
 
-func (in input) walk(ctx context.Context, ignore []string) (files []found, passed []format.Problem, err error) {
-	ignored := map[string]bool{}
-	for _, path := range ignore {
-		ignored[filepath.Join(canonical(filepath.Dir(path)), filepath.Base(path))] = true
+func (f *found) stat(now time.Time) error {
+	info, err := os.Lstat(f.Path)
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		f.target = resolved(f.Path)
+		info, err = os.Stat(f.Path)
 	}
-	err = filepath.WalkDir(in.path, func(path string, entry fs.DirEntry, err error) error {
-		name, _ := under(in.path, path)
-		switch {
-		case path == in.path:
-			return err
-		case err != nil:
-			passed = append(passed, format.Problem{File: filepath.Join(in.given, name), Message: reason(err)})
-		case isHidden(entry.Name()) && entry.IsDir():
-			return fs.SkipDir
-		case entry.IsDir():
-			return ctx.Err()
-		case !isHidden(entry.Name()) && !ignored[path]:
-			files = append(files, found{name: name, path: path, shown: filepath.Join(in.given, name)})
-		}
-		return nil
-	})
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("%s: the folder holds no files", in.given)
+	if err == nil {
+		f.stamp = stampOf(f.Path, info, now)
 	}
-	slices.SortFunc(files, func(a, b found) int { return strings.Compare(a.name, b.name) })
-	return files, passed, err
-}
-
-// isHidden reports whether a name belongs to a program rather than to the corpus.
-func isHidden(name string) bool {
-	return name[0] == '.' || strings.HasPrefix(name, "~$") || name == "__MACOSX" || strings.EqualFold(name, "desktop.ini")
-}
-
-// reason returns why a file could not be read, without its path.
-func reason(err error) string {
-	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
-		return pathErr.Err.Error()
-	}
-	return err.Error()
-}
-
-func isGone(path string) bool {
-	_, err := os.Lstat(path)
-	return errors.Is(err, fs.ErrNotExist)
-}
-
-// holdsFiles reports whether a folder has anything in it. One that has not may
-// be a disk that is not mounted.
-func holdsFiles(dir string) bool {
-	entries, _ := os.ReadDir(dir)
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isHidden(e.Name()) })
+	return err
 }

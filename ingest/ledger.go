@@ -1,18 +1,24 @@
 package ingest
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+
 	"judou/index"
+	"judou/ingest/format"
 	"judou/store"
 )
 
-// The ledger is the store's record of its source files. Only writers read it.
-// Its types are stored as msgpack arrays: a change to them is a change of format.
+// The ledger is the store's record of its source files. Its types are stored as msgpack
+// arrays, so a new field goes at the end, and is zero in the ledger of an earlier format.
 type ledger struct {
 	Collections []*collection
+	Ingests     int64 // how many have changed it: the clock of sightings
 }
 
 type collection struct {
@@ -26,6 +32,10 @@ type root struct {
 	IsDir   bool
 	Options Options
 	Files   []*file
+	IsDisk  bool // whether its folder is where a disk is mounted
+
+	collection *collection
+	byName     map[string]*file
 }
 
 type file struct {
@@ -33,75 +43,187 @@ type file struct {
 	Stamp      stamp
 	Hash       index.Hash // of its bytes
 	Options    uint64     // the fingerprint of those it was read with; 0 to read it again
-	Own        *Options   // if it was ingested by itself, with other options than its root's
+	Own        *Options   // if they are not its root's
 	Documents  int64
-	Duplicates []index.Hash // of the documents that were skipped as duplicates
-	NotText    string       // why it was skipped, if it was
+	Duplicates []duplicate
+	NotText    string // why it was skipped, if it was
+	Label      string // its name in the collection, if that is not Name
+	Target     string // where it leads, if it is a link
+	// IsCopy is set if another root has the same file under the same name, and holds its documents.
+	IsCopy bool
+	Seen   sightings
+
+	root                 *root
+	met, gone, forgotten bool // in this ingest
 }
 
+// sightings are the ingests that first found a file, last found it gone, and then found it back.
+type sightings struct{ Added, Lost, Back int64 }
+
+func (s sightings) wasThere(ingest int64) bool {
+	return s.Added <= ingest && (ingest < s.Lost || s.Back <= ingest)
+}
+
+// A duplicate is a document that was skipped, since the store had its text.
+type duplicate struct {
+	Hash      index.Hash
+	Document  format.Document // zero in formats 1 and 2
+	Order     int
+	Line      int // where it starts in its file
+	Annotated bool
+}
+
+// decodeFields reads an array into as many of the fields as it has elements.
+func decodeFields(d *msgpack.Decoder, fields ...any) error {
+	n, err := d.DecodeArrayLen()
+	if err != nil {
+		return err
+	}
+	return d.DecodeMulti(fields[:min(n, len(fields))]...)
+}
+
+func (l *ledger) DecodeMsgpack(d *msgpack.Decoder) error {
+	return decodeFields(d, &l.Collections, &l.Ingests)
+}
+
+func (r *root) DecodeMsgpack(d *msgpack.Decoder) error {
+	return decodeFields(d, &r.Path, &r.IsDir, &r.Options, &r.Files, &r.IsDisk)
+}
+
+func (f *file) DecodeMsgpack(d *msgpack.Decoder) error {
+	return decodeFields(d, &f.Name, &f.Stamp, &f.Hash, &f.Options, &f.Own, &f.Documents, &f.Duplicates, &f.NotText,
+		&f.Label, &f.Target, &f.IsCopy, &f.Seen)
+}
+
+func (u *duplicate) DecodeMsgpack(d *msgpack.Decoder) error {
+	if code, _ := d.PeekCode(); msgpcode.IsBin(code) { // formats 1 and 2 kept only the hash
+		return d.Decode(&u.Hash)
+	}
+	return decodeFields(d, &u.Hash, &u.Document, &u.Order, &u.Line, &u.Annotated)
+}
+
+func readLedger(snapshot *store.Snapshot) (*ledger, error) {
+	l := new(ledger)
+	if err := snapshot.Ledger(l); err != nil {
+		return nil, err
+	}
+	for _, c := range l.Collections {
+		for _, r := range c.Roots {
+			r.collection = c
+			for _, f := range r.Files {
+				f.root = r
+			}
+		}
+	}
+	return l, nil
+}
+
+// collection returns the collection of that name, which it adds if there is none.
 func (l *ledger) collection(name string) *collection {
 	for _, c := range l.Collections {
 		if c.Name == name {
 			return c
 		}
 	}
-	return nil
+	l.Collections = append(l.Collections, &collection{Name: name})
+	return l.Collections[len(l.Collections)-1]
 }
 
-// pathOf returns where a file of the root should be on disk.
-func (r *root) pathOf(name string) string {
-	if !r.IsDir {
-		return r.Path
+// filesOf returns the files of some collections, less those that were forgotten.
+func filesOf(collections ...*collection) (files []*file) {
+	for _, c := range collections {
+		for _, r := range c.Roots {
+			files = append(files, r.Files...)
+		}
 	}
-	return filepath.Join(r.Path, filepath.FromSlash(name))
+	return slices.DeleteFunc(files, func(f *file) bool { return f.forgotten })
 }
 
-// forget drops the files that gone selects, and the roots and collections that they leave empty.
-func (l *ledger) forget(gone func(*collection, *file) bool) {
+// sweep deletes the files that were forgotten, the copies that no longer have the
+// bytes of their original, and the roots and collections that are left empty.
+func (l *ledger) sweep() {
 	l.Collections = slices.DeleteFunc(l.Collections, func(c *collection) bool {
-		c.Roots = slices.DeleteFunc(c.Roots, func(r *root) bool {
-			r.Files = slices.DeleteFunc(r.Files, func(f *file) bool { return gone(c, f) })
+		var originals map[string]*file
+		c.Roots = slices.DeleteFunc(slices.Clone(c.Roots), func(r *root) bool {
+			r.Files = slices.DeleteFunc(slices.Clone(r.Files), func(f *file) bool {
+				if !f.IsCopy || f.forgotten {
+					return f.forgotten
+				}
+				if originals == nil {
+					originals = c.originals()
+				}
+				return originals[f.label()] == nil || originals[f.label()].Hash != f.Hash
+			})
 			return len(r.Files) == 0
 		})
 		return len(c.Roots) == 0
 	})
 }
 
-// under returns path relative to dir, with slashes, if it lies there.
-func under(dir, path string) (string, bool) {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
-	return filepath.ToSlash(rest), ok
-}
-
-// IsSource reports whether the snapshot holds text that was read from the file at path.
-func IsSource(snapshot *store.Snapshot, path string) (bool, error) {
-	var l ledger
-	if err := snapshot.Ledger(&l); err != nil {
-		return false, err
-	}
-	return l.holderOf(canonical(path)) != nil, nil
-}
-
-// holderOf returns a collection that has read the file at a canonical path, if any has.
-func (l *ledger) holderOf(path string) *collection {
-	for _, c := range l.Collections {
-		for _, r := range c.Roots {
-			name, inside := under(r.Path, path)
-			if r.Path == path || inside && r.IsDir && slices.ContainsFunc(r.Files, func(f *file) bool { return f.Name == name }) {
-				return c
-			}
+// originals returns the files that hold the collection's documents, by label.
+func (c *collection) originals() map[string]*file {
+	files := filesOf(c)
+	originals := make(map[string]*file, len(files))
+	for _, f := range files {
+		if !f.IsCopy {
+			originals[f.label()] = f
 		}
+	}
+	return originals
+}
+
+// file returns the root's record of a path under it, or nil.
+func (r *root) file(name string) *file {
+	if r.byName == nil {
+		r.byName = make(map[string]*file, len(r.Files))
+		for _, f := range r.Files {
+			r.byName[f.Name] = f
+		}
+	}
+	if f := r.byName[name]; f != nil && !f.forgotten {
+		return f
 	}
 	return nil
 }
 
-// canonical returns the one absolute path by which the ledger knows a file or folder.
-func canonical(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
+func (r *root) add(f *file) {
+	f.root, r.Files = r, append(r.Files, f)
+	if r.byName != nil {
+		r.byName[f.Name] = f
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
+}
+
+// folder returns the root if it is a folder, and otherwise the folder that holds it.
+func (r *root) folder() string {
+	if r.IsDir {
+		return r.Path
 	}
-	return path
+	return filepath.Dir(r.Path)
+}
+
+func (f *file) label() string { return cmp.Or(f.Label, f.Name) }
+
+// source returns what the names of the file's documents start with.
+func (f *file) source() string { return f.root.collection.Name + "/" + f.label() }
+
+// path returns where the file should be on disk.
+func (f *file) path() string {
+	if !f.root.IsDir {
+		return f.root.Path
+	}
+	return filepath.Join(f.root.Path, filepath.FromSlash(f.Name))
+}
+
+func (f *file) options() Options {
+	if f.Own != nil {
+		return *f.Own
+	}
+	return f.root.Options
+}
+
+// under returns path relative to dir, with slashes, if it lies there. That of dir itself is "".
+func under(dir, path string) (string, bool) {
+	const separator = string(filepath.Separator)
+	rest, ok := strings.CutPrefix(path+separator, strings.TrimSuffix(dir, separator)+separator)
+	return filepath.ToSlash(strings.TrimSuffix(rest, separator)), ok
 }

@@ -33,7 +33,8 @@ func ReadLexicon(ctx context.Context, paths []string, stdin io.Reader, options w
 		}
 		a := &accounts[i]
 		var err error
-		if a.Path = path; path == "-" {
+		a.Path = path
+		if path == "-" {
 			a.Path = stdinName
 			a.Account, err = wordlist.Read(ctx, stdin, stdinName, options, add)
 		} else {
@@ -42,9 +43,10 @@ func ReadLexicon(ctx context.Context, paths []string, stdin io.Reader, options w
 		if err != nil {
 			return nil, nil, err
 		}
-		if a.Words -= refused; refused > 0 {
-			message := fmt.Sprintf("left out %d entries that are invisible, or longer than %d characters", refused, index.MaxWordLength)
-			a.Notes = append(a.Notes, format.Problem{File: path, Message: message})
+		a.Words -= refused
+		if refused > 0 {
+			why := message.Note("left out %d entries that are invisible, or longer than %d characters", refused, index.MaxWordLength)
+			a.Notes = append(a.Notes, format.Problem{File: path, Err: why})
 		}
 	}
 	lexicon, err := builder.Finish()
@@ -61,7 +63,7 @@ func PutLexicon(ctx context.Context, s *store.Store, name string, build func(*st
 		return message.BadRequest("%q cannot name a lexicon: the name comes first, and has no slash", name)
 	}
 	if name == "builtin" || name == "corpus" {
-		return message.BadRequest("%q cannot name a lexicon: --evidence gives it another meaning", name)
+		return message.BadRequest("%q cannot name a lexicon: {param evidence} gives it another meaning", name)
 	}
 	return s.Update(ctx, func(tx *store.Tx) error {
 		lexicon, err := build(tx.Base())

@@ -3,6 +3,7 @@ package ingest
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +15,8 @@ import (
 	"judou/internal/message"
 )
 
-// Options say how files become documents. A collection remembers them for each
-// of its roots, and its files are read again when they change.
+// Options say how files become documents. Each root of a collection remembers its
+// own, and its files are read again when they change.
 type Options struct {
 	// Reader holds the options of the format readers.
 	Reader format.Options
@@ -24,7 +25,7 @@ type Options struct {
 	MetaFromPath string
 	// Dedupe skips a document whose text is already in the store.
 	Dedupe bool
-	// Exclude lists globs of the files and folders in a folder to pass over. One
+	// Exclude lists globs of the files and folders in a folder to leave out. One
 	// without a slash is tried on each name, and others on the path under the root.
 	Exclude []string
 }
@@ -35,20 +36,67 @@ func (o Options) validate() error {
 	}
 	for _, glob := range o.Exclude {
 		if !doublestar.ValidatePattern(glob) {
-			return message.BadRequest("--exclude %s: not a valid glob", glob)
+			return message.BadRequest("{param exclude} %s: not a valid glob", glob)
 		}
 	}
 	_, err := o.pathPattern()
 	return err
 }
 
-func (o Options) excludes(name string) bool {
-	return slices.ContainsFunc(o.Exclude, func(glob string) bool {
-		if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
-			glob = "**/" + glob
-		}
-		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
+// globs are the patterns of [Options.Exclude].
+type globs []string
+
+// atAnyDepth returns a glob over whole paths.
+func atAnyDepth(glob string) string {
+	glob = strings.TrimSuffix(filepath.ToSlash(glob), "/")
+	if strings.Contains(glob, "/") {
+		return strings.TrimPrefix(glob, "./")
+	}
+	return "**/" + glob
+}
+
+// matches reports whether a path under the root, or a folder on it, is excluded.
+func (g globs) matches(name string) bool {
+	return slices.ContainsFunc(g, func(glob string) bool {
+		return doublestar.MatchUnvalidated(atAnyDepth(glob), name) || doublestar.MatchUnvalidated(atAnyDepth(glob)+"/**", name)
 	})
+}
+
+// within returns globs that were given for a folder as they read from its root.
+func (g globs) within(folder string) (rooted globs) {
+	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", "{", "[{]", "}", "[}]").Replace(folder)
+	for _, glob := range g {
+		rooted = append(rooted, literal+"/"+atAnyDepth(glob))
+	}
+	return rooted
+}
+
+func (g globs) addTo(list []string) []string {
+	return append(slices.Clone(list), slices.DeleteFunc(slices.Clone(g), func(glob string) bool { return slices.Contains(list, glob) })...)
+}
+
+// A reading is options, ready for use. Most files share their root's.
+type reading struct {
+	options     Options
+	fingerprint uint64
+	pathPattern *regexp.Regexp
+}
+
+// readingFor applies the request to the options that a file was last read with or, for a new file, to its root's.
+func (p *plan) readingFor(r *root, old *file) (*reading, error) {
+	if old != nil && (old.Own != nil || old.root != r) {
+		return newReading(p.request.options(old.options()))
+	}
+	var err error
+	if p.readings[r] == nil {
+		p.readings[r], err = newReading(p.request.options(r.Options))
+	}
+	return p.readings[r], err
+}
+
+func newReading(o Options) (*reading, error) {
+	pattern, _ := o.pathPattern() // validate reports it
+	return &reading{o, o.fingerprint(), pattern}, o.validate()
 }
 
 // forOtherFiles returns the options without those that are facts about
@@ -64,10 +112,10 @@ func (o Options) pathPattern() (*regexp.Regexp, error) {
 	}
 	pattern, err := regexp.Compile(o.MetaFromPath)
 	if err != nil {
-		return nil, message.BadRequest("--meta-from-path: %w", err)
+		return nil, message.BadRequest("{param meta-from-path}: %w", err)
 	}
 	if strings.Join(pattern.SubexpNames(), "") == "" {
-		return nil, message.BadRequest(`--meta-from-path needs a named group, such as (?P<year>\d{4})`)
+		return nil, message.BadRequest(`{param meta-from-path} needs a named group, such as (?P<year>\d{4})`)
 	}
 	return pattern, nil
 }

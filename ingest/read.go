@@ -5,19 +5,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/zeebo/xxh3"
 
 	"judou/index"
 	"judou/ingest/format"
+	"judou/internal/message"
 	"judou/internal/parallel"
+	"judou/internal/source"
 	"judou/store"
 )
 
@@ -25,13 +25,21 @@ import (
 // Long runs keep neighbouring documents in one segment; short ones share the work evenly.
 const runBytes = 8 << 20
 
-// A readDocument is what the summary needs to know of a document that was read.
+// An outcome is what reading a file gave.
+type outcome struct {
+	hash          index.Hash
+	notText       error
+	account       format.Account
+	documents     []readDocument
+	pathUnmatched bool
+	record        *file
+}
+
+// A readDocument is what the summary and the ledger need to know of a document that was read.
 type readDocument struct {
+	duplicate // as which it is kept, if it is one
 	name      string
-	kind      Kind
-	hash      index.Hash
 	blank     bool
-	annotated bool
 }
 
 // readAll reads files in parallel into new segments.
@@ -85,65 +93,94 @@ type sink struct {
 	adding   sync.WaitGroup // for held, while it is added to builder
 	held     format.Passage
 
-	job       *job
-	document  index.Document
-	seq       int
-	inPart    bool
-	hasher    xxh3.Hasher
-	blank     bool
-	annotated bool
+	job      *job
+	document index.Document
+	summary  readDocument
+	seq      int
+	inPart   bool
+	hasher   xxh3.Hasher
 }
 
 func (s *sink) read(ctx context.Context, j *job, advance func(int)) error {
-	f, err := os.Open(j.path)
+	s.job = j
+	if j.revival != nil {
+		return j.revival.copyTo(s)
+	}
+	f, err := os.Open(j.Path)
 	if err != nil {
-		if j.input.isDir {
-			j.err, err = err, nil
+		if j.inFolder {
+			j.Err, err = err, nil
 		}
 		return err
 	}
 	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
+	// The stamp was taken first, so an edit during the reading shows next time.
+	file := &hashingFile{ctx: ctx, file: f, advance: advance}
+	if j.export != nil {
+		err = s.readExported(ctx, file)
+	} else {
+		j.account, err = format.Read(ctx, file, j.shown, j.options.Reader, s)
+	}
+	switch {
+	case errors.Is(err, format.ErrNotText) && j.inFolder && j.original != nil && j.original.Documents > 0:
+		j.Err = message.Errorf("%w; the store keeps its earlier text", source.Reason(err)) // more likely damaged than meant to go
+		return nil
+	case errors.Is(err, format.ErrNotText) && j.inFolder:
+		j.notText = source.Reason(err)
+	case err != nil && j.inFolder && ctx.Err() == nil && s.assembly.failure() == nil:
+		return message.Errorf("%w (options apply to the whole folder; {param exclude} leaves a file out)", err)
+	case err != nil:
 		return err
 	}
-	// The stamp is taken first, so that an edit during the reading shows next time.
-	j.record = &file{Name: j.name, Stamp: stampOf(info, time.Now()), Options: j.fingerprint}
-	if j.fingerprint != j.root.Options.fingerprint() && !j.input.isStream {
-		j.record.Own = &j.options
-	}
-	source := &hashingFile{ctx: ctx, file: f, advance: advance}
-	s.job = j
-	j.account, err = format.Read(ctx, source, j.shown, j.options.Reader, s)
-	if errors.Is(err, format.ErrNotText) && j.input.isDir {
-		j.record.NotText, err = strings.TrimPrefix(err.Error(), j.shown+": "), nil
-		if j.old.file != nil && j.old.file.Documents > 0 { // more likely damaged than meant to go
-			j.err, j.record = errors.New(j.record.NotText+"; the store keeps its earlier text"), nil
-			return nil
-		}
-	} else if err != nil && j.input.isDir && ctx.Err() == nil && s.assembly.failure() == nil {
-		err = fmt.Errorf("%w (options apply to the whole folder; --exclude leaves a file out)", err)
-	}
-	if err == nil {
-		j.record.Hash, err = source.sum()
-	}
+	j.hash, err = file.sum()
 	return err
+}
+
+// readExported gives a file that export wrote its document's name, metadata and words
+// back. If the file was edited since, or lines are to be dropped, it is read anew.
+func (s *sink) readExported(ctx context.Context, file *hashingFile) (err error) {
+	j := s.job
+	if hash, _ := hashFile(ctx, j.Path); hash != j.export.Hash || len(j.options.Reader.DropLines) > 0 {
+		options := j.options.Reader
+		if !j.export.Tokens {
+			options.Format = cmp.Or(options.Format, "text")
+		}
+		j.account, err = format.Read(ctx, file, j.shown, options, s)
+		return err
+	}
+	if err := s.Begin(format.Document{Format: j.export.Format, Encoding: j.export.Encoding}); err != nil {
+		return err
+	}
+	if err := j.export.Passages(file, s.Text); err != nil {
+		return source.Problem{File: j.shown, Err: err}
+	}
+	return s.End()
 }
 
 // maxNameBytes bounds a document's name, which every part repeats.
 const maxNameBytes = 4096
 
 func (s *sink) Begin(d format.Document) error {
-	name := s.job.source + d.Suffix
+	j := s.job
+	name := j.source + d.Suffix
 	if len(name) > maxNameBytes {
-		return fmt.Errorf("%s: a document's name is longer than %d bytes; is --id the right field?", s.job.shown, maxNameBytes)
+		return message.Errorf("%s: a document's name is longer than %d bytes; is {param id} the right field?", j.shown, maxNameBytes)
 	}
-	s.document = index.Document{
-		Name: name, SourceLen: len(s.job.source), Format: d.Format, Encoding: d.Encoding,
-		Meta: addPathMeta(maps.Clone(d.Meta), s.job.pathPattern, name),
+	s.document = index.Document{Name: name, SourceLen: len(j.source), Format: d.Format, Encoding: d.Encoding}
+	switch {
+	case j.export != nil:
+		s.document.SourceLen, s.document.Order, d.Meta = len(j.source)-j.export.SuffixLen, j.export.Order, j.export.Meta
+	case strings.Contains(d.Suffix, "#"): // the members of an archive go by name, as files do
+		s.document.Order = len(j.documents) + 1
 	}
-	s.job.pathUnmatched = s.job.pathPattern != nil && len(s.document.Meta) == len(d.Meta)
-	s.seq, s.inPart, s.blank, s.annotated = 0, false, true, false
+	if j.revival != nil {
+		s.document.Order = j.revival.Order
+	}
+	s.document.Meta = addPathMeta(maps.Clone(d.Meta), j.pathPattern, name)
+	j.pathUnmatched = j.pathPattern != nil && len(s.document.Meta) == len(d.Meta)
+	d.Meta = s.document.Meta
+	s.summary = readDocument{duplicate: duplicate{Document: d, Order: s.document.Order}, name: name, blank: true}
+	s.seq, s.inPart = 0, false
 	s.hasher.Reset()
 	return nil
 }
@@ -168,13 +205,14 @@ func (s *sink) room() error {
 func (s *sink) Text(p format.Passage) error {
 	if s.seq == 0 {
 		s.samples.offer(s.job, p.Text)
+		s.summary.Line = firstLine(p)
 	}
 	if err := s.room(); err != nil {
 		return err
 	}
 	s.add(p)
-	s.blank = s.blank && len(bytes.TrimSpace(p.Text)) == 0
-	s.annotated = s.annotated || len(p.Tokens) > 0
+	s.summary.blank = s.summary.blank && len(bytes.TrimSpace(p.Text)) == 0
+	s.summary.Annotated = s.summary.Annotated || len(p.Tokens) > 0
 	_, err := s.hasher.Write(p.Text)
 	return err
 }
@@ -199,8 +237,8 @@ func (s *sink) End() error {
 			return err
 		}
 	}
-	hash := s.hasher.Sum128().Bytes()
-	s.builder.EndDocument(hash)
-	s.job.documents = append(s.job.documents, readDocument{s.document.Name, Kind{s.document.Format, s.document.Encoding}, hash, s.blank, s.annotated})
+	s.summary.Hash = s.hasher.Sum128().Bytes()
+	s.builder.EndDocument(s.summary.Hash)
+	s.job.documents = append(s.job.documents, s.summary)
 	return nil
 }

@@ -2,6 +2,8 @@ package ingest
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"judou/index"
 	"judou/internal/message"
@@ -10,25 +12,40 @@ import (
 
 // Remove removes the documents that the patterns select, as [store.Snapshot.Match]
 // reads them, and returns their number. It rewrites the segments that held them.
+// A duplicate that was skipped for one of them, and is not selected too, takes its place.
 func Remove(ctx context.Context, s *store.Store, patterns []string) (removed int, err error) {
 	if len(patterns) == 0 {
 		return 0, message.BadRequest("name a collection or a document to remove")
 	}
 	err = s.Update(ctx, func(tx *store.Tx) error {
-		documents, err := tx.Base().Match(patterns)
+		l, err := readLedger(tx.Base())
 		if err != nil {
 			return err
 		}
-		removed = len(documents)
-		names, perSource := map[string]bool{}, map[string]int64{}
-		for _, d := range documents {
-			names[d.Name] = true
-			perSource[d.Source()]++
+		p := newPlan(l, Request{}, new(Summary))
+		p.ledgerChanged = true
+		touched := map[*collection]bool{}
+		for _, pattern := range patterns {
+			documents, err := tx.Base().Match([]string{pattern})
+			hadDuplicates := l.forgetDuplicates(pattern, touched)
+			if err != nil && (!hadDuplicates || !errors.Is(err, store.ErrNoMatch)) {
+				return err
+			}
+			for _, d := range documents {
+				if !p.dropped[d.Name] {
+					p.forgetDocument(d.Document, touched)
+					removed++
+				}
+			}
 		}
-		if err := forgetDocuments(tx, perSource); err != nil {
-			return err
+		for c := range touched {
+			files := filesOf(c)
+			isEmptied := !slices.ContainsFunc(files, (*file).hasText)
+			for _, f := range files {
+				f.forgotten = isEmptied || f.Options == 0 && !f.IsCopy && !f.hasText()
+			}
 		}
-		return reorganise(ctx, tx, func(_ *index.Segment, part *index.Part) bool { return names[part.Document.Name] })
+		return p.carryOut(ctx, tx)
 	})
 	if err != nil {
 		return 0, err
@@ -36,21 +53,31 @@ func Remove(ctx context.Context, s *store.Store, patterns []string) (removed int
 	return removed, nil
 }
 
-// forgetDocuments updates the ledger, so that ingesting these files again brings the documents back.
-func forgetDocuments(tx *store.Tx, perSource map[string]int64) error {
-	var l ledger
-	if err := tx.Base().Ledger(&l); err != nil {
-		return err
-	}
-	touched, left := map[*collection]bool{}, map[*collection]int64{}
-	l.forget(func(c *collection, f *file) bool {
-		n := perSource[c.Name+"/"+f.Name]
-		if n > 0 {
-			f.Documents, f.Options, touched[c] = f.Documents-n, 0, true
+func (f *file) hasText() bool { return f.Documents > 0 || len(f.Duplicates) > 0 }
+
+// forgetDocument drops a document, and marks its file so that the next ingest brings it back.
+func (p *plan) forgetDocument(d *index.Document, touched map[*collection]bool) {
+	c := p.ledger.collection(d.Collection())
+	p.dropped[d.Name], touched[c] = true, true
+	for _, source := range []string{d.Name, d.Source()} { // an exported document has a file to itself
+		if f := p.originalsOf(c)[source[len(c.Name)+1:]]; f != nil {
+			f.Documents, f.Options = f.Documents-1, 0
+			return
 		}
-		left[c] += f.Documents
-		return n > 0 && f.Documents == 0
-	})
-	l.forget(func(c *collection, _ *file) bool { return touched[c] && left[c] == 0 })
-	return tx.SetLedger(&l)
+	}
+}
+
+// forgetDuplicates drops the skipped duplicates that a pattern selects, and reports whether there were any.
+func (l *ledger) forgetDuplicates(pattern string, touched map[*collection]bool) (found bool) {
+	for _, f := range filesOf(l.Collections...) {
+		f.Duplicates = slices.DeleteFunc(f.Duplicates, func(d duplicate) bool {
+			document := &index.Document{Name: f.source() + d.Document.Suffix, SourceLen: len(f.source()), Meta: d.Document.Meta}
+			_, unmatched := store.Match([]store.Document{{Document: document}}, []string{pattern})
+			if unmatched == nil {
+				f.Options, touched[f.root.collection], found = 0, true, true
+			}
+			return unmatched == nil
+		})
+	}
+	return found
 }

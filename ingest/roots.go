@@ -3,107 +3,139 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"path"
+	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"judou/internal/parallel"
 )
 
-// place decides which root of which collection an input is: a known one, part
-// of a known one, a known one that has moved, or a new one. It may rename files.
-func (p *plan) place(ctx context.Context, in input, files []found) (*collection, *root, error) {
+// rootOf returns the root that an input belongs to, and the input's path under it:
+// a known root that it is or lies in, or else a new one.
+func (p *plan) rootOf(ctx context.Context, in input, files []found) (r *root, prefix string, err error) {
 	name := cmp.Or(p.request.Collection, in.collectionName())
-	named := p.ledger.collection(name)
-	var candidates []*collection
-	if named != nil {
-		candidates = append(candidates, named)
-	}
-	if p.request.Collection == "" && !in.isStream { // its folder may have been renamed, or its collection named
-		candidates = append(candidates, p.ledger.Collections...)
-	}
-	rootPath := in.path
 	if in.isStream {
-		rootPath = ""
-	}
-	for _, c := range candidates {
-		for _, r := range c.Roots {
-			if r.Path != rootPath || r.IsDir != in.isDir {
-				continue
-			}
-			if !in.isDir && !in.isStream && len(r.Files) > 0 { // a link may give the file another name
-				files[0].name = r.Files[0].Name
-			}
-			return c, r, nil
+		c := p.ledger.collection(name)
+		if i := slices.IndexFunc(c.Roots, func(r *root) bool { return r.Path == "" }); i >= 0 {
+			return c.Roots[i], "", nil
 		}
+		return p.addRoot(c, &root{}), "", nil
 	}
-	holder := named
-	if p.request.Collection == "" && !in.isDir { // a file of a known folder must not be doubled
-		holder = cmp.Or(p.ledger.holderOf(in.path), named)
+	paths := []string{in.path}
+	if !in.isDir && files[0].target != "" {
+		paths = append(paths, files[0].target)
 	}
-	if holder != nil && !in.isStream {
-		for _, r := range holder.Roots {
-			if prefix, inside := under(r.Path, in.path); inside && r.IsDir {
-				for i := range files {
-					if files[i].name = path.Join(prefix, files[i].name); !in.isDir {
-						files[i].name = prefix
-					}
-				}
-				return holder, r, nil
-			}
-		}
-	}
-	for _, c := range candidates {
-		for _, r := range c.Roots {
-			if moved, err := hasMoved(ctx, r, in, files, c == named); err != nil {
-				return nil, nil, err
-			} else if moved {
-				p.summary.Moves = append(p.summary.Moves, Move{c.Name, r.Path, in.path})
-				r.Path, p.ledgerChanged = in.path, true
-				return c, r, nil
+	for _, spell := range []func(string) string{filepath.Clean, p.knownSpelling} {
+		for _, path := range paths {
+			if r, prefix := p.rootAround(spell(path), name); r != nil && (prefix != "" || r.IsDir == in.isDir) {
+				return r, prefix, nil
 			}
 		}
 	}
 
-	r := &root{Path: rootPath, IsDir: in.isDir}
-	if named == nil {
-		named = &collection{Name: name}
-		p.ledger.Collections = append(p.ledger.Collections, named)
-	} else {
-		r.Options = named.Roots[len(named.Roots)-1].Options.forOtherFiles()
+	p.hasNewRoot = true
+	r = &root{Path: paths[len(paths)-1], IsDir: in.isDir}
+	r.IsDisk = isMountPoint(r.folder())
+	for _, old := range p.rootsInScope() {
+		moved, err := hasMoved(ctx, old, in, files)
+		if err != nil {
+			return nil, "", err
+		}
+		if moved {
+			p.addRoot(old.collection, r).takeOver(old, files)
+			p.summary.Moves = append(p.summary.Moves, Move{old.collection.Name, old.Path, r.Path})
+			p.ledgerChanged = true
+			return r, "", nil
+		}
 	}
-	named.Roots = append(named.Roots, r)
-	return named, r, nil
+	return p.addRoot(p.ledger.collection(name), r), "", nil
 }
 
-// hasMoved reports whether r is gone and the input holds its files. A move lets
-// changed files replace stored ones, so most must match, by number and by size.
-// Under the same name, it is also enough that all those it still has match.
-func hasMoved(ctx context.Context, r *root, in input, files []found, sameName bool) (bool, error) {
-	if r.Path == "" || in.isStream || r.IsDir != in.isDir {
-		return false, nil
+// scope returns the collections in which a file may be known. Naming one sets it apart from the rest.
+func (p *plan) scope() []*collection {
+	if p.request.Collection != "" {
+		return []*collection{p.ledger.collection(p.request.Collection)}
 	}
-	type pair struct {
-		old *file
-		now *found
+	return p.ledger.Collections
+}
+
+func (p *plan) rootsInScope() (roots []*root) {
+	for _, c := range p.scope() {
+		roots = append(roots, c.Roots...)
 	}
-	var pairs []pair
-	for _, old := range r.Files {
-		if i, ok := slices.BinarySearchFunc(files, old.Name, func(f found, name string) int { return strings.Compare(f.name, name) }); ok {
-			pairs = append(pairs, pair{old, &files[i]})
+	return slices.DeleteFunc(roots, func(r *root) bool { return r.Path == "" })
+}
+
+func (p *plan) addRoot(c *collection, r *root) *root {
+	r.collection, c.Roots = c, append(c.Roots, r)
+	p.rootsByPath[r.Path] = append(p.rootsByPath[r.Path], r)
+	return r
+}
+
+// rootAround returns the innermost root that is path or holds it, and the path under it.
+// Of two collections with that root, it prefers the one named.
+func (p *plan) rootAround(path, collection string) (*root, string) {
+	for at := path; ; at = filepath.Dir(at) {
+		var best *root
+		for _, r := range p.rootsByPath[at] {
+			if (r.IsDir || at == path) && (best == nil || r.collection.Name == collection) {
+				best = r
+			}
+		}
+		if best != nil || at == filepath.Dir(at) {
+			name, _ := under(at, path)
+			return best, name
 		}
 	}
-	if len(pairs) == 0 || !isGone(r.Path) {
+}
+
+// knownSpelling writes path by way of a known root's folder, if it leads through that folder
+// under another name: by a junction, a bind mount, or other letter case on a disk that ignores it.
+func (p *plan) knownSpelling(path string) string {
+	if p.folders == nil {
+		p.folders = map[string]os.FileInfo{}
+		for _, r := range p.rootsInScope() {
+			if _, seen := p.folders[r.folder()]; !seen {
+				p.folders[r.folder()], _ = os.Stat(r.folder())
+			}
+		}
+	}
+	for at := path; at != filepath.Dir(at); at = filepath.Dir(at) {
+		info, err := os.Stat(at)
+		if err != nil || !info.IsDir() {
+			continue
+		}
+		for folder, known := range p.folders {
+			if folder != at && os.SameFile(info, known) {
+				rest, _ := under(at, path)
+				return filepath.Join(folder, filepath.FromSlash(rest))
+			}
+		}
+	}
+	return path
+}
+
+// hasMoved reports whether a root has vanished, and the input holds most of its files
+// unchanged and under the same names, both by number and by size.
+func hasMoved(ctx context.Context, r *root, in input, files []found) (bool, error) {
+	if r.IsDir != in.isDir || len(r.Files) == 0 || 2*len(files) <= len(r.Files) {
 		return false, nil
 	}
-	var matches, matchingBytes atomic.Int64
-	err := parallel.Each(ctx, len(pairs), func(_, i int) error {
-		if old, now := pairs[i].old, pairs[i].now; now.err == nil && now.stamp.Size == old.Stamp.Size {
-			if hash, err := hashFile(ctx, now.path); err == nil && hash == old.Hash {
-				matches.Add(1)
-				matchingBytes.Add(old.Stamp.Size)
-			}
+	var alike []*found
+	for i, f := range files {
+		if old := r.file(f.Name); old != nil && f.Err == nil && old.Stamp.Size == f.stamp.Size {
+			alike = append(alike, &files[i])
+		}
+	}
+	if 2*len(alike) <= len(r.Files) || !r.hasVanished() {
+		return false, nil
+	}
+	var same, sameBytes atomic.Int64
+	err := parallel.Each(ctx, len(alike), func(_, i int) error {
+		if hash, err := hashFile(ctx, alike[i].Path); err == nil && hash == r.file(alike[i].Name).Hash {
+			same.Add(1)
+			sameBytes.Add(alike[i].stamp.Size)
 		}
 		return nil
 	})
@@ -111,6 +143,17 @@ func hasMoved(ctx context.Context, r *root, in input, files []found, sameName bo
 	for _, old := range r.Files {
 		bytes += old.Stamp.Size
 	}
-	n := int(matches.Load())
-	return 2*n > len(r.Files) && 2*matchingBytes.Load() >= bytes || sameName && n == len(pairs), err
+	return 2*int(same.Load()) > len(r.Files) && 2*sameBytes.Load() >= bytes, err
+}
+
+// takeOver gives a new root the options of the one that moved, and its records of the
+// files that came along. The rest stay behind, since they may be on a disk that is unplugged.
+func (r *root) takeOver(old *root, files []found) {
+	r.Options = old.Options
+	for _, f := range files {
+		if record := old.file(f.Name); record != nil {
+			r.add(record)
+		}
+	}
+	old.Files, old.byName = slices.DeleteFunc(old.Files, func(f *file) bool { return f.root == r }), nil
 }

@@ -22,8 +22,8 @@ type stamp struct {
 	Settled           bool  // false if a later edit could still get the same times
 }
 
-func stampOf(info fs.FileInfo, now time.Time) stamp {
-	s := stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Changed: changeTime(info)}
+func stampOf(path string, info fs.FileInfo, now time.Time) stamp {
+	s := stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Changed: changeTime(path, info)}
 	tick := 20 * time.Millisecond
 	if s.Changed%int64(time.Second) == 0 {
 		tick = 2 * time.Second // FAT and other coarse clocks

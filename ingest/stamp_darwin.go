@@ -5,4 +5,6 @@ import (
 	"syscall"
 )
 
-func changeTime(info fs.FileInfo) int64 { return info.Sys().(*syscall.Stat_t).Ctimespec.Nano() }
+func changeTime(_ string, info fs.FileInfo) int64 {
+	return info.Sys().(*syscall.Stat_t).Ctimespec.Nano()
+}

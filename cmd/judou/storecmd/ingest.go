@@ -87,7 +87,7 @@ empty value, or =false, to forget it.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			c.Reads(paths...)
 			req.Paths = paths
-			return c.Table([]string{"added", "replaced", "unchanged", "removed", "skipped", "chars"}, func(t *output.Table) error {
+			return c.Table([]string{"added", "replaced", "unchanged", "removed", "skipped", "chars", "missing"}, func(t *output.Table) error {
 				bar := c.Progress("ingesting")
 				req.Progress = bar.Update
 				s, err := ingest.Files(cmd.Context(), c.Store(), req)
@@ -95,7 +95,7 @@ empty value, or =false, to forget it.`,
 					return err
 				}
 				NoteSummary(c, s)
-				return t.Int(s.Added).Int(s.Replaced).Int(s.Unchanged).Int(s.Removed).Int(s.Skipped).Int(s.Chars).End()
+				return t.Int(s.Added).Int(s.Replaced).Int(s.Unchanged).Int(s.Removed).Int(s.Skipped).Int(s.Chars).Int(s.Missing).End()
 			})
 		},
 	}

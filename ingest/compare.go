@@ -1,0 +1,174 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"judou/index"
+	"judou/internal/message"
+	"judou/internal/parallel"
+	"judou/internal/source"
+)
+
+// compare sorts the files that were found into those to read and those that are unchanged.
+func (p *plan) compare(ctx context.Context) error {
+	changed := make([]bool, len(p.found))
+	err := parallel.Each(ctx, len(p.found), func(_, i int) (err error) {
+		if p.found[i].Err == nil {
+			changed[i], err = p.found[i].hasChanged(ctx)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for i, j := range p.found {
+		switch {
+		case j.Err != nil && !j.inFolder:
+			return source.Problem{File: j.shown, Err: source.Reason(j.Err)}
+		case j.Err != nil:
+			p.skip(j.shown, j.Err)
+		case changed[i]:
+			p.jobs = append(p.jobs, j)
+		default:
+			p.keep(j)
+		}
+	}
+	return nil
+}
+
+// hasChanged reports whether the file must be read. If it cannot tell, it sets j.Err.
+func (j *job) hasChanged(ctx context.Context) (bool, error) {
+	original := j.original
+	if original == nil {
+		return true, nil
+	}
+	same := original.Stamp.Size == j.stamp.Size
+	if same && (j.known == nil || !j.known.Stamp.vouchesFor(j.stamp)) {
+		var hash index.Hash
+		if hash, j.Err = hashFile(ctx, j.Path); j.Err != nil {
+			return false, ctx.Err()
+		}
+		same = hash == original.Hash
+	}
+	// Another root's file gives way only to what was its copy, once it is gone or changed alike.
+	if !same && j.known != original && (j.known == nil || !original.isGone()) && !sameContent(ctx, original.path(), j.Path) {
+		if original.isGone() {
+			return false, message.Errorf("%s would be named %s, which is the name of another text in the store, whose file is gone; "+
+				"give this one another {param collection}, or first run `{op remove} %[2]s`", j.shown, j.source)
+		}
+		return false, j.clash(original.path())
+	}
+	return !same || original.Options != j.fingerprint, nil
+}
+
+func sameContent(ctx context.Context, a, b string) bool {
+	hashA, errA := hashFile(ctx, a)
+	hashB, errB := hashFile(ctx, b)
+	return errA == nil && errB == nil && hashA == hashB
+}
+
+func (j *job) clash(other string) error {
+	return message.Errorf("%s and %s are different files, but both would be named %s; give this one another {param collection}, or first run `{op remove} %[3]s`",
+		other, j.shown, j.source)
+}
+
+// keep notes a file whose documents the store has, from here or from another root.
+func (p *plan) keep(j *job) {
+	original := j.original
+	p.summary.Unchanged += original.Documents
+	p.summary.Skipped += int64(len(original.Duplicates))
+	if original.NotText != "" {
+		p.skip(j.shown, errors.New(original.NotText))
+	}
+	if j.known != original && original.isGone() {
+		moved := *original
+		p.record(j, &moved)
+		return
+	}
+	for _, at := range append([]*job{j}, j.copies...) {
+		p.recordCopy(at, original.Hash)
+	}
+}
+
+// record makes f the ledger's record of the job's file, and the holder of its documents.
+func (p *plan) record(j *job, f *file) {
+	f.Name, f.Stamp, f.Target, f.Own, f.Label = j.Name, j.stamp, j.target, nil, ""
+	f.Seen, f.met = sightings{Added: p.ledger.Ingests}, true
+	if j.Label != j.Name {
+		f.Label = j.Label
+	}
+	if !f.IsCopy && j.root.Path != "" && j.fingerprint != j.root.Options.fingerprint() {
+		f.Own = &j.options
+	}
+	for _, old := range []*file{j.known, j.original, j.predecessor} {
+		if old != nil && !f.IsCopy {
+			old.forgotten, f.Seen.Added = true, min(f.Seen.Added, old.Seen.Added)
+		}
+	}
+	if j.known != nil {
+		f.Seen = j.known.Seen
+	}
+	j.root.add(f)
+	p.ledgerChanged = true
+	for _, at := range j.copies {
+		if at.known != nil {
+			at.known.forgotten = true
+		}
+		at.known = nil
+		p.recordCopy(at, f.Hash)
+	}
+}
+
+// recordCopy refreshes the record of an unchanged file, or notes the file as a copy if it has none.
+func (p *plan) recordCopy(j *job, hash index.Hash) {
+	switch {
+	case j.known == nil:
+		p.record(j, &file{Hash: hash, IsCopy: true})
+	case j.root.Path != "" && (j.known.Stamp != j.stamp || j.known.Target != j.target):
+		j.known.Stamp, j.known.Target, p.ledgerChanged = j.stamp, j.target, true
+	}
+}
+
+// findPredecessors pairs each new file with one that is gone and had the same bytes.
+// That is a file that was renamed or moved, and its text must not count twice.
+func (p *plan) findPredecessors(ctx context.Context) error {
+	bySize := map[int64][]*job{}
+	for _, j := range p.jobs {
+		if cmp.Or(j.original, j.predecessor) == nil && j.root.Path != "" {
+			bySize[j.stamp.Size] = append(bySize[j.stamp.Size], j)
+		}
+	}
+	if len(bySize) == 0 {
+		return nil
+	}
+	alike := slices.DeleteFunc(filesOf(p.scope()...), func(f *file) bool { return f.met || bySize[f.Stamp.Size] == nil })
+	gone, err := goneOriginals(ctx, alike)
+	if err != nil {
+		return err
+	}
+	var candidates []*job
+	byHash := map[index.Hash][]*file{}
+	for _, f := range gone {
+		if p.bySource[f.source()] == nil {
+			byHash[f.Hash], candidates = append(byHash[f.Hash], f), append(candidates, bySize[f.Stamp.Size]...)
+			delete(bySize, f.Stamp.Size)
+		}
+	}
+	hashes := make([]index.Hash, len(candidates))
+	err = parallel.Each(ctx, len(candidates), func(_, i int) error {
+		hashes[i], _ = hashFile(ctx, candidates[i].Path) // reading it reports a failure
+		return nil
+	})
+	for i, j := range candidates {
+		if old := byHash[hashes[i]]; len(old) > 0 && err == nil {
+			j.predecessor, old[0].met, byHash[hashes[i]] = old[0], true, old[1:]
+			if old[0].options().fingerprint() != (Options{}).fingerprint() && j.fingerprint == p.request.options(Options{}).fingerprint() {
+				j.reading, err = p.readingFor(j.root, old[0])
+			}
+		}
+	}
+	return err
+}
