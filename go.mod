@@ -10,6 +10,7 @@ require (
 	github.com/creack/pty v1.1.24
 	github.com/edsrzf/mmap-go v1.2.0
 	github.com/go-json-experiment/json v1.27.2
+	github.com/gogs/chardet v0.0.0-20211120154057-b7413eaefb8f
 	github.com/klauspost/compress v1.21.0
 	github.com/mattn/go-runewidth v0.0.34
 	github.com/peterh/liner v1.2.3
@@ -20,7 +21,6 @@ require (
 	github.com/spf13/pflag v1.1.0
 	github.com/ulikunitz/xz v0.5.18
 	github.com/vmihailenco/msgpack/v5 v5.4.1
-	github.com/wlynxg/chardet v1.0.5
 	github.com/zeebo/xxh3 v1.2.1
 	go.etcd.io/bbolt v1.5.0
 	golang.org/x/net v0.65.0

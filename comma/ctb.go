@@ -10,11 +10,13 @@ import (
 )
 
 // FileIDs are numbers of Chinese Treebank files, sorted: 1 for chtb_0001.fid.
+// Not promised.
 type FileIDs []int
 
 const maxFileID = 99_999
 
 // ParseFileIDs reads a list such as "1-40, 901-931, 1018".
+// Not promised.
 func ParseFileIDs(list string) (FileIDs, error) {
 	var ids FileIDs
 	list = strings.NewReplacer("，", ",", "–", "-", " - ", "-", " -", "-", "- ", "-").Replace(list)
@@ -59,6 +61,7 @@ func (ids FileIDs) has(id int) bool {
 }
 
 // A Split divides a Chinese Treebank by file.
+// Not promised.
 type Split struct{ Train, Dev, Test FileIDs }
 
 // PaperSplit returns the split of the paper's Table 3.
@@ -66,6 +69,7 @@ type Split struct{ Train, Dev, Test FileIDs }
 // The table gives 1037-1043 to training and 1036-1044 to the test. The training
 // list skips exactly 1036 and 1044, as it skips every other test file, so the
 // test range is read as those two files, and no file is in both.
+// Not promised.
 func PaperSplit() Split {
 	ids := func(list string) FileIDs {
 		parsed, _ := ParseFileIDs(list)

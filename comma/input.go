@@ -2,26 +2,27 @@ package comma
 
 import (
 	"bufio"
-	"compress/gzip"
+	"bytes"
+	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"iter"
-	"os"
-	"path/filepath"
-	"strings"
+	"regexp"
+	"slices"
+	"sync"
 
 	"judou/comma/tree"
-	"judou/internal/textenc"
+	"judou/internal/message"
+	"judou/internal/source"
 )
 
-// An Input names files of trees, in any encoding, plain or gzipped.
+// An Input names files of trees, in any encoding, plain, compressed or in archives.
 type Input struct {
 	Paths    []string          // files and folders; "-" is Stdin
 	Stdin    io.Reader         // needed only for "-"
 	Encoding string            // empty to recognise it
-	Warn     func(note string) // if not nil, hears of broken bytes
+	Note     func(note error)  // if not nil, hears of broken bytes and skipped files
+	Warn     func(note string) // like Note
 }
 
 // A Place says where a sentence was read.
@@ -38,112 +39,138 @@ type Parsed struct {
 }
 
 // KBest reads the input as a parser's output.
+// Not promised.
 func (in Input) KBest() iter.Seq2[Parsed, error] { return in.sentences(tree.ReadKBest) }
+
+// errStopped ends the reading when a loop over it has ended.
+var errStopped = errors.New("stopped")
 
 func (in Input) sentences(read func(io.Reader, string) iter.Seq2[tree.Sentence, error]) iter.Seq2[Parsed, error] {
 	return func(yield func(Parsed, error) bool) {
-		files, err := in.Files()
-		number, stopped := 0, false
-		for i := 0; i < len(files) && err == nil && !stopped; i++ {
-			err = in.withText(files[i], func(text io.Reader, name string) error {
-				for sentence, err := range read(text, name) {
-					if err != nil {
-						return err
-					}
-					if stopped = !yield(Parsed{Place{name, sentence.Line, number}, sentence.Parses}, nil); stopped {
-						break
-					}
-					number++
+		number := 0
+		use := func(text io.Reader, name string) error {
+			for sentence, err := range read(text, name) {
+				if err != nil {
+					return err
 				}
-				return nil
-			})
+				if !yield(Parsed{Place{name, sentence.Line, number}, sentence.Parses}, nil) {
+					return errStopped
+				}
+				number++
+			}
+			return nil
 		}
-		if err != nil {
+		files, err := in.Files()
+		for i := 0; i < len(files) && err == nil; i++ {
+			err = in.withText(files[i], use)
+			if errors.Is(err, source.ErrNotText) && !slices.Contains(in.Paths, files[i]) {
+				in.note("skipped %w", err)
+				err = nil
+			}
+		}
+		if err != nil && !errors.Is(err, errStopped) {
 			yield(Parsed{}, err)
 		}
 	}
 }
 
-// Files lists the input's files. A folder gives those under it, by name; if it
-// is a Chinese Treebank, only one file of trees for each id.
+func (in Input) note(format string, args ...any) {
+	if in.Note != nil {
+		in.Note(message.Note(format, args...))
+	} else if in.Warn != nil {
+		in.Warn(message.Note(format, args...).Error())
+	}
+}
+
+func (in Input) reader() *source.Reader {
+	return &source.Reader{Encoding: in.Encoding, Skip: func(p source.Problem) { in.note("skipped %w", p) }}
+}
+
+// Files lists the input's files. A folder gives those under it, by name. If it is
+// a Chinese Treebank, it gives one file for each id, then any others that hold trees.
+// Not promised.
 func (in Input) Files() ([]string, error) {
 	var files []string
 	for _, path := range in.Paths {
-		if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
-			files = append(files, path) // opening it will say what is wrong
-			continue
-		}
-		found, err := filesUnder(path)
+		listed, err := in.reader().List(context.Background(), path)
 		if err != nil {
 			return nil, err
 		}
-		if treebank := treebankFiles(found); len(treebank) > 0 {
-			found = treebank
+		var found []string
+		for _, f := range listed {
+			found = append(found, f.Path)
 		}
-		if len(found) == 0 {
-			return nil, fmt.Errorf("%s: the folder holds no files", path)
+		if treebank := treebankFiles(found); len(treebank) > 0 {
+			others := slices.DeleteFunc(found, func(file string) bool { return fileID(file) >= 0 || !in.startsWithTree(file) })
+			found = append(treebank, others...)
 		}
 		files = append(files, found...)
 	}
 	return files, nil
 }
 
-func filesUnder(dir string) (files []string, err error) {
-	err = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		hidden := err == nil && path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX")
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s: %w", dir, err)
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case !hidden && !entry.IsDir():
-			files = append(files, filepath.Join(dir, filepath.FromSlash(path)))
-		}
-		return nil
-	})
-	return files, err
-}
-
-// withText calls use with a file's text in UTF-8, and its name for messages.
+// withText calls use with each text in a file, and its name for messages.
 func (in Input) withText(path string, use func(text io.Reader, name string) error) error {
-	name, source := "standard input", in.Stdin
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return err
+	var first source.Problem
+	problems := 0
+	r := in.reader()
+	r.Text = func(text *source.Text) error { return use(text, text.Name) }
+	r.Note = func(p source.Problem) {
+		if problems == 0 {
+			first = p
 		}
-		defer f.Close()
-		name, source = path, f
+		problems++
 	}
-	if source == nil {
-		return errors.New("there is no standard input to read")
+	err := r.ReadFile(context.Background(), source.File{Path: path, Label: path}, in.Stdin)
+	if problems > 1 {
+		in.note("%w, and %d more like that", first, problems-1)
+	} else if problems == 1 {
+		in.note("%w", first)
 	}
-	buffered := bufio.NewReader(source)
-	source = buffered
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		unzipped, err := gzip.NewReader(buffered)
-		if err != nil {
-			return named(err, name)
-		}
-		source = unzipped
-	}
-	text, err := textenc.NewReader(source, name, in.Encoding, false)
-	if err != nil {
-		return named(err, name)
-	}
-	if err := use(text, name); err != nil {
-		return named(err, name)
-	}
-	if lines, total := text.Repaired(); total > 0 && in.Warn != nil {
-		in.Warn(fmt.Sprintf("%s:%d: bytes that are not %s were replaced, on %d lines in all", name, lines[0], text.Encoding(), total))
-	}
-	return nil
+	return err
 }
 
-// named adds the file's name to an error that lacks it, as those of gzip do.
-func named(err error, name string) error {
-	if strings.Contains(err.Error(), name) {
-		return err
+// treeStart matches the first line of a tree, after any scores.
+var treeStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([-+]?([\d.eE+-]+|Infinity|NaN)\s+)*\(\s*($|\(\s*(\)\s*\)|[A-Z(]|$)|[A-Z][^\s()]*\s*($|\(\s*[A-Z])|[A-Z]+\s+[^\s()]+\)$)`)
+})
+
+// HoldsTrees reports whether the first file starts as trees or K-best lists do,
+// and not as raw text. It reads no more of Stdin than it must, and puts that back.
+// Not promised.
+func (in *Input) HoldsTrees() (bool, error) {
+	files, err := Input{Paths: in.Paths, Encoding: in.Encoding}.Files()
+	if err != nil || len(files) == 0 || len(treebankFiles(files[:1])) > 0 {
+		return err == nil, err
 	}
-	return fmt.Errorf("%s: %w", name, err)
+	probe := *in
+	if file, ok := in.Stdin.(io.Seeker); ok && files[0] == "-" {
+		// A file that is rewound is still known as one, and not taken for a pipe.
+		if at, err := file.Seek(0, io.SeekCurrent); err == nil && source.IsComplete(in.Stdin) {
+			holds := in.startsWithTree("-")
+			_, err = file.Seek(at, io.SeekStart)
+			return holds, err
+		}
+	}
+	if in.Stdin != nil && files[0] == "-" {
+		var seen bytes.Buffer
+		probe.Stdin, in.Stdin = io.TeeReader(in.Stdin, &seen), io.MultiReader(&seen, in.Stdin)
+	}
+	return probe.startsWithTree(files[0]), nil
+}
+
+// startsWithTree is false for a file that cannot be read; its next reader will say why.
+func (in Input) startsWithTree(path string) (starts bool) {
+	_ = Input{Stdin: in.Stdin, Encoding: in.Encoding}.withText(path, func(text io.Reader, _ string) error {
+		lines := bufio.NewReader(io.LimitReader(text, 64<<10))
+		for {
+			line, err := lines.ReadBytes('\n')
+			line = bytes.TrimSpace(line)
+			if err != nil || len(line) > 0 && line[0] != '<' && line[0] != '#' {
+				starts = treeStart().Match(line)
+				return errStopped
+			}
+		}
+	})
+	return starts
 }

@@ -44,7 +44,7 @@ func (t target) linked(ctx context.Context, root string) (map[string]*module, er
 }
 
 var (
-	licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying)([-._].*)?$`)
+	licenceName = regexp.MustCompile(`(?i)^((un|icu-)?licen[cs]e|copying)([-._].*)?$`)
 	noticeName  = regexp.MustCompile(`(?i)^(notice|patents|authors|third_party_licenses)(\.txt|\.md)?$`)
 )
 

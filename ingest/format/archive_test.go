@@ -11,7 +11,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -117,22 +116,18 @@ func TestLargeZip(t *testing.T) {
 	same(t, "from a file", g.texts(), sentence)
 }
 
-func TestContainerLimits(t *testing.T) {
+func TestNestingLimit(t *testing.T) {
 	content := sentence
-	for range maxLayers {
+	for range 8 {
 		content = gzipped(content)
 	}
 	read(t, "a", content, Options{})
 	wantError(t, "a", zipped("a", content), Options{}, "limit of 8 layers")
+}
 
-	lower(t, &freeExpansion, 1<<20)
-	repeated := strings.Repeat("好\n", 2<<20)
-	for _, bomb := range []string{gzipped(repeated), zipped("a", repeated), gzipped(tarred("a", strings.Repeat("\x00", 8<<20)))} {
-		_, err := Read(t.Context(), strings.NewReader(bomb), "a", Options{}, discard{})
-		if err == nil || !strings.Contains(err.Error(), "expands past the limit") {
-			t.Errorf("got %v", err)
-		}
-	}
+func TestMembersWithNamesThatAreNotUTF8StayApart(t *testing.T) {
+	g, account := read(t, "a.tar", tarred("\xfe.txt", "甲", "\xff.txt", "乙"), Options{})
+	same(t, "members", []any{g.docs[0].Suffix, g.docs[1].Suffix, account.ProblemCount}, []any{"!%FE.txt", "!%FF.txt", 0})
 }
 
 const wordDocument = `<?xml version="1.0"?><w:document xmlns:w="w"><w:body>

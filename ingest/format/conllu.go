@@ -48,7 +48,7 @@ func readCoNLLU(in *input) error {
 		}
 		columns, ok := conlluColumns(text)
 		if !ok {
-			return in.flaw(line, "not the ten columns of a CoNLL-U token", "the line is left out")
+			return in.leaveOut(line, "not the ten columns of a CoNLL-U token")
 		}
 		id, form, universal, tag := columns[0], columns[1], columns[3], columns[4]
 		if slices.Contains(id, '-') || slices.Contains(id, '.') { // a range of words, or an empty node

@@ -81,7 +81,7 @@ func readTable(in *input) error {
 		return err
 	}
 	if t.title > 0 {
-		in.note(t.title, "what stands above the header at line %d is left out", t.header)
+		in.account.Note(in.Problem(t.title, "what stands above the header at line %d is left out", t.header))
 	}
 	paths := make([][]byte, len(t.names)) // nil for the columns that are not selected
 	for i, name := range t.names {
@@ -101,7 +101,7 @@ func readTable(in *input) error {
 		}
 		if len(cells) > len(paths) {
 			if r.textIndex(paths[last]) < 0 {
-				return in.errorf(rows.Line, "the row has %d cells, not %d; put quotes around a cell that holds %q", len(cells), len(paths), t.separator)
+				return in.Errorf(rows.Line, "the row has %d cells, not %d; put quotes around a cell that holds %q", len(cells), len(paths), t.separator)
 			}
 			// In the last column, an unquoted separator can only be text.
 			cells = append(cells[:last], bytes.Join(cells[last:], []byte(t.separator)))

@@ -2,29 +2,29 @@ package format
 
 import (
 	"bytes"
-	"io"
+
+	"judou/internal/source"
 )
 
 const docxName = "docx"
 
-// readDOCX reads the body of a Word file from its word/document.xml. Its
-// paragraphs are its lines.
-func (j *job) readDOCX(f file, r io.Reader, depth int) error {
-	l, err := j.meter.open(r, "zip", depth)
-	if err != nil {
-		return f.wrap(err)
+func (j *job) readOffice(z *source.Zip) error {
+	if !z.Has(source.WordPart) {
+		return z.Errorf(0, "%w: save a workbook as CSV, and slides as text", ErrNotText)
 	}
-	in, err := j.open(f, l, "utf-8")
-	if err != nil {
-		return err
-	}
-	return in.read(docxName, func(in *input) error {
-		return in.document("", nil, func() error {
-			if err := in.scanXML(&docx{in: in, paragraph: 1}, false); err != nil {
-				return err
-			}
-			return in.out.endOpenLine()
-		})
+	return z.ReadPart(source.WordPart, func(text *source.Text) error {
+		in := &input{job: j, Place: text.Place, text: text}
+		return in.read(docxName, readDOCX)
+	})
+}
+
+// readDOCX reads the body of a Word file. Its paragraphs are its lines.
+func readDOCX(in *input) error {
+	return in.document("", nil, func() error {
+		if err := in.scanXML(&docx{in: in, paragraph: 1}, false); err != nil {
+			return err
+		}
+		return in.out.endOpenLine()
 	})
 }
 

@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"judou/internal/message"
 )
 
 // A survey lists the fields seen at the start of a file of records, by their
 // dotted paths, with the number of Han characters in each.
 type survey struct {
-	paths []string
-	han   map[string]int
+	paths  []string
+	han    map[string]int
+	arrays []string // the paths of JSON arrays
 	// record is the XML element that the paths start from. Users may name it too.
 	record string
 }
@@ -107,7 +110,7 @@ func (s *survey) resolve(typed string) (string, error) {
 		}
 	}
 	if len(found) > 1 {
-		return "", fmt.Errorf("the field %q could be any of %s; give its whole path", typed, list(found))
+		return "", message.Errorf("the field %q could be any of %s; give its whole path", typed, list(found))
 	}
 	return append(found, typed)[0], nil
 }
@@ -140,7 +143,7 @@ func (in *input) selectFields(s *survey) (selection, error) {
 		}
 		path, ok := s.textField()
 		if !ok {
-			return sel, in.wrap(s.unclear())
+			return sel, Problem{File: in.Name, Err: s.unclear()}
 		}
 		sel.text = []string{path}
 		if others := slices.DeleteFunc(s.byHan(), func(p string) bool { return p == path || s.han[p]*50 < s.han[path] }); len(others) > 0 && s.hasHan() {
@@ -154,15 +157,15 @@ func (in *input) selectFields(s *survey) (selection, error) {
 		}
 	}
 	if failed != nil {
-		return sel, in.wrap(failed)
+		return sel, Problem{File: in.Name, Err: failed}
 	}
 	return sel, nil
 }
 
 func (s *survey) unclear() error {
 	if !s.hasHan() {
-		return fmt.Errorf("%w: no field of its first records holds Chinese; --field reads one anyway", ErrNotText)
+		return message.Errorf("%w: no field of its first records holds Chinese; {param field} reads one anyway", ErrNotText)
 	}
 	candidates := slices.DeleteFunc(s.byHan(), func(path string) bool { return s.han[path] == 0 })
-	return fmt.Errorf("several fields could be the text; pass --field with one of: %s", list(candidates))
+	return message.Errorf("several fields could be the text; pass {param field} with one of: %s", list(candidates))
 }

@@ -6,7 +6,6 @@ import (
 
 	"judou/internal/passage"
 	"judou/internal/source"
-	"judou/internal/textenc"
 )
 
 // These types carry a document's text and annotation to a [Sink].
@@ -34,6 +33,7 @@ type Options struct {
 
 // A Document describes one text of a file.
 type Document struct {
+	File string // the file's name, or "-" for standard input
 	// Suffix tells the documents of one file apart: "" for the file itself,
 	// "!member" in an archive, "#record" in a file of records, or both.
 	Suffix   string
@@ -96,4 +96,4 @@ func appendListed(list []Problem, more ...Problem) []Problem {
 
 // ErrNotText is wrapped by the error for a file that holds no text. Such an
 // error comes before any call to the Sink.
-var ErrNotText = textenc.ErrNotText
+var ErrNotText = source.ErrNotText

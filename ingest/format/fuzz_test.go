@@ -15,7 +15,6 @@ func FuzzRead(f *testing.F) {
 		f.Add(content, uint8(0), uint8(0), "")
 	}
 	lower(f, &passageSize, 64)
-	lower(f, &freeExpansion, 1<<20)
 	formats := append([]string{"auto"}, Names()...)
 	f.Fuzz(func(t *testing.T, content string, format, flags uint8, field string) {
 		opts := Options{

@@ -3,11 +3,10 @@ package format
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
-	"judou/internal/textenc"
+	"judou/internal/source"
 )
 
 // Limits that tests lower.
@@ -31,22 +30,27 @@ var newline = []byte{'\n'}
 // whole lines or as an io.Reader.
 type input struct {
 	*job
-	file
+	source.Place
 	format string
-	text   *textenc.Reader
+	live   bool // each line is passed on as it arrives
+	text   *source.Text
 	unread []byte // a part of job.buffer
 	err    error  // of text, once it has given one
 }
 
-// fill reads until size bytes are unread or the text ends.
+// fill reads until size bytes are unread, or a line of live text, or the text ends.
 func (in *input) fill(size int) {
-	if len(in.unread) >= size || in.err != nil {
+	in.fillUntil(size, func(text []byte, from int) bool { return in.live && bytes.IndexByte(text[from:], '\n') >= 0 })
+}
+
+// fillUntil also stops once enough approves of the text, which is new at from.
+func (in *input) fillUntil(size int, enough func(text []byte, from int) bool) {
+	if len(in.unread) >= size || in.err != nil || enough(in.unread, 0) {
 		return
 	}
 	// One more byte leaves room for a last line end.
 	in.buffer = append(slices.Grow(in.buffer[:0], size+1), in.unread...)
-	for len(in.buffer) < size && in.err == nil {
-		var n int
+	for n := 0; len(in.buffer) < size && in.err == nil && !enough(in.buffer, len(in.buffer)-n); {
 		n, in.err = in.text.Read(in.buffer[len(in.buffer):size])
 		in.buffer = in.buffer[:len(in.buffer)+n]
 	}
@@ -122,7 +126,7 @@ func (in *input) eachLine(do func(text []byte, line int) error) error {
 
 // document delivers what write puts in the writer as one document.
 func (in *input) document(record string, meta map[string]string, write func() error) error {
-	doc := Document{Suffix: in.suffix + record, Format: in.format, Encoding: in.text.Encoding(), Meta: meta}
+	doc := Document{File: in.File, Suffix: in.Member + record, Format: in.format, Encoding: in.text.Encoding(), Meta: meta}
 	return in.out.document(doc, write)
 }
 
@@ -131,23 +135,19 @@ func (in *input) lineDocument(write func(text []byte, line int) error) error {
 	return in.document("", nil, func() error { return in.eachLine(write) })
 }
 
-func (in *input) errorf(line int, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", in.name, line, fmt.Errorf(format, args...))
-}
-
 func (in *input) tooLong(line int, what string) error {
-	return in.errorf(line, "a %s is longer than the limit of %d MiB; split it", what, maxLine>>20)
+	return in.Errorf(line, "a %s is longer than the limit of %d MiB; split it", what, maxLine>>20)
 }
 
-// flaw notes something that the reader can work around, or refuses it if strict.
-func (in *input) flaw(line int, what, remedy string) error {
+// leaveOut notes a part of the text that cannot be read, or refuses it if strict.
+func (in *input) leaveOut(line int, format string, args ...any) error {
 	if in.options.Strict {
-		return in.errorf(line, "%s; correct it, or leave out --strict", what)
+		return in.Errorf(line, format+"; correct it, or leave out {param strict}", args...)
 	}
-	in.note(line, "%s; %s", what, remedy)
+	in.account.Note(in.Problem(line, format+"; it is left out", args...))
 	return nil
 }
 
 func (in *input) tooDeep(line int) error {
-	return in.errorf(line, "nested deeper than the limit of %d levels", maxDepth)
+	return in.Errorf(line, "nested deeper than the limit of %d levels", maxDepth)
 }

@@ -40,12 +40,24 @@ func isJSONLines(in *input) bool {
 	}
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(in.unread), newline)
 	extension := in.extension()
-	return extension == "jsonl" || extension == "ndjson" || len(rest) > 0 && newJSONDecoder(bytes.NewReader(first)).SkipValue() == nil
+	return extension == "jsonl" || extension == "ndjson" || len(rest) > 0 && isWholeJSON(first)
 }
+
+func isWholeJSON(line []byte) bool { return newJSONDecoder(bytes.NewReader(line)).SkipValue() == nil }
 
 func surveyJSON(in *input) (*survey, error) {
 	s := &survey{}
-	w := in.newJSONWalker(bytes.NewReader(in.unread))
+	sample := in.unread
+	if in.live { // however much more has arrived
+		sample = firstLine(sample)
+	}
+	w := in.newJSONWalker(bytes.NewReader(sample))
+	w.item = func() error {
+		if !slices.Contains(s.arrays, string(w.path)) && len(s.arrays) < maxSurveyed {
+			s.arrays = append(s.arrays, string(w.path))
+		}
+		return w.walk()
+	}
 	w.scalar = func(path, value []byte, _ int) error {
 		s.add(path, value)
 		return nil
@@ -143,7 +155,7 @@ func (j *jsonItems) walkItem() error {
 	for i, path := range j.labelPaths {
 		if path != "" && item.labels[i] == "" && !isInside(path) {
 			if j.size += len(item.text) + 200; j.size > maxLine {
-				return j.errorf(item.line, "%q does not come before the records, and they pass the limit of %d MiB", path, maxLine>>20)
+				return j.Errorf(item.line, "%q does not come before the records, and they pass the limit of %d MiB", path, maxLine>>20)
 			}
 			j.waiting = append(j.waiting, item)
 			return nil

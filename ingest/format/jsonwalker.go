@@ -129,8 +129,8 @@ func (w *jsonWalker) explain(err error) error {
 	}
 	unread := w.decoder.UnreadBuffer()
 	at := min(max(syntax.ByteOffset-w.decoder.InputOffset(), 0), int64(len(bytes.TrimRight(unread, "\n"))))
-	return w.in.errorf(w.line()+bytes.Count(unread[:at], newline),
-		"not valid JSON: %w; correct it, or pass --input-format text", syntax.Err)
+	return w.in.Errorf(w.line()+bytes.Count(unread[:at], newline),
+		"not valid JSON: %w; correct it, or pass {param input-format} text", syntax.Err)
 }
 
 // eachValue calls walk at each top-level value.

@@ -141,7 +141,7 @@ func readLabelled(in *input) error {
 			}
 		})
 		if !wellFormed && text[0] != '#' {
-			if err := in.flaw(line, "a character lacks its label, such as B-PER or O", "it is left out"); err != nil {
+			if err := in.leaveOut(line, "a character lacks its label, such as B-PER or O"); err != nil {
 				return err
 			}
 		}

@@ -1,13 +1,13 @@
 package format
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"judou/internal/textenc"
+	"judou/internal/message"
+	"judou/internal/source"
 )
 
 // Validate returns an error that names the first option with a wrong value.
@@ -15,11 +15,11 @@ func (o Options) Validate() error {
 	if _, err := lookupFormat(o.Format); err != nil {
 		return err
 	}
-	if err := textenc.Check(o.Encoding); err != nil {
+	if err := source.CheckEncoding(o.Encoding); err != nil {
 		return err
 	}
 	if !slices.Contains([]string{"", "auto", "always", "never"}, o.Unwrap) {
-		return fmt.Errorf("unknown --unwrap %q; use auto, always or never", o.Unwrap)
+		return message.BadRequest("unknown {param unwrap} %q; use auto, always or never", o.Unwrap)
 	}
 	_, err := compileAll(o.DropLines)
 	return err
@@ -43,7 +43,7 @@ func compileAll(patterns []string) ([]*regexp.Regexp, error) {
 	for _, pattern := range patterns {
 		re, err := regexp.Compile(pattern)
 		if err != nil {
-			return nil, fmt.Errorf("--drop-lines %q: %w", pattern, err)
+			return nil, message.BadRequest("{param drop-lines} %q: %w", pattern, err)
 		}
 		regexps = append(regexps, re)
 	}
@@ -60,7 +60,7 @@ func lookupFormat(name string) (*textFormat, error) {
 	if f := formatNamed(key); f != nil {
 		return f, nil
 	}
-	return nil, fmt.Errorf("unknown --input-format %q; use one of auto, %s", name, strings.Join(Names(), ", "))
+	return nil, message.BadRequest("unknown {param input-format} %q; use one of auto, %s", name, strings.Join(Names(), ", "))
 }
 
 // Names lists the values of [Options.Format].

@@ -29,7 +29,7 @@ func TestEncodings(t *testing.T) {
 func TestOneLongLine(t *testing.T) {
 	text := "a" + strings.Repeat("江河", 500_000)
 	for _, encoding := range []string{"utf-8", "gb18030", "utf-16le"} {
-		if g, _ := read(t, "a.txt", encode(t, text, encoding), Options{}); g.texts() != text+"\n" {
+		if g, _ := read(t, "a.txt", encode(t, text, encoding), Options{Encoding: encoding}); g.texts() != text+"\n" {
 			t.Errorf("%s: the line has changed", encoding)
 		}
 	}
@@ -46,7 +46,7 @@ func TestBrokenBytes(t *testing.T) {
 	g, account := read(t, "a.txt", content, Options{})
 	same(t, "text", g.texts(), sentence+"我们\uFFFD看书。\n")
 	same(t, "problems", fmt.Sprint(account.Problems), "[a.txt:2: bytes that are not valid utf-8 became U+FFFD]")
-	wantError(t, "a.txt", content, Options{Strict: true}, "a.txt:2:", "--strict")
+	wantError(t, "a.txt", content, Options{Strict: true}, "a.txt:2:", "strict")
 }
 
 func TestNotText(t *testing.T) {
@@ -65,7 +65,7 @@ func TestEmptyFile(t *testing.T) {
 
 func TestValidate(t *testing.T) {
 	for flag, opts := range map[string]Options{
-		"--input-format": {Format: "pdf"}, "--encoding": {Encoding: "klingon"}, "--unwrap": {Unwrap: "yes"}, "--drop-lines": {DropLines: []string{"("}},
+		"input-format": {Format: "pdf"}, "encoding": {Encoding: "klingon"}, "unwrap": {Unwrap: "yes"}, "drop-lines": {DropLines: []string{"("}},
 	} {
 		wantError(t, "a.txt", sentence, opts, flag)
 	}

@@ -16,7 +16,7 @@ func (p *prose) joins() bool { return p.wrap.width > 0 || p.in.options.Unwrap ==
 
 // study looks for hard wraps in the text that comes next.
 func (p *prose) study(text []byte) {
-	if p.in.options.Unwrap != "never" {
+	if p.in.options.Unwrap != "never" && (!p.in.live || p.in.format != "text") {
 		if found := findWrapping(text); found.width > 0 {
 			p.wrap = found
 		}

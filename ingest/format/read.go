@@ -5,13 +5,12 @@ import (
 	"io"
 	"sync"
 
-	"judou/internal/message"
-	"judou/internal/textenc"
+	"judou/internal/source"
 )
 
 // A job is the state of one call to Read. Its buffers serve the next call too.
 type job struct {
-	meter   meter
+	ctx     context.Context
 	options Options
 	given   *textFormat // nil if the format is to be recognised
 	account Account
@@ -25,16 +24,31 @@ var jobPool = sync.Pool{New: func() any { return new(job) }}
 // is the file's path: it appears in messages, and its extension helps to
 // recognise the format. After an error, the last document may lack its End.
 func Read(ctx context.Context, r io.Reader, name string, opts Options, sink Sink) (Account, error) {
+	return run(ctx, opts, sink, func(files *source.Reader) error { return files.Read(ctx, r, name) })
+}
+
+// ReadPaths is like [Read] for files and folders. The path "-" is stdin.
+func ReadPaths(ctx context.Context, paths []string, stdin io.Reader, opts Options, sink Sink) (Account, error) {
+	return run(ctx, opts, sink, func(files *source.Reader) error { return files.ReadPaths(ctx, paths, stdin) })
+}
+
+func run(ctx context.Context, opts Options, sink Sink, read func(*source.Reader) error) (Account, error) {
 	if err := opts.Validate(); err != nil {
 		return Account{}, err
 	}
 	j := jobPool.Get().(*job)
 	defer j.release()
-	j.meter.ctx, j.options, j.out.sink = ctx, opts, sink
+	j.ctx, j.options, j.out.sink = ctx, opts, sink
 	j.given, _ = lookupFormat(opts.Format)
 	j.out.drop, _ = compileAll(opts.DropLines)
-
-	err := j.readFile(file{name: name}, r, "", 0)
+	files := &source.Reader{
+		Encoding: opts.Encoding, Strict: opts.Strict,
+		Text: j.readText, Office: j.readOffice, Note: j.account.Note, Skip: j.account.Skip,
+	}
+	if live, ok := sink.(LiveSink); ok {
+		files.Waiting = live.Waiting
+	}
+	err := read(files)
 	j.account.DroppedLines = j.out.dropped
 	return j.account, err
 }
@@ -46,43 +60,27 @@ func (j *job) release() {
 	}
 }
 
-func (in *input) note(line int, format string, args ...any) {
-	in.account.Note(Problem{File: in.name, Line: line, Err: message.Note(format, args...)})
-}
-
-// readText reads a file or member that is no container.
-func (j *job) readText(f file, r io.Reader) error {
-	in, err := j.open(f, r, j.options.Encoding)
-	if err != nil {
-		return err
+func (j *job) readText(text *source.Text) error {
+	in := &input{job: j, Place: text.Place, text: text}
+	format := in.liveFormat()
+	if format == nil {
+		in.fill(recordSampleSize)
+		format = j.given
 	}
-	format := j.given
 	if format == nil {
 		format = in.recognise()
 	}
 	return in.read(format.name, format.read)
 }
 
-func (j *job) open(f file, r io.Reader, encoding string) (*input, error) {
-	text, err := textenc.NewReader(r, f.name, encoding, j.options.Strict)
-	if err != nil {
-		return nil, err
-	}
-	in := &input{job: j, file: f, text: text}
-	in.fill(recordSampleSize)
-	return in, in.failure()
-}
-
 func (in *input) read(format string, read func(*input) error) error {
+	if err := in.failure(); err != nil {
+		return err
+	}
 	in.format = format
 	err := read(in)
 	if err != nil && in.failure() != nil {
-		err = in.failure() // the cause, not a parser's view of it
+		return in.failure() // the cause, not a parser's view of it
 	}
-	lines, total := in.text.Repaired()
-	for _, line := range lines {
-		in.note(line, "bytes that are not valid %s became U+FFFD", in.text.Encoding())
-	}
-	in.account.ProblemCount += total - len(lines)
 	return err
 }

@@ -56,8 +56,8 @@ func bySample(matches func(sample []byte) bool) func(*input) bool {
 func (in *input) sample() []byte { return head(in.unread, sampleSize) }
 
 // extension returns the file's, in lower case and under any of compression.
-func (f file) extension() string {
-	name := strings.ToLower(f.name)
+func (in *input) extension() string {
+	name := strings.ToLower(in.Name)
 	for slices.Contains([]string{".gz", ".zst", ".xz", ".bz2"}, path.Ext(name)) {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}

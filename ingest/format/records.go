@@ -3,14 +3,11 @@ package format
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
-
-	"judou/internal/message"
 )
 
 // A record gathers the selected fields of one row, object or element. It is held
@@ -100,7 +97,7 @@ func (r *records) deliver(c *record) error {
 	r.count++
 	if len(c.pieces) == 0 {
 		r.firstTextless = cmp.Or(r.firstTextless, c.line)
-		r.account.Skip(Problem{File: r.name, Line: c.line, Err: message.Note("the record has no %q", r.selection.text[0])})
+		r.account.Skip(r.Problem(c.line, "the record has no %q", r.selection.text[0]))
 		return nil
 	}
 	name, err := r.nameOf(c)
@@ -134,11 +131,11 @@ func (r *records) nameOf(c *record) (string, error) {
 	}
 	id := c.labels[0]
 	if id == "" {
-		return "", r.errorf(c.line, "the record has no %q to name it; pass --id with one of: %s", r.id, list(r.survey.paths))
+		return "", r.Errorf(c.line, "the record has no %q to name it; pass {param id} with one of: %s", r.id, list(r.survey.paths))
 	}
 	hash := xxh3.HashString128(id)
 	if first, repeated := r.idLines[hash]; repeated {
-		return "", r.errorf(c.line, "the id %q is also that of the record at line %d; pass another --id, or none", id, first)
+		return "", r.Errorf(c.line, "the id %q is also that of the record at line %d; pass another {param id}, or none", id, first)
 	}
 	r.idLines[hash] = c.line
 	return id, nil
@@ -146,17 +143,14 @@ func (r *records) nameOf(c *record) (string, error) {
 
 // finish reports the fields that never came.
 func (r *records) finish() error {
-	missing := func(flag, field string) error {
-		return r.wrap(fmt.Errorf("no record has the field %q; pass %s with one of: %s", field, flag, list(r.survey.byHan())))
-	}
 	if i := slices.Index(r.textSeen, false); i >= 0 && len(r.survey.paths) > 0 && r.count > 0 {
-		return missing("--field", r.selection.text[i])
+		return r.Errorf(0, "no record has the field %q; pass {param field} with one of: %s", r.selection.text[i], list(r.survey.byHan()))
 	}
 	if i := slices.Index(r.labelSeen[1:], false); i >= 0 && r.count > 0 {
-		return missing("--meta", r.meta[i])
+		return r.Errorf(0, "no record has the field %q; pass {param meta} with one of: %s", r.meta[i], list(r.survey.byHan()))
 	}
 	if r.firstTextless > 0 && r.options.Strict {
-		return r.flaw(r.firstTextless, fmt.Sprintf("the record has no %q", r.selection.text[0]), "")
+		return r.leaveOut(r.firstTextless, "the record has no %q", r.selection.text[0])
 	}
 	return nil
 }

@@ -35,10 +35,10 @@ func TestTheIDIsNotTakenForTheText(t *testing.T) {
 
 func TestRecordErrors(t *testing.T) {
 	pair := two(`{"q":"$1","a":"$2","id":1}` + "\n")
-	wantError(t, "a.jsonl", pair, Options{}, "--field", "q, a")
+	wantError(t, "a.jsonl", pair, Options{}, "field", "q, a")
 	wantError(t, "a.jsonl", pair, Options{Field: "z"}, `no record has the field "z"`, "q, a")
-	wantError(t, "a.jsonl", pair, Options{Field: "q", Meta: []string{"z"}}, "--meta")
-	wantError(t, "a.jsonl", pair, Options{Field: "q", ID: "z"}, "a.jsonl:1:", "--id")
+	wantError(t, "a.jsonl", pair, Options{Field: "q", Meta: []string{"z"}}, "meta")
+	wantError(t, "a.jsonl", pair, Options{Field: "q", ID: "z"}, "a.jsonl:1:", "id")
 	wantError(t, "a.jsonl", pair+"\n"+pair, Options{Field: "q", ID: "id"}, "a.jsonl:3:", "line 1")
 	wantError(t, "a.jsonl", pair+pair+`{"q":NaN}`+"\n"+pair, Options{Field: "q"}, "a.jsonl:3: not valid JSON")
 	wantError(t, "a.jsonl", pair+`{"q":"没有完`, Options{Field: "q"}, "a.jsonl:2: not valid JSON")

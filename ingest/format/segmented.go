@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"unicode/utf8"
+
+	"judou/internal/char"
 )
 
 // readSegmented reads words that are separated by spaces, U+3000 or slashes.
@@ -90,7 +92,7 @@ func isSegmented(sample []byte) bool {
 			for _, r := range string(word) {
 				if isHan(r) {
 					han++
-				} else if r >= utf8.RuneSelf && strings.ContainsRune("，。、；：？！", r) || r == ',' {
+				} else if r >= utf8.RuneSelf && (char.Stop|char.Pause).Has(r) || r == ',' {
 					punctuated = true
 				}
 			}

@@ -33,7 +33,7 @@ func (b *treeBatch) analyse(in *input) {
 	if _, wanted := in.out.sink.(CommaSink); wanted {
 		set = comma.AllFeatures
 	}
-	ctx := in.meter.ctx
+	ctx := in.ctx
 	b.analyses = make([]comma.Analysis, len(b.sentences))
 	b.done.Go(func() {
 		b.err = parallel.Each(ctx, len(b.sentences), func(_, i int) error {
@@ -77,7 +77,7 @@ func readTreebank(in *input) error {
 			previous.analyse(in)
 			return ready.write(&in.out)
 		}
-		for sentence, err := range tree.Read(in, in.name) {
+		for sentence, err := range tree.Read(in, in.Name) {
 			if err != nil {
 				return err
 			}

@@ -3,7 +3,6 @@ package format
 import (
 	"bytes"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"judou/internal/char"
@@ -67,7 +66,10 @@ func (w wrapping) fills(line, next []byte) bool {
 	return w.isFull(columns) || columns < w.width && columns+word >= w.width
 }
 
-const clauseMarks = "，。、；！？,"
+// firstMark returns the offset of a line's first stop, comma or semicolon, or -1.
+func firstMark(line []byte) int {
+	return bytes.IndexFunc(line, (char.Stop | char.Pause&^char.Colon).Has)
+}
 
 // areVerse reports whether two lines are made of clauses of one length.
 func areVerse(line, next []byte) bool {
@@ -75,8 +77,8 @@ func areVerse(line, next []byte) bool {
 	if len(line) != len(next) || endsInWord(line) || endsInWord(next) {
 		return false
 	}
-	mark := bytes.IndexAny(line, clauseMarks)
-	return mark >= 4*len("字") && mark <= 9*len("字") && len(line)%(mark+len("，")) == 0 && mark == bytes.IndexAny(next, clauseMarks)
+	mark := firstMark(line)
+	return mark >= 4*len("字") && mark <= 9*len("字") && len(line)%(mark+len("，")) == 0 && mark == firstMark(next)
 }
 
 func indentOf(line []byte) int {
@@ -90,8 +92,10 @@ func lastRune(line []byte) rune {
 }
 
 func endsSentence(line []byte) bool {
-	return strings.ContainsRune("。！？!?…”」』：:；;", lastRune(line))
+	return (char.Stop | char.Ellipsis | char.Colon | char.Semicolon).Has(lastRune(line)) || endsQuote(line)
 }
+
+func endsQuote(line []byte) bool { return char.ClosingQuote.Has(lastRune(line)) }
 
 func endsInWord(line []byte) bool { return isHan(lastRune(line)) }
 
@@ -208,7 +212,7 @@ func judgeWrapping(lines [][]byte, byCharacter bool) (wrapping, int) {
 		case w.isFull(columns):
 			full++
 			stops += bit(bytes.ContainsAny(line, "。．"))
-			if at := bytes.IndexAny(line, clauseMarks); at >= 0 {
+			if at := firstMark(line); at >= 0 {
 				marks[at]++
 			}
 			if endsInWord(line) && i+1 < len(lines) {

@@ -3,12 +3,11 @@ package format
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 )
 
-// An XML file is records if it has <doc> elements, or if --field names something
+// An XML file is records if it has <doc> elements, or if Options.Field names something
 // inside an element that recurs. Otherwise all its text is one document.
 
 func isXML(in *input) bool {
@@ -124,10 +123,10 @@ func findRecord(in *input, isElement func([]byte) bool) (string, error) {
 	typed, _, _ := strings.Cut(in.options.Field, ",")
 	path, err := s.resolve(typed)
 	if err != nil {
-		return "", in.wrap(err)
+		return "", Problem{File: in.Name, Err: err}
 	}
 	if _, seen := s.han[path]; !seen {
-		return "", in.wrap(fmt.Errorf("no element is named %q; pass --field with one of: %s", typed, list(s.paths)))
+		return "", in.Errorf(0, "no element is named %q; pass {param field} with one of: %s", typed, list(s.paths))
 	}
 	names := strings.Split(path, ".")
 	for i := range names {

@@ -44,7 +44,7 @@ func (v *xmlRecords) walk(in *input, isElement func([]byte) bool, sampleOnly boo
 		if sampleOnly || !hasHan(text) {
 			return nil
 		}
-		return in.flaw(line, "text stands outside every <"+v.name+">", "it is left out")
+		return in.leaveOut(line, "text stands outside every <%s>", v.name)
 	}
 	x.leave = func() error {
 		if empty && start >= 0 {

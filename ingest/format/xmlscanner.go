@@ -172,7 +172,7 @@ func (in *input) scanXML(h xmlHandler, sampleOnly bool) error {
 		case size < 0 && sampleOnly:
 			return nil
 		case size < 0 && ended:
-			return in.errorf(line, "a comment or CDATA section never ends")
+			return in.Errorf(line, "a comment or CDATA section never ends")
 		case size < 0 && len(text) > maxLine:
 			return in.tooLong(line, "text")
 		case size < 0:

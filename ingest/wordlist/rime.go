@@ -64,7 +64,7 @@ func readRime(l *list) error {
 		}
 	})
 	if err == nil && !inBody {
-		return l.errorf(1, `the Rime header never ends; put a line of "..." before the words`)
+		return l.Errorf(1, `the Rime header never ends; put a line of "..." before the words`)
 	}
 	return err
 }

@@ -1,13 +1,14 @@
 package wordlist
 
 import (
-	"errors"
 	"strings"
+
+	"judou/internal/message"
 )
 
 // ErrRunningText is wrapped by the error for a file of segmented sentences or of trees.
 // Read as a list, each of its lines would become one word.
-var ErrRunningText = errors.New("this is segmented text or a treebank, and no word list; `judou lexicon derive NAME FILE` takes its words")
+var ErrRunningText = message.Errorf("this is segmented text or a treebank, and no word list; {op lexicon derive} takes its words")
 
 func isRunningText(line string) bool {
 	const fewestWords = 4 // an entry may hold a space or two, or be followed by a gloss

@@ -39,7 +39,7 @@ func columnNamed(names, cells []string) int {
 }
 
 func (l *list) hasExtension(extension string) bool {
-	return strings.Contains(strings.ToLower(l.name)+".", "."+extension+".")
+	return strings.Contains(strings.ToLower(l.Name)+".", "."+extension+".")
 }
 
 // findTable returns nil for a list that is not in columns.

@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -15,7 +14,8 @@ import (
 	"strings"
 
 	"judou/ingest/format"
-	"judou/internal/textenc"
+	"judou/internal/message"
+	"judou/internal/source"
 )
 
 const (
@@ -65,66 +65,67 @@ func Formats() []string { return slices.Sorted(maps.Keys(readers)) }
 // A list is a word list being read.
 type list struct {
 	Account
-	name   string
+	source.Place
 	text   *bufio.Reader
 	sample []byte // its start, in whole lines
 	add    func(Entry)
 }
 
 // ReadFile passes each entry of a word list to add. The path "-" is standard
-// input. The list may be compressed. One that yields no word is an error.
+// input. The list may be compressed, or several in an archive. One that yields no word is an error.
 func ReadFile(ctx context.Context, path string, opts Options, add func(Entry)) (Account, error) {
-	if path == "-" {
-		return Read(ctx, os.Stdin, "standard input", opts, add)
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return Account{}, err
-	}
-	defer f.Close()
-	return Read(ctx, f, path, opts, add)
+	return readLists(opts, add, func(r *source.Reader) error { return r.ReadFile(ctx, source.File{Path: path, Label: path}, os.Stdin) })
 }
 
 // Read is like [ReadFile] for a list that is already open.
 func Read(ctx context.Context, r io.Reader, name string, opts Options, add func(Entry)) (Account, error) {
-	l := &list{name: name, add: add}
-	l.Format = strings.TrimPrefix(strings.ToLower(opts.Format), "auto")
-	if l.Format != "" && readers[l.Format] == nil {
-		return Account{}, fmt.Errorf("unknown word list format %q; use one of auto, %s",
-			opts.Format, strings.Join(Formats(), ", "))
+	return readLists(opts, add, func(files *source.Reader) error { return files.Read(ctx, r, name) })
+}
+
+func readLists(opts Options, add func(Entry), open func(*source.Reader) error) (Account, error) {
+	given := strings.TrimPrefix(strings.ToLower(opts.Format), "auto")
+	if given != "" && readers[given] == nil {
+		return Account{}, message.BadRequest("unknown word list format %q; use one of auto, %s", opts.Format, strings.Join(Formats(), ", "))
 	}
-	r, err := format.Decompress(ctx, r)
-	if err != nil {
-		return Account{}, fmt.Errorf("%s: %w", name, err)
+	l := &list{add: add}
+	err := open(&source.Reader{
+		Encoding: opts.Encoding,
+		Text:     func(text *source.Text) error { return l.read(text, given) },
+		Note:     func(p format.Problem) { l.Notes = append(l.Notes, withText(p)) },
+		Skip:     func(p format.Problem) { l.Skipped = append(l.Skipped, withText(p)) },
+	})
+	if err == nil && l.Words == 0 {
+		err = l.noWords()
 	}
-	text, err := textenc.NewReader(r, name, opts.Encoding, false)
-	if err != nil {
-		return Account{}, err
-	}
-	l.text = bufio.NewReaderSize(text, sampleSize)
+	return l.Account, err
+}
+
+func withText(p format.Problem) format.Problem {
+	p.Message = p.Err.Error()
+	return p
+}
+
+// read reads a file, or one member of an archive, in the given format or its own.
+func (l *list) read(text *source.Text, given string) error {
+	l.Place, l.text = text.Place, bufio.NewReaderSize(text, sampleSize)
 	sample, err := l.text.Peek(sampleSize)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return Account{}, err
+		return err
 	}
 	if end := bytes.LastIndexByte(sample, '\n'); err == nil && end > 0 {
 		sample = sample[:end]
 	}
 	l.sample = bytes.Clone(sample)
+	l.Format = given
+	if given == "" {
+		l.Format = l.recognise()
+	}
 	if l.Format == "" {
-		if l.Format = l.recognise(); l.Format == "" {
-			return Account{}, fmt.Errorf("%s: %w", name, ErrRunningText)
-		}
+		return l.Errorf(0, "%w", ErrRunningText)
 	}
 	err = readers[l.Format](l)
 	l.Encoding = text.Encoding()
-	repaired, _ := text.Repaired()
-	for _, line := range repaired {
-		l.note(line, "bytes that are not valid %s became U+FFFD", l.Encoding)
-	}
-	if err == nil && l.Words == 0 {
-		err = l.noWords()
-	}
-	return l.Account, err
+	return err
 }
 
 // recognise returns "" for running text.
@@ -150,9 +151,9 @@ func (l *list) recognise() string {
 
 func (l *list) noWords() error {
 	if problems := slices.Concat(l.Notes, l.Skipped); len(problems) > 0 {
-		return l.errorf(max(1, problems[0].Line), "the file holds no word: %s", problems[0].Message)
+		return l.Errorf(max(1, problems[0].Line), "the file holds no word: %w", problems[0].Err)
 	}
-	return fmt.Errorf("%s: the file holds no word; a word list has one word a line", l.name)
+	return l.Errorf(0, "the file holds no word; a word list has one word a line")
 }
 
 func (l *list) emit(e Entry) {
@@ -160,20 +161,16 @@ func (l *list) emit(e Entry) {
 	l.add(e)
 }
 
-func (l *list) skip(line int, why string) {
-	l.Skipped = append(l.Skipped, format.Problem{File: l.name, Line: line, Message: why})
+func (l *list) skip(line int, format string, args ...any) {
+	l.Skipped = append(l.Skipped, withText(l.Problem(line, format, args...)))
 }
 
-func (l *list) note(line int, message string, args ...any) {
-	l.Notes = append(l.Notes, format.Problem{File: l.name, Line: line, Message: fmt.Sprintf(message, args...)})
-}
-
-func (l *list) errorf(line int, message string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", l.name, line, fmt.Errorf(message, args...))
+func (l *list) note(line int, format string, args ...any) {
+	l.Notes = append(l.Notes, withText(l.Problem(line, format, args...)))
 }
 
 func (l *list) tooLong(line int) error {
-	return l.errorf(line, "the line is longer than the limit of %d MiB; a word list has one word a line", maxLine>>20)
+	return l.Errorf(line, "the line is longer than the limit of %d MiB; a word list has one word a line", maxLine>>20)
 }
 
 // eachLine passes on the lines that are not blank.

@@ -98,10 +98,10 @@ func TestLists(t *testing.T) {
 
 func TestAccount(t *testing.T) {
 	for content, want := range map[string]string{
-		"标题\nword,freq\n石桥,多\n,3\n":                             `[{a 1 the line stands above the table} {a 4 the row has no word}] [{a 3 "多" is no count`,
+		"标题\nword,freq\n石桥,多\n,3\n":                             `[a:1: the line stands above the table a:4: the row has no word] [a:3: "多" is no count`,
 		"name: a\nimport_tables: [cn/base, 'extra']\n...\n石桥\n": "cn/base.dict.yaml extra.dict.yaml",
 		"name: a\nuse_preset_vocabulary: true\n...\n石桥\n":       "essay.txt",
-		"石桥\n木船\xff\n池塘\n":                                      "{a 2 bytes that are not valid utf-8",
+		"石桥\n木船\xff\n池塘\n":                                      "a:2: bytes that are not valid utf-8",
 	} {
 		_, account, err := read(t, "a", content, Options{})
 		if got := fmt.Sprint(account.Skipped, account.Notes); !strings.Contains(got, want) || err != nil {
@@ -112,10 +112,10 @@ func TestAccount(t *testing.T) {
 
 func TestNoCountIsLostInSilence(t *testing.T) {
 	for _, c := range []struct{ content, want, note string }{
-		{"石桥\t1.200\n木船\t2.400\n荷花\t5\n", "石桥 | 木船 | 荷花//5", `1 "1.200" is no count`},
-		{"石桥;n;1.200\n木船;n;2.400,5\n", "石桥/n | 木船/n", `2 "2.400,5" is no count`},
-		{"石桥\t5\n木船 1.200\n荷花\t8\n", "石桥//5 | 木船 | 荷花//8", `2 "1.200" is no count`},
-		{"石桥 n 1.200\n木船 n 1,200\n", "石桥/n | 木船/n/1200", `1 "1.200" is no count`},
+		{"石桥\t1.200\n木船\t2.400\n荷花\t5\n", "石桥 | 木船 | 荷花//5", `1: "1.200" is no count`},
+		{"石桥;n;1.200\n木船;n;2.400,5\n", "石桥/n | 木船/n", `2: "2.400,5" is no count`},
+		{"石桥\t5\n木船 1.200\n荷花\t8\n", "石桥//5 | 木船 | 荷花//8", `2: "1.200" is no count`},
+		{"石桥 n 1.200\n木船 n 1,200\n", "石桥/n | 木船/n/1200", `1: "1.200" is no count`},
 		{"石桥,1,200\n木船,3,400\n", "石桥//1 | 木船//3", "the count is taken to be 1."},
 		{"石桥,1,200\n木船,24\n荷花,2,000,005\n", "石桥//1200 | 木船//24 | 荷花//2000005", "the count is taken to be 1,200."},
 		{"word,freq,tag\n石桥,1,200,n\n", "石桥/n/1200", ""},

@@ -48,7 +48,7 @@ func TestClassesAgreeWithTheStandardLibrary(t *testing.T) {
 
 func TestMarks(t *testing.T) {
 	for r, want := range map[rune]Mark{
-		'﹗': Stop, ',': Comma, '、': ListComma, '；': Semicolon, ':': Colon, '．': Dot, '…': Ellipsis, '"': OpeningQuote, '》': Closer, '好': 0, '😀': 0, Ignored: 0,
+		'?': CommonStop, '﹗': RareStop, ',': Comma, '、': ListComma, '；': Semicolon, ':': Colon, '．': Dot, '…': Ellipsis, '"': OpeningQuote, '》': ClosingBracket, '好': 0, '😀': 0, Ignored: 0,
 	} {
 		if want.Has(r) != (want != 0) || (^want).Has(r) {
 			t.Errorf("%q is not of kind %b alone", r, want)

@@ -7,7 +7,8 @@ type Mark uint16
 
 // The kinds of mark. The table below lists their characters.
 const (
-	Stop Mark = 1 << iota // ends a sentence
+	CommonStop Mark = 1 << iota
+	RareStop
 	Comma
 	ListComma
 	Semicolon
@@ -15,15 +16,21 @@ const (
 	Dot // a stop only in some places
 	Ellipsis
 	OpeningQuote
-	Closer // a closing quote or bracket, but no straight quote, which may as well open
+	ClosingQuote // but no straight quote, which may as well open
+	ClosingBracket
 
+	Stop      = CommonStop | RareStop // ends a sentence
+	Closer    = ClosingQuote | ClosingBracket
 	Pause     = Comma | ListComma | Semicolon | Colon
 	ClauseEnd = Stop | Comma | Semicolon | Colon
+	// ModelPause ends a stretch in comma models and stored comma features, whose formats fix it.
+	ModelPause = CommonStop | Comma | Semicolon | Colon
 )
 
 // marks has the characters of each kind, in the order of the constants.
 var marks = [...]string{
-	"。！？!?｡︒﹗﹖‼⁇⁈⁉",
+	"。！？!?",
+	"｡︒﹗﹖‼⁇⁈⁉",
 	"，,",
 	"、",
 	"；;",
@@ -31,7 +38,8 @@ var marks = [...]string{
 	".．﹒",
 	"…⋯",
 	`“‘「『〝﹁﹃｢"＂`,
-	"”’」』〞﹂﹄｣）)]］】〕〗》〉}｝",
+	"”’」』〞﹂﹄｣",
+	"）)]］】〕〗》〉}｝",
 }
 
 var markOf [1 << 16]Mark

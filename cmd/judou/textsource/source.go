@@ -3,21 +3,14 @@ package textsource
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"judou/cmd/judou/console"
 	"judou/cmd/judou/output"
-	"judou/comma"
+	"judou/comma/sentence"
 	"judou/ingest/format"
-	"judou/internal/message"
+	"judou/ingest/format/sentences"
 )
 
 // A Source says what to read, and how.
@@ -50,63 +43,24 @@ func (s *Source) Open(paths []string) error {
 	if s.Console.Reads(s.Paths...); s.Lines {
 		s.Options.Unwrap = "never"
 	}
-	if err := s.Options.Validate(); err != nil {
-		return message.BadRequest("%v", err)
-	}
-	return nil
+	return s.Options.Validate()
 }
 
-func (s *Source) read(ctx context.Context, out *splitter) error {
-	files, err := comma.Input{Paths: s.Paths}.Files()
-	if err != nil {
-		return err
-	}
-	for _, path := range files {
-		out.open(path, s.Options.ID != "")
-		if path == "-" {
-			err = s.readLive(ctx, out)
-		} else {
-			err = s.readFile(ctx, path, out)
-		}
-		if errors.Is(err, format.ErrNotText) && !slices.Contains(s.Paths, path) {
-			s.Console.Note("skipped %v", err)
-		} else if err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// These are those of package sentences.
+type (
+	Sentence = sentences.Sentence
+	Passage  = sentences.Passage
+)
 
-func (s *Source) readFile(ctx context.Context, path string, out *splitter) error {
-	f, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	return s.readStream(ctx, f, path, s.Options, out)
-}
+// ErrEnough is [sentences.ErrEnough].
+var ErrEnough = sentences.ErrEnough
 
-func (s *Source) readStream(ctx context.Context, r io.Reader, name string, opts format.Options, out *splitter) error {
-	account, err := format.Read(ctx, r, name, opts, out)
-	problems := slices.Concat(account.Problems, account.Skipped)
-	for i := range problems {
-		if problems[i].Line > 0 {
-			problems[i].Line += out.linesBefore
-		}
-	}
-	s.Console.NoteProblems("", problems, 1)
-	return renumber(err, name, out.linesBefore)
-}
-
-// renumber corrects the line of a reader's error, which counts from where live input was taken up.
-func renumber(err error, name string, linesBefore int) error {
-	if err == nil || linesBefore == 0 {
-		return err
-	}
-	place, message, _ := strings.Cut(err.Error(), ": ")
-	if line, notNumber := strconv.Atoi(strings.TrimPrefix(place, name+":")); notNumber == nil {
-		return fmt.Errorf("%s:%d: %s", name, linesBefore+line, message)
-	}
+// Each is [sentences.Each], and prints the problems.
+func Each[T any](ctx context.Context, s *Source, work func(sentence.Sentence) (T, error), show func(Sentence, T) error, flush func() error) error {
+	in := sentences.Input{Paths: s.Paths, Stdin: s.Console.In, Options: s.Options, Lines: s.Lines, Batch: s.Batch}
+	account, err := sentences.Each(ctx, in, work, show, flush)
+	s.Console.NoteProblems("", account.Problems, 1)
+	s.Console.NoteProblems("skipped ", account.Skipped, 10)
 	return err
 }
 

@@ -1,6 +1,7 @@
-package textenc
+package source
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +16,8 @@ const prose = "我們在河邊的圖書館看書，孩子們在外面的草地�
 
 func encode(t *testing.T, text, name string) string {
 	t.Helper()
-	encoded, err := mustLookup(name).encoding.NewEncoder().String(text)
+	enc, _ := lookup(name)
+	encoded, err := enc.NewEncoder().String(text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,14 +25,16 @@ func encode(t *testing.T, text, name string) string {
 }
 
 // decode returns the text, the encoding and the repaired lines, as one string.
-func decode(source io.Reader, encoding string, strict bool) (string, error) {
-	r, err := NewReader(source, "a.txt", encoding, strict)
-	if err != nil {
-		return "", err
+func decode(stdin io.Reader, encoding string, strict bool) (got string, err error) {
+	lines := []int{}
+	r := Reader{Encoding: encoding, Strict: strict, Note: func(p Problem) { lines = append(lines, p.Line) }}
+	r.Text = func(text *Text) error {
+		content, err := io.ReadAll(text)
+		got = fmt.Sprint(string(content), text.Encoding(), lines)
+		return err
 	}
-	text, err := io.ReadAll(r)
-	lines, _ := r.Repaired()
-	return fmt.Sprint(string(text), r.Encoding(), lines), err
+	err = r.ReadPaths(context.Background(), []string{"-"}, stdin)
+	return got, err
 }
 
 func TestDecoding(t *testing.T) {
@@ -52,6 +56,16 @@ func TestDecoding(t *testing.T) {
 		{"\xff\r" + prose + prose[:4], "", "\uFFFD\n" + prose + "我\uFFFDutf-8[1 3]"},
 		{"\xff\n" + gbk, "", "\uFFFD\n" + prose + "gb18030[1]"},
 		{big5 + "\xa4\n", "", prose + "\uFFFD\nbig5[2]"},
+		{encode(t, "学校\n", "gbk") + gbk, "", "学校\n" + prose + "gb18030[]"},
+		{ascii + "café", "", ascii + "caféutf-8[]"},
+		{ascii[:chunkSize-9] + gbk, "", ascii[:chunkSize-9] + prose + "gb18030[]"},
+		{ascii[:40_000] + big5, "", ascii[:40_000] + prose + "big5[]"},
+		{encode(t, "\uFEFF𠮷\r\n", "utf-32le"), "", "𠮷\nutf-32le[]"},
+		{encode(t, "\uFEFF𠮷", "utf-32be"), "", "𠮷utf-32be[]"},
+		{encode(t, `<meta charset="gb2312">目录`, "gbk"), "", `<meta charset="gb2312">目录gb18030[]`},
+		{`<meta charset="gb2312">目录`, "", `<meta charset="gb2312">目录utf-8[]`},
+		{`<meta charset="utf-8">` + gbk, "", `<meta charset="utf-8">` + prose + "gb18030[]"},
+		{encode(t, `<?xml version="1.0" encoding='Big5'?>目錄`, "big5"), "", `<?xml version="1.0" encoding='Big5'?>目錄big5[]`},
 		{"written \uFFFD", "", "written \uFFFDutf-8[]"},
 		{encode(t, "written \uFFFD", "gb18030"), "gb18030", "written \uFFFDgb18030[]"},
 	} {
@@ -64,21 +78,23 @@ func TestDecoding(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	gbk := encode(t, prose, "gbk")
+	gbk, ascii := encode(t, prose, "gbk"), strings.Repeat("ascii\n", 30_000)
 	for _, c := range []struct {
 		content, encoding string
 		strict            bool
 		want              string
 	}{
-		{"a", "ebcdic", false, `unknown --encoding "ebcdic"`},
-		{"a\nun caf\xe9 \xe0 la cr\xe8me", "", false, "a.txt:2: not valid UTF-8, and its encoding is unclear; pass --encoding"},
-		{encode(t, strings.Repeat("これは日本語の文章です。", 9), "shift_jis"), "", false, "--encoding"},
-		{"\xa6", "", false, "--encoding"},
-		{prose + "\xff", "", true, "a.txt:2: not valid utf-8"},
-		{strings.Repeat(prose, 600) + strings.Repeat(gbk, 600), "", false, "a.txt:601: too many bytes"},
-		{"\x7fELF\x02\x01\x01\x00\x00\x00", "", false, "a.txt: not a text file"},
-		{"%PDF-1.7\n", "utf-8", false, "a.txt: not a text file"},
-		{encode(t, prose, "utf-16le"), "", false, "--encoding"},
+		{"a", "ebcdic", false, `unknown encoding "ebcdic"`},
+		{"a\nun caf\xe9 \xe0 la cr\xe8me", "", false, "input:2: not valid UTF-8, and its encoding is unclear; pass encoding"},
+		{encode(t, strings.Repeat("これは日本語の文章です。", 9), "shift_jis"), "", false, "encoding"},
+		{ascii + encode(t, "河边", "gbk"), "", false, "input:30001: not valid UTF-8, and its encoding is unclear"},
+		{strings.Repeat(prose, 6) + gbk, "", false, "input:7: UTF-8 turns into gb18030"},
+		{"\xa6", "", false, "encoding"},
+		{prose + "\xff", "", true, "input:2: not valid utf-8"},
+		{strings.Repeat(prose, 600) + strings.Repeat(gbk, 600), "", false, "input:601: UTF-8 turns into gb18030"},
+		{"\x7fELF\x02\x01\x01\x00\x00\x00", "", false, "input: not a text file"},
+		{"%PDF-1.7\n", "utf-8", false, "input: not a text file"},
+		{encode(t, prose, "utf-16le"), "", false, "encoding"},
 	} {
 		if _, err := decode(strings.NewReader(c.content), c.encoding, c.strict); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.40q: got %v, want %q", c.content, err, c.want)
@@ -91,15 +107,26 @@ func TestErrors(t *testing.T) {
 
 func TestDoesNotWaitForMoreOfAPipe(t *testing.T) {
 	for _, line := range []string{"a\n", "好。\n", "\uFEFF好。\r\n"} {
-		source := strings.NewReader(line)
-		r, err := NewReader(io.MultiReader(source, iotest.ErrReader(errors.New("would wait"))), "a.txt", "", false)
-		if err != nil {
-			t.Fatal(err)
+		r := Reader{Text: func(text *Text) error {
+			buffer := make([]byte, 100)
+			if n, err := text.Read(buffer); err != nil || !strings.HasSuffix(string(buffer[:n]), "\n") {
+				t.Errorf("%q: got %q and %v", line, buffer[:n], err)
+			}
+			return nil
+		}}
+		if err := r.ReadPaths(t.Context(), []string{"-"}, io.MultiReader(strings.NewReader(line), iotest.ErrReader(errors.New("would wait")))); err != nil {
+			t.Error(err)
 		}
-		buffer := make([]byte, 100)
-		if n, err := r.Read(buffer); err != nil || !strings.HasSuffix(string(buffer[:n]), "\n") {
-			t.Errorf("%q: got %q and %v", line, buffer[:n], err)
-		}
+	}
+}
+
+func TestCancellingEndsTheWaitForAPipe(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	stdin, writer := io.Pipe()
+	defer writer.Close()
+	r := Reader{Waiting: func() error { cancel(); return nil }}
+	if err := r.ReadPaths(ctx, []string{"-"}, stdin); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -1,7 +1,8 @@
-package format
+package source
 
 import (
 	"bytes"
+	"cmp"
 	"compress/bzip2"
 	"context"
 	"errors"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"judou/internal/message"
 )
 
 // Limits on containers. Text compresses about threefold, and the most regular
@@ -34,14 +37,17 @@ type meter struct {
 
 func (m *meter) check(size int64) error {
 	if size > freeExpansion+maxExpansion*m.bytes[0] {
-		return fmt.Errorf("expands %w of %d MiB plus %d times its size; if you trust it, unpack it first",
+		return message.Errorf("expands %w of %d MiB plus %d times its size; if you trust it, unpack it first",
 			errLimit, freeExpansion>>20, maxExpansion)
 	}
 	return m.ctx.Err()
 }
 
-// A layer is the content of a file, a member or a compressed stream. Its reads
-// are short only at the end, so that results do not depend on how bytes arrive.
+// startSize is how much of a layer shows what it holds.
+const startSize = 512
+
+// A layer is the content of a file, a member or a compressed stream. Unless it
+// is live, its reads are short only at the end.
 type layer struct {
 	*meter
 	depth  int
@@ -49,18 +55,24 @@ type layer struct {
 	source io.Reader
 	start  []byte // its first bytes, where still unread
 	err    error
+	live   bool
 }
 
 // open reads the first bytes of a layer.
 func (m *meter) open(r io.Reader, kind string, depth int) (*layer, error) {
 	if depth > maxLayers {
-		return nil, fmt.Errorf("archives and compression are nested %w of %d layers; unpack it first", errLimit, maxLayers)
+		return nil, message.Errorf("archives and compression are nested %w of %d layers; unpack it first", errLimit, maxLayers)
 	}
 	l := &layer{meter: m, depth: depth, kind: kind, source: r}
-	start := make([]byte, 512)
-	n, err := l.Read(start)
-	if l.start = start[:n]; err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+	_, l.live = r.(*pipe)
+	start, n := make([]byte, startSize), 0
+	// No container has a line end in the bytes that identify it.
+	for n < startSize && l.err == nil && (!l.live || bytes.IndexByte(start[:n], '\n') < 0) {
+		n += l.readSource(start[n:])
+	}
+	l.start = start[:n]
+	if l.err != nil && !errors.Is(l.err, io.EOF) {
+		return nil, l.err
 	}
 	return l, nil
 }
@@ -68,18 +80,20 @@ func (m *meter) open(r io.Reader, kind string, depth int) (*layer, error) {
 func (l *layer) Read(p []byte) (int, error) {
 	n := copy(p, l.start)
 	l.start = l.start[n:]
-	for n < len(p) && l.err == nil {
-		more, err := l.source.Read(p[n:])
-		n += more
-		l.bytes[l.depth] += int64(more)
-		if l.err = l.check(l.bytes[l.depth]); l.err == nil {
-			l.err = damaged(l.kind, err)
-		}
+	for n < len(p) && l.err == nil && (n == 0 || !l.live) {
+		n += l.readSource(p[n:])
 	}
 	if len(l.start) > 0 {
 		return n, nil
 	}
 	return n, l.err
+}
+
+func (l *layer) readSource(p []byte) int {
+	n, err := l.source.Read(p)
+	l.bytes[l.depth] += int64(n)
+	l.err = cmp.Or(l.check(l.bytes[l.depth]), damaged(l.kind, err))
+	return n
 }
 
 // errDamaged replaces what decompressors report, which includes io.EOF in disguise.
@@ -92,7 +106,7 @@ func damaged(kind string, err error) error {
 		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return fmt.Errorf("the %s %w (%s); fetch the file again", kind, errDamaged, err.Error())
+	return message.Errorf("the %s %w (%s); fetch the file again", kind, errDamaged, err.Error())
 }
 
 // decompressed returns what is inside any compression around l.
@@ -128,14 +142,4 @@ func (l *layer) decompressed() (*layer, error) {
 		return nil, err
 	}
 	return inner.decompressed()
-}
-
-// Decompress returns the content of r, without any gzip, zstd, xz or bzip2
-// around it. It has the same limits as [Read].
-func Decompress(ctx context.Context, r io.Reader) (io.Reader, error) {
-	l, err := (&meter{ctx: ctx}).open(r, "", 0)
-	if err != nil {
-		return nil, err
-	}
-	return l.decompressed()
 }

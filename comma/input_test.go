@@ -1,9 +1,14 @@
 package comma
 
 import (
+	"bytes"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/ulikunitz/xz"
 
 	"judou/comma/tree"
 )
@@ -31,5 +36,25 @@ func TestVotes(t *testing.T) {
 	got := Votes(tree.KBest{{Tree: trees[0]}, {Tree: trees[1]}})
 	if len(got) != 2 || got[0] != (Vote{3, Distribution{SB: 0.5, Other: 0.5}, 0.5}) || got[1] != (Vote{5, Distribution{CoordVP: 1}, 1}) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestInputReadsCompressedTreesBesideATreebank(t *testing.T) {
+	const parsed = "(IP (NP (PN 他)) (VP (VV 来)))\n"
+	var packed bytes.Buffer
+	w, _ := xz.NewWriter(&packed)
+	if _, err := io.WriteString(w, parsed); err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for name, content := range map[string]string{"a.mrg.xz": packed.String(), "chtb_0001.fid": parsed, "chtb_0001.raw": "他来", "README": "说明"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for path, want := range map[string]int{filepath.Join(dir, "a.mrg.xz"): 1, dir: 2} {
+		if trees, err := Collect(Input{Paths: []string{path}}.KBest()); err != nil || len(trees) != want {
+			t.Errorf("%s: got %d trees and %v, want %d", path, len(trees), err, want)
+		}
 	}
 }

@@ -1,0 +1,181 @@
+// Package source is the one way from a path to decoded text. It walks folders,
+// takes off compression and archives, and turns the bytes inside into UTF-8.
+package source
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"judou/internal/message"
+)
+
+// ErrNotText is wrapped by the error for a file that holds no text.
+var ErrNotText = errors.New("not a text file")
+
+// StdinName stands for standard input in messages.
+const StdinName = "standard input"
+
+// A Reader passes the texts in files to a function. Its errors are a [Problem],
+// but for those of its functions and of opening a file.
+type Reader struct {
+	Encoding string // "" or "auto" recognises it
+	Strict   bool   // broken bytes are an error
+
+	Text func(*Text) error
+	// Office reads a file of Microsoft Office. If it is nil, such a file is no text.
+	Office func(*Zip) error
+	// Note hears of flaws, and Skip of what gave no text. Either may be nil.
+	Note, Skip func(Problem)
+	// Waiting, if not nil, is called before each read of a pipe or a terminal.
+	Waiting func() error
+}
+
+// A Place names a file, or a member of an archive in it.
+type Place struct {
+	Name   string // of both, for messages
+	File   string // "-" for standard input
+	Member string // "!member" for each archive around it
+}
+
+// Errorf returns an error that starts with the name, and the line unless it is 0.
+func (p Place) Errorf(line int, format string, args ...any) error {
+	return p.Problem(line, format, args...)
+}
+
+// Problem is like [Place.Errorf].
+func (p Place) Problem(line int, format string, args ...any) Problem {
+	return Problem{File: p.Name, Line: line, Err: message.Errorf(format, args...)}
+}
+
+func (p Place) wrap(err error) error { return Problem{File: p.Name, Err: err} }
+
+func tell(listener func(Problem), p Problem) {
+	if listener != nil {
+		listener(p)
+	}
+}
+
+// ReadPaths reads files and folders; "-" is stdin. What holds no text is skipped
+// in a folder, and an error if it was named.
+func (r *Reader) ReadPaths(ctx context.Context, paths []string, stdin io.Reader) error {
+	for _, path := range paths {
+		files, err := r.List(ctx, path)
+		if err != nil {
+			return err
+		}
+		for _, f := range files {
+			err := r.ReadFile(ctx, f, stdin)
+			if errors.Is(err, ErrNotText) && f.Path != path {
+				tell(r.Skip, Problem{File: f.Label, Err: Reason(err)})
+			} else if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// List returns the files of a folder, or else the path itself. Labels start with the path.
+func (r *Reader) List(ctx context.Context, path string) ([]File, error) {
+	root := Label(path)
+	if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
+		return []File{{Path: path, Label: root}}, nil //nolint:nilerr // opening it will say what is wrong
+	}
+	files, passed, err := Walk(ctx, path)
+	for _, f := range passed {
+		tell(r.Skip, Problem{File: filepath.Join(root, f.Label), Err: f.Err})
+	}
+	for i, f := range files {
+		files[i].Label = filepath.Join(root, f.Label)
+	}
+	if err == nil && len(files) == 0 {
+		err = Place{Name: root}.Errorf(0, "the folder holds no files")
+	}
+	return files, err
+}
+
+// ReadFile reads one file, or stdin if its Path is "-".
+func (r *Reader) ReadFile(ctx context.Context, f File, stdin io.Reader) error {
+	if f.Path != "-" {
+		content, err := os.Open(f.Path)
+		if err != nil {
+			return err
+		}
+		defer content.Close()
+		return r.Read(ctx, content, f.Label)
+	}
+	if stdin == nil {
+		return message.Errorf("there is no standard input to read")
+	}
+	if !IsComplete(stdin) {
+		stdin = &pipe{ctx: ctx, source: stdin, waiting: r.Waiting}
+	}
+	return r.read(&meter{ctx: ctx}, Place{Name: StdinName, File: "-"}, stdin, "", 0)
+}
+
+// Read reads a file that is already open, in bounded memory.
+func (r *Reader) Read(ctx context.Context, content io.Reader, name string) error {
+	name = Label(name)
+	return r.read(&meter{ctx: ctx}, Place{Name: name, File: name}, content, "", 0)
+}
+
+// read takes off compression and archives. The content comes out of a container of this kind.
+func (r *Reader) read(m *meter, at Place, content io.Reader, kind string, depth int) error {
+	l, err := m.open(content, kind, depth)
+	if err == nil {
+		l, err = l.decompressed()
+	}
+	switch {
+	case err != nil:
+		return at.wrap(err)
+	case len(l.start) == startSize && string(l.start[257:262]) == "ustar" && bytes.IndexByte(l.start[:257], 0) >= 0:
+		return r.newArchive(at, l, "tar").readTar()
+	case bytes.HasPrefix(l.start, []byte("PK\x03\x04")):
+		return r.newArchive(at, l, "zip").readZip()
+	}
+	return r.decode(at, l, r.Encoding, r.Text)
+}
+
+// IsComplete reports whether all of a stream is there, so that no read waits for a writer.
+func IsComplete(stream io.Reader) bool {
+	if f, ok := stream.(fs.File); ok {
+		info, err := f.Stat()
+		return err == nil && IsFile(info.Mode())
+	}
+	_, inMemory := stream.(io.Seeker)
+	return inMemory
+}
+
+// A pipe is a stream whose writer may wait for an answer. Its reads end with the context.
+type pipe struct {
+	ctx     context.Context
+	source  io.Reader
+	waiting func() error
+	buffer  [chunkSize]byte // an abandoned read must not write to the caller's
+}
+
+func (p *pipe) Read(dst []byte) (int, error) {
+	if p.waiting != nil {
+		if err := p.waiting(); err != nil {
+			return 0, err
+		}
+	}
+	var n int
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		n, err = p.source.Read(p.buffer[:min(len(dst), chunkSize)])
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return copy(dst, p.buffer[:n]), err
+	case <-p.ctx.Done():
+		return 0, p.ctx.Err()
+	}
+}
