@@ -215,6 +215,21 @@ func TestWriteLeavesOutWhatWouldBeMisread(t *testing.T) {
 	}
 }
 
+// jieba 0.42 cuts none of these words apart, and librime 1.8 compiles this file.
+func TestWritesWhatJiebaAndRimeLoad(t *testing.T) {
+	entries := []Entry{{Word: "人民大会堂", Freq: 90}, {Word: "人大", Freq: 8, Tags: []string{"j"}}, {Word: "PⅡ"}, {Word: "小𠮷"}, {Word: "U盘", Freq: 3}}
+	for format, want := range map[string]string{
+		"jieba-user": "人大 j\nU盘\n人民大会堂\n",
+		"rime": "# Rime dictionary\n---\nname: \"mine\"\nversion: \"1\"\nsort: by_weight\nimport_tables: [luna_pinyin]\n...\n# no comment\n" +
+			"人民大会堂\t\t90\n人大\t\t8\nPⅡ\n小𠮷\nU盘\t\t3\n",
+	} {
+		var got strings.Builder
+		if _, err := Write(&got, format, "mine", slices.Values(entries)); got.String() != want || err != nil {
+			t.Errorf("%s: got %q and %v, want %q", format, got.String(), err, want)
+		}
+	}
+}
+
 func TestReadsTheTablesThatShowWrites(t *testing.T) {
 	words := append([]string{"Windows 10", "# a", "a\tb", "a\nb", "a\x1bb"}, awkwardWords...)
 	escape := strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`, "\x1b", `\x1b`)
