@@ -47,6 +47,7 @@ const (
 	Totals      Kind = 't'
 	Ledger      Kind = 'f'
 	Predictions Kind = 'p'
+	Layer       Kind = 'd'
 )
 
 // An ID names a blob. All but its top byte is random, so none is ever reused.
@@ -57,7 +58,7 @@ func (id ID) Kind() Kind { return Kind(id >> 56) }
 
 func (id ID) String() string {
 	name := map[Kind]string{Segment: "segment", Lexicon: "lexicon", Witnesses: "lexicon index",
-		Totals: "character totals", Ledger: "file ledger", Predictions: "comma predictions"}[id.Kind()]
+		Totals: "character totals", Ledger: "file ledger", Predictions: "comma predictions", Layer: "layer definition"}[id.Kind()]
 	return fmt.Sprintf("%s %014x", name, uint64(id)<<8>>8)
 }
 
