@@ -1,10 +1,15 @@
 package index
 
 import (
+	"maps"
 	"math/bits"
 	"slices"
+	"sync"
+
+	"github.com/RoaringBitmap/roaring/v2"
 
 	"judou/internal/blob"
+	"judou/internal/units"
 )
 
 // Postings are the positions of one character, read straight from the bitmap
@@ -233,4 +238,165 @@ func lowerBound(sorted []uint16, target int) int {
 		from += n / 2 & ((int(sorted[from+n/2-1]) - target) >> 31)
 	}
 	return from
+}
+
+// An inverter makes the position bitmaps of a text. One pass finds the size of
+// every container, which fixes its place in roaring's portable format, and a
+// second puts each position straight there. Going through roaring's AddMany
+// instead would more than double the time of an ingest.
+type inverter struct {
+	chars   []rune
+	counts  []uint32
+	ends    []uint32 // in bytes
+	bitmaps []uint16
+
+	next       *[1 << 16]uint32
+	layouts    *[1 << 16]layout
+	containers []container // by key
+	leads      []uint32    // the positions of the characters of two units
+	keyEnds    []int       // where those of each key end
+}
+
+// A container is the positions of one unit among 65,536.
+type container struct {
+	unit uint16
+	size uint32
+}
+
+// A layout is the place of one unit's bitmap, in units.
+type layout struct {
+	start, end uint32 // the end so far
+	containers uint16
+	written    uint16
+	count      uint32
+}
+
+// inverters are shared, since their scratch is large, and needed only briefly.
+var inverters = sync.Pool{New: func() any { return new(inverter) }}
+
+const (
+	roaringCookie  = 12346 // the portable format without run containers
+	maxArraySize   = 4096  // a fuller container is a bit set
+	bitsetUnits    = 4096
+	containerShift = 16
+	keyUnits       = 1 << containerShift
+)
+
+func (v *inverter) invert(text []uint16) {
+	if v.next == nil {
+		v.next, v.layouts = new([1 << 16]uint32), new([1 << 16]layout)
+	}
+	v.measure(text)
+	size := v.layOut()
+	v.leads = v.leads[:0]
+	v.bitmaps = slices.Grow(v.bitmaps[:0], size+keyUnits)[:size+keyUnits] // the rest is scratch
+	first := 0
+	for key, end := range v.keyEnds {
+		v.fill(key, text[key*keyUnits:min(len(text), (key+1)*keyUnits)], v.containers[first:end])
+		first = end
+	}
+	v.bitmaps = v.bitmaps[:size]
+	v.addAstral(text)
+}
+
+// measure lists the containers, and leaves each unit's totals in its layout.
+func (v *inverter) measure(text []uint16) {
+	sizes := v.next
+	clear(sizes[:])
+	clear(v.layouts[:])
+	v.containers, v.keyEnds = v.containers[:0], v.keyEnds[:0]
+	for stretch := range slices.Chunk(text, keyUnits) {
+		first := len(v.containers)
+		found, n := slices.Grow(v.containers, len(stretch)+1)[:first+len(stretch)+1], first
+		for _, u := range stretch {
+			found[n].unit = u
+			n += int((sizes[u] - 1) >> 31) // only if it is new, and with no branch
+			sizes[u]++
+		}
+		v.containers, v.keyEnds = found[:n], append(v.keyEnds, n)
+		for i := first; i < n; i++ {
+			c, l := &found[i], &v.layouts[found[i].unit]
+			c.size, sizes[c.unit] = sizes[c.unit], 0
+			l.containers, l.count, l.end = l.containers+1, l.count+c.size, l.end+min(c.size, bitsetUnits)
+		}
+	}
+}
+
+// layOut gives each character of one unit its place, and returns their size in units.
+func (v *inverter) layOut() (size int) {
+	v.chars, v.counts, v.ends = v.chars[:0], v.counts[:0], append(v.ends[:0], 0)
+	for u := range v.layouts {
+		l := &v.layouts[u]
+		if l.count == 0 || units.IsSurrogate(uint16(u)) {
+			continue
+		}
+		header, content := 4+4*int(l.containers), int(l.end)
+		l.start, l.end = uint32(size), uint32(size+header)
+		size += header + content
+		v.add(rune(u), l.count, size)
+	}
+	return size
+}
+
+func (v *inverter) add(r rune, count uint32, end int) {
+	v.chars, v.counts, v.ends = append(v.chars, r), append(v.counts, count), append(v.ends, uint32(2*end))
+}
+
+// fill writes the containers of one key. The positions of a bit set, and of a surrogate, go to scratch.
+func (v *inverter) fill(key int, text []uint16, containers []container) {
+	out, next, scratch := v.bitmaps, v.next, uint32(len(v.bitmaps)-keyUnits)
+	for _, c := range containers {
+		l := &v.layouts[c.unit]
+		next[c.unit] = l.end
+		if c.size > maxArraySize || units.IsSurrogate(c.unit) {
+			next[c.unit], scratch = scratch, scratch+c.size
+		}
+		if units.IsSurrogate(c.unit) {
+			continue
+		}
+		header, offset := out[l.start:], 2*(l.end-l.start)
+		if l.written == 0 {
+			header[0], header[1], header[2], header[3] = roaringCookie, 0, l.containers, 0
+		}
+		keys, offsets := header[4+2*int(l.written):], header[4+2*int(l.containers)+2*int(l.written):]
+		keys[0], keys[1], offsets[0], offsets[1] = uint16(key), uint16(c.size-1), uint16(offset), uint16(offset>>16)
+		l.written, l.end = l.written+1, l.end+min(c.size, bitsetUnits)
+	}
+	for low, u := range text {
+		out[next[u]] = uint16(low)
+		next[u]++
+	}
+	for _, c := range containers {
+		switch lows := out[next[c.unit]-c.size : next[c.unit]]; {
+		case units.IsTrail(c.unit):
+		case units.IsSurrogate(c.unit):
+			for _, low := range lows {
+				v.leads = append(v.leads, uint32(key*keyUnits+int(low)))
+			}
+		case c.size > maxArraySize:
+			bitset := out[v.layouts[c.unit].end-bitsetUnits:][:bitsetUnits]
+			clear(bitset)
+			for _, low := range lows {
+				bitset[low>>4] |= 1 << (low & 15)
+			}
+		}
+	}
+}
+
+// addAstral appends the bitmaps of the characters of two units, which are few.
+func (v *inverter) addAstral(text []uint16) {
+	astral := map[rune][]uint32{}
+	for _, pos := range v.leads {
+		r := units.At(text, int(pos))
+		astral[r] = append(astral[r], pos)
+	}
+	for _, r := range slices.Sorted(maps.Keys(astral)) {
+		v.bitmaps = appendBitmap(v.bitmaps, astral[r])
+		v.add(r, uint32(len(astral[r])), len(v.bitmaps))
+	}
+}
+
+func appendBitmap(dst []uint16, positions []uint32) []uint16 {
+	bitmap, _ := roaring.BitmapOf(positions...).ToBytes() // it writes to memory, which cannot fail
+	return append(dst, blob.View[uint16](bitmap)...)
 }

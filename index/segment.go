@@ -13,9 +13,13 @@
 //	spellings  3 was written Ａ
 //
 // docs/store-format.md gives the bytes.
+//
+// Other programs can rely on [Document], [Hash], [Size], [Lexicon] and [LexiconBuilder].
+// The rest serves judou's own packages, and may change in any release.
 package index
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 
@@ -133,12 +137,7 @@ func (s *Segment) Freq() (Counts, error) {
 
 // Tally returns the segment's statistics. It reads no text.
 func (s *Segment) Tally() (t Tally, err error) {
-	if t.Freq, err = s.Freq(); err != nil {
-		return t, err
-	}
-	if t.AsWord, err = blob.All[Count](s.blob, sectionAsWord); err != nil {
-		return t, err
-	}
-	t.InWords, err = blob.All[Count](s.blob, sectionInWords)
+	t.Freq, err = s.Freq()
+	err = cmp.Or(err, blob.Load(&t.AsWord, s.blob, sectionAsWord), blob.Load(&t.InWords, s.blob, sectionInWords))
 	return t, err
 }

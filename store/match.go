@@ -146,7 +146,8 @@ func CollectionOfFile(name string) string {
 	case ".gz", ".zst", ".xz", ".bz2":
 		stem = strings.TrimSuffix(stem, path.Ext(stem))
 	}
-	if stem = strings.TrimSuffix(stem, path.Ext(stem)); strings.Trim(stem, ".") == "" {
+	stem = strings.TrimSuffix(stem, path.Ext(stem))
+	if strings.Trim(stem, ".") == "" {
 		return name
 	}
 	return stem

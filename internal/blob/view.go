@@ -45,6 +45,12 @@ func All[T any](b *Blob, section int) ([]T, error) {
 	return view[T](b, from, to)
 }
 
+// Load is [All] into a variable, so that several can share one check for errors.
+func Load[T any, S ~[]T](dst *S, b *Blob, section int) (err error) {
+	*dst, err = All[T](b, section)
+	return err
+}
+
 // Slice returns elements i to j-1 of a section, and checks only those.
 func Slice[T any](b *Blob, section, i, j int) ([]T, error) {
 	var zero T

@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 )
 
-
 // A Dictionary numbers its words by their places in Words. Word 0 is empty, and
 // stands for every unknown one. It is safe for concurrent use.
 type Dictionary struct {

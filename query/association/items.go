@@ -73,8 +73,9 @@ func (t *tally) add(item int, n int64) {
 
 func openItems(snapshot *store.Snapshot, scoring Scoring, anyScript bool) (*items, error) {
 	scoring.Measure = Measure(strings.ToLower(string(cmp.Or(scoring.Measure, LogLikelihood))))
-	if scoring.MinCount = cmp.Or(scoring.MinCount, DefaultMinCount); scoring.MinCount < 0 {
-		return nil, message.BadRequest("--min-count cannot be negative")
+	scoring.MinCount = cmp.Or(scoring.MinCount, DefaultMinCount)
+	if scoring.MinCount < 0 {
+		return nil, message.BadRequest("{param min-count} cannot be negative")
 	}
 	it := &items{Scoring: scoring, anyScript: anyScript}
 	if err := scoring.Measure.check(); err != nil || scoring.Lexicon == "" {
@@ -154,4 +155,56 @@ func (it *items) rank(ctx context.Context, s *scope.Scope, found tally, tableOf 
 		result.Mismatch, err = search.CompareScripts(ctx, s, it.lexicon.Lexicon)
 	}
 	return result, err
+}
+
+// A KeywordsRequest asks what is typical of some documents.
+type KeywordsRequest struct {
+	Scoring
+	// In selects the documents of interest, and Against those to compare them with:
+	// by default, all the others. A document that both select counts only for In.
+	In, Against []string
+	AnyScript   bool
+}
+
+// Keywords answers a request. Sizes are in characters, also when words are counted.
+func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest) (Result, error) {
+	if len(req.In) == 0 {
+		return Result{}, message.BadRequest("keywords needs {param in}, to say whose keywords")
+	}
+	it, err := openItems(snapshot, req.Scoring, req.AnyScript)
+	if err != nil {
+		return Result{}, err
+	}
+	if it.Measure == LogDice {
+		return Result{}, message.BadRequest("{param score} logdice is for collocates; use ll, logratio, mi or t")
+	}
+	focus, other, err := twoScopes(snapshot, req.In, req.Against)
+	if err != nil {
+		return Result{}, err
+	}
+	found, err := it.count(ctx, focus)
+	if err != nil {
+		return Result{}, err
+	}
+	elsewhere, err := it.count(ctx, other)
+	if err != nil {
+		return Result{}, err
+	}
+	return it.rank(ctx, focus, found, func(item, _ int) Table {
+		return Table{Count: found[item], Size: focus.Size.Chars, OtherCount: elsewhere.of(item), OtherSize: other.Size.Chars}
+	})
+}
+
+func twoScopes(snapshot *store.Snapshot, in, against []string) (focus, other *scope.Scope, err error) {
+	if focus, err = scope.New(snapshot, in); err != nil {
+		return nil, nil, err
+	}
+	if other, err = scope.New(snapshot, against); err != nil {
+		return nil, nil, err
+	}
+	other, err = other.Without(focus)
+	if err == nil && other.Size.Chars == 0 {
+		err = message.Errorf("no text is left to compare with; {param against} must select text that {param in} does not")
+	}
+	return focus, other, err
 }

@@ -34,7 +34,7 @@ var Measures = []Measure{LogLikelihood, MI, TScore, LogDice, LogRatio}
 
 func (m Measure) check() error {
 	if !slices.Contains(Measures, m) {
-		return message.BadRequest("--score %s: use ll, mi, t, logdice or logratio", m)
+		return message.BadRequest("{param score} %s: use ll, mi, t, logdice or logratio", m)
 	}
 	return nil
 }

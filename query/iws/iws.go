@@ -5,9 +5,14 @@ package iws
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"judou/index"
 	"judou/internal/char"
@@ -66,7 +71,7 @@ func IIWs(ctx context.Context, s *scope.Scope, options Options) (Result, error) 
 // Validate refuses a power that the formula does not have.
 func (o Options) Validate() error {
 	if o.Power < 0 || o.Power > 2 {
-		return message.BadRequest("--power %d: use 1 or 2", o.Power)
+		return message.BadRequest("{param power} %d: use 1 or 2", o.Power)
 	}
 	return nil
 }
@@ -94,7 +99,8 @@ func rank(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
 		}
 		share := float64(f.N) / float64(s.Size.N)
 		row.IWP = float64(row.asWord) / float64(row.inWords)
-		if row.IWS = row.IWP * share; power == 2 {
+		row.IWS = row.IWP * share
+		if power == 2 {
 			row.IWS *= share
 		}
 		rows = append(rows, row)
@@ -174,3 +180,92 @@ func bigProduct(factors []int64) *big.Int {
 	}
 	return product
 }
+
+//go:generate go run ./gen -data ../../../shared/data
+
+// The kinds of word evidence. Any other name is that of a lexicon.
+const (
+	Builtin = "builtin"
+	Corpus  = "corpus"
+)
+
+// EnoughTokens is how many tokens make the store's own segmented text the default evidence.
+const EnoughTokens = 100_000
+
+// Evidence is how often each character is a whole word, and how often it is in any word.
+type Evidence struct {
+	Name            string // Builtin, Corpus, or a lexicon's
+	AsWord, InWords index.Counts
+}
+
+// IWP returns the independent word probability of r.
+func (e Evidence) IWP(r rune) float64 {
+	return float64(e.AsWord.Of(r)) / float64(max(1, e.InWords.Of(r)))
+}
+
+// DescribeEvidence says in a few words what the named evidence is.
+func DescribeEvidence(name string) string {
+	switch name {
+	case Builtin:
+		return "the built-in table"
+	case Corpus:
+		return "the corpus's own segmented text"
+	}
+	return "the lexicon " + name
+}
+
+// EvidenceOf returns the named evidence, or the default for "".
+func EvidenceOf(snapshot *store.Snapshot, name string) (Evidence, error) {
+	tokens := snapshot.Total().Size.Tokens
+	if name == "" && tokens >= EnoughTokens {
+		name = Corpus
+	}
+	var tally index.Tally
+	var err error
+	name = cmp.Or(name, Builtin)
+	switch name {
+	case Builtin:
+		tally = builtin()
+	case Corpus:
+		if tokens == 0 {
+			return Evidence{}, message.Errorf("{param evidence} %s: the store has no segmented text", name)
+		}
+		tally, err = snapshot.Tally()
+	default:
+		tally, err = lexiconTally(snapshot, name)
+	}
+	return Evidence{name, tally.AsWord, tally.InWords}, err
+}
+
+func lexiconTally(snapshot *store.Snapshot, name string) (index.Tally, error) {
+	lexicon, err := snapshot.Lexicon(name)
+	if err != nil {
+		return index.Tally{}, message.Errorf("{param evidence}: %w", err)
+	}
+	freqs, err := lexicon.Freqs()
+	var counter index.WordCounter
+	for w, freq := range freqs {
+		counter.Add(lexicon.Units(w), min(max(1, freq), 1<<40)) // the cap keeps the sums from overflowing
+	}
+	return counter.Tally(), err
+}
+
+//go:embed builtin.tsv
+var builtinTable string
+
+var builtin = sync.OnceValue(func() (t index.Tally) {
+	rows := strings.Count(builtinTable, "\n")
+	t.AsWord, t.InWords = make(index.Counts, 0, rows), make(index.Counts, 0, rows)
+	for line := range strings.Lines(builtinTable) {
+		if strings.HasPrefix(line, "# ") {
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(line)
+		first, second, _ := strings.Cut(strings.TrimSpace(line[size:]), "\t")
+		asWord, _ := strconv.Atoi(first) // a test checks the table
+		inWords, _ := strconv.Atoi(second)
+		t.AsWord = append(t.AsWord, index.Count{Char: r, N: int64(asWord)})
+		t.InWords = append(t.InWords, index.Count{Char: r, N: int64(inWords)})
+	}
+	return t
+})

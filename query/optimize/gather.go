@@ -114,7 +114,7 @@ func (p *problem) gather(ctx context.Context, open index.WordSet) ([]uint64, err
 func (g *gatherer) hear(table *index.Witnesses) {
 	w := 0
 	for i, pair := range table.Pairs {
-		if w += int(table.Steps[i]); pair.Left != index.Filler && g.open.Has(w) {
+		if w += int(table.Steps[i]); !units.IsSurrogate(pair.Left) && g.open.Has(w) {
 			g.sight(w, rune(pair.Left), rune(pair.Right))
 		}
 	}
@@ -127,7 +127,7 @@ func (g *gatherer) hear(table *index.Witnesses) {
 
 // scan reads the text in ever longer waves, each looking only for the wanted words that are still open.
 func (p *problem) scan(ctx context.Context, gatherers []gatherer, stretches []scope.Stretch, wanted index.WordSet) error {
-	for wave := range scope.Waves(stretches) {
+	for wave := range scope.DoublingBatches(stretches) {
 		for _, g := range gatherers {
 			for i := range wanted {
 				wanted[i] &= g.open[i]

@@ -1,6 +1,9 @@
 package pattern
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Literal returns the tree that matches a string as it stands. A space matches
 // any horizontal white space.
@@ -52,14 +55,16 @@ type parser struct {
 
 // choice reads up to the end, or to one of the closers.
 func (p *parser) choice(closers string) Node {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail(p.at, "brackets nest more than %d deep", maxDepth)
 	}
 	options := Choice{p.either(closers)}
 	for p.accept("|") {
 		options = append(options, p.either(closers))
 	}
-	if p.depth--; len(options) == 1 {
+	p.depth--
+	if len(options) == 1 {
 		return options[0]
 	}
 	return options
@@ -89,7 +94,8 @@ func (p *parser) sequence(closers string) Node {
 	var nodes Sequence
 	first, last := p.at, p.at
 	for r := p.peek(0); r != end && r != '|' && r != '#' && !strings.ContainsRune(closers, r); r = p.peek(0) {
-		switch last = p.at; {
+		last = p.at
+		switch {
 		case p.accept("*"):
 			nodes = append(nodes, Gap{Max: Unbounded, Clause: true})
 		case r == '$' && p.atBounds(1):
@@ -100,10 +106,10 @@ func (p *parser) sequence(closers string) Node {
 		}
 	}
 	if len(nodes) == 0 {
-		p.fail(p.at, `something to match is missing here; -F takes a string as it stands`)
+		p.fail(p.at, `something to match is missing here; {param fixed-strings} takes a string as it stands`)
 		return nodes
 	}
-	const loneGap = `a gap needs something on both sides; .{1,5} matches any characters, and -F takes a string as it stands`
+	const loneGap = `a gap needs something on both sides; .{1,5} matches any characters, and {param fixed-strings} takes a string as it stands`
 	if _, isGap := nodes[0].(Gap); isGap && p.looks == 0 {
 		p.fail(first, loneGap)
 	}
@@ -121,10 +127,12 @@ func (p *parser) bounds() (gap Gap) {
 		return Gap{Max: p.number()}
 	}
 	gap.Min = p.number()
-	if gap.Max = gap.Min; p.accept("-") || p.accept(",") {
+	gap.Max = gap.Min
+	if p.accept("-") || p.accept(",") {
 		gap.Max = p.number()
 	}
-	if p.close(opened, "]"); gap.Min > gap.Max {
+	p.close(opened, "]")
+	if gap.Min > gap.Max {
 		p.fail(opened, "the smaller number comes first")
 	}
 	return gap
@@ -139,12 +147,15 @@ func (p *parser) repeat(node Node) Node {
 		r.Min, r.Max = 1, Unbounded
 	case p.accept("{"):
 		r.Min = p.number()
-		if r.Max = r.Min; p.accept(",") {
-			if r.Max = Unbounded; p.peek(0) != '}' {
+		r.Max = r.Min
+		if p.accept(",") {
+			r.Max = Unbounded
+			if p.peek(0) != '}' {
 				r.Max = p.number()
 			}
 		}
-		if p.close(at, "}"); r.Max != Unbounded && r.Max < max(1, r.Min) {
+		p.close(at, "}")
+		if r.Max != Unbounded && r.Max < max(1, r.Min) {
 			p.fail(at, "the smaller number comes first, and the larger is at least 1")
 		}
 	default:
@@ -229,7 +240,8 @@ func (p *parser) word(opened int) (word Word) {
 	for more := p.accept("/"); more; more = p.accept("|") {
 		at := p.at
 		tag := p.until("|>")
-		if word.Tags = append(word.Tags, tag); tag == "" {
+		word.Tags = append(word.Tags, tag)
+		if tag == "" {
 			p.fail(at, "a tag is missing, as in </v> or <打/v*>")
 		}
 	}
@@ -256,4 +268,69 @@ func (p *parser) escape(at int) Node {
 		return Set{Classes: []Class{class}}
 	}
 	return literal(r)
+}
+
+// escapedMember reads what follows a backslash: a class, or a character.
+func (p *parser) escapedMember(at int) (rune, Class) {
+	switch r := p.next(); {
+	case r == 'd':
+		return 0, Digit
+	case r == 's':
+		return 0, Space
+	case r == 'p':
+		return 0, p.className(at)
+	case r == end || r < unicode.MaxASCII && (unicode.IsLetter(r) || isDigit(r)):
+		p.fail(at, `this is no escape; there are \d, \s, \p{han}, \b, \y and \1, and \\ is the character itself`)
+		return 0, ""
+	default:
+		return r, ""
+	}
+}
+
+func (p *parser) className(at int) Class {
+	if p.accept("{") {
+		switch class := Class(strings.ToLower(p.until("}"))); class {
+		case Han, Punct, Digit, Latin, Other, Space:
+			p.close(at+2, "}")
+			return class
+		}
+	}
+	p.fail(at, `the classes are \p{han}, \p{punct}, \p{digit}, \p{latin}, \p{other} and \p{space}`)
+	return Other
+}
+
+func (p *parser) set(opened int) Set {
+	set := Set{Not: p.accept("^")}
+	for p.peek(0) != ']' && p.peek(0) != end {
+		at := p.at
+		first, class := p.member()
+		if class != "" {
+			set.Classes = append(set.Classes, class)
+			continue
+		}
+		last := first
+		if p.peek(1) != ']' && p.peek(1) != end && p.accept("-") {
+			last, class = p.member()
+			if class != "" || last < first {
+				p.fail(at, "a range runs from a lower character to a higher one")
+			}
+		}
+		set.Ranges = append(set.Ranges, Range{first, last})
+	}
+	p.close(opened, "]")
+	if len(set.Ranges)+len(set.Classes) == 0 {
+		p.fail(opened, "the set is empty")
+	}
+	return set
+}
+
+func (p *parser) member() (r rune, class Class) {
+	r = p.next()
+	if r == '\\' {
+		r, class = p.escapedMember(p.at - 1)
+	}
+	if IsSpace(r) {
+		return 0, Space
+	}
+	return r, class
 }

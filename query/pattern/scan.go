@@ -22,6 +22,8 @@ type Error struct {
 	Pattern string
 	Column  int // in characters as typed, from 1
 	Message string
+
+	problem error // Message, for a front end to word
 }
 
 // Error returns the message with its place in the pattern.
@@ -33,8 +35,13 @@ func (e *Error) Error() string {
 		string(typed[max(0, at-shown):at]), string(typed[at:min(len(typed), at+shown)]), e.Column, e.Message)
 }
 
-// Is makes a wrong pattern a wrong request.
-func (e *Error) Is(target error) bool { return target == message.ErrBadRequest }
+// Unwrap returns the message alone, as a bad request.
+func (e *Error) Unwrap() error { return e.problem }
+
+func newError(pattern string, column int, format string, args ...any) error {
+	problem := message.BadRequest(format, args...)
+	return &Error{pattern, column, problem.Error(), problem}
+}
 
 const end rune = -1
 
@@ -54,12 +61,12 @@ func newScanner(typed string) *scanner {
 		folded := char.Fold(r)
 		switch _, size := utf8.DecodeRuneInString(typed[offset:]); {
 		case column > MaxLength:
-			s.err = &Error{typed, column, fmt.Sprintf("a pattern has at most %d characters; count a long list with --file", MaxLength)}
+			s.err = newError(typed, column, "a pattern has at most %d characters; count a long list with {param file}", MaxLength)
 		case r == utf8.RuneError && size == 1:
-			s.err = &Error{typed, column, "this is not UTF-8; set the terminal to UTF-8"}
+			s.err = newError(typed, column, "this is not UTF-8; set the terminal to UTF-8")
 		case folded == char.Ignored:
 		case char.ClassOf(folded) == char.Break && !IsSpace(folded):
-			s.err = &Error{typed, column, "a hit never holds a line end or a control character"}
+			s.err = newError(typed, column, "a hit never holds a line end or a control character")
 		default:
 			s.text, s.columns = append(s.text, folded), append(s.columns, column)
 		}
@@ -68,7 +75,8 @@ func newScanner(typed string) *scanner {
 		}
 		column++
 	}
-	if s.columns = append(s.columns, column); len(s.text) == 0 {
+	s.columns = append(s.columns, column)
+	if len(s.text) == 0 {
 		s.fail(0, "it is empty")
 	}
 	return s
@@ -79,7 +87,7 @@ func IsSpace(r rune) bool { return r == '\t' || unicode.Is(unicode.Zs, r) }
 
 func (s *scanner) fail(at int, format string, args ...any) {
 	if s.err == nil {
-		s.err = &Error{s.typed, s.columns[min(at, len(s.text))], fmt.Sprintf(format, args...)}
+		s.err = newError(s.typed, s.columns[min(at, len(s.text))], format, args...)
 	}
 }
 
@@ -129,7 +137,8 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 func (s *scanner) number() (n int) {
 	from := s.at
 	for isDigit(s.peek(0)) {
-		if n = 10*n + int(s.next()-'0'); n > MaxCount {
+		n = 10*n + int(s.next()-'0')
+		if n > MaxCount {
 			s.fail(from, "a gap or a repeat is at most %d", MaxCount)
 		}
 	}

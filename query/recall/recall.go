@@ -1,19 +1,20 @@
 // Package recall measures how much of a lexicon falls out of a split.
 //
-// A word is a piece for exactly those top N with both ≤ N < inner, where inner is
-// the least level of a gap inside the word, and both is the least, over its
-// occurrences, of the larger level of the two gaps around it. So one pass over
-// the evidence gives every N at once. The evidence comes from the stored
-// witnesses, and from a scan for the words that they leave in doubt.
+// The level of a gap between two characters is the least top N that cuts there. A
+// word becomes a piece at the N that first cuts on both sides of some occurrence, and
+// stops being one at the N that first cuts inside it. So two numbers for each word
+// give the recall at every N. They come from the stored witnesses, which are the pairs
+// of characters that stand around the word, and from a scan where those do not decide.
 package recall
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"iter"
 	"slices"
 	"strings"
 
+	"judou/index"
 	"judou/internal/message"
 	"judou/internal/parallel"
 	"judou/query/scope"
@@ -93,9 +94,9 @@ func Lexicon(snapshot *store.Snapshot, name string) (*store.Lexicon, error) {
 	switch names := snapshot.LexiconNames(); {
 	case name != "":
 	case len(names) == 0:
-		return nil, errors.New("the store has no lexicon; add one with `judou lexicon add` or `judou lexicon derive`")
+		return nil, message.Errorf("the store has no lexicon; add one with `{op lexicon add}` or `{op lexicon derive}`")
 	case len(names) > 1:
-		return nil, message.BadRequest("choose a lexicon with --lexicon: %s", strings.Join(names, ", "))
+		return nil, message.BadRequest("choose a lexicon with {param lexicon}: %s", strings.Join(names, ", "))
 	default:
 		name = names[0]
 	}
@@ -142,9 +143,9 @@ func Prepare(ctx context.Context, snapshot *store.Snapshot, req Request) (*Measu
 func prepare(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req Request) (*Measurement, error) {
 	switch {
 	case req.Growth < 0 || req.Growth > MaxGrowth:
-		return nil, message.BadRequest("--growth %d: use 1 to %d steps", req.Growth, MaxGrowth)
+		return nil, message.BadRequest("{param growth} %d: use 1 to %d steps", req.Growth, MaxGrowth)
 	case req.EqualSize && req.Per == "":
-		return nil, message.BadRequest("--equal-size needs --per")
+		return nil, message.BadRequest("{param equal-size} needs {param per}")
 	}
 	q, err := newQuestion(ctx, s, lexicon, req)
 	if err != nil {
@@ -235,4 +236,49 @@ func stepsOf(s *scope.Scope, size int64, growth int) ([]scope.Step, error) {
 		sizes[i] = (size*(i+1) + n - 1) / n
 	}
 	return s.Steps(sizes)
+}
+
+// categories gives the start of the tags of each.
+var categories = [...]struct{ name, tag string }{{"total", ""}, {"name", "nr"}, {"place", "ns"}, {"org", "nt"}}
+
+// categoryMasks returns, for each tag set, a bit for each of its categories.
+func categoryMasks(lexicon *index.Lexicon) []uint8 {
+	masks := make([]uint8, len(lexicon.TagSets()))
+	for i, tags := range lexicon.TagSets() {
+		for c, category := range categories {
+			if c == 0 || slices.ContainsFunc(tags, func(tag string) bool { return strings.HasPrefix(tag, category.tag) }) {
+				masks[i] |= 1 << c
+			}
+		}
+	}
+	return masks
+}
+
+// Sizes returns the number of words that are names, places and organisations.
+func Sizes(lexicon *index.Lexicon) (names, places, orgs int) {
+	masks := categoryMasks(lexicon)
+	for w := range lexicon.Len() {
+		mask := int(masks[lexicon.TagSetOf(w)])
+		names, places, orgs = names+mask>>1&1, places+mask>>2&1, orgs+mask>>3&1
+	}
+	return names, places, orgs
+}
+
+// WordsOf returns the words of a category; "" is "total". It fails if there are none.
+func WordsOf(lexicon *index.Lexicon, category string) (index.WordSet, error) {
+	category = cmp.Or(strings.ToLower(category), "total")
+	c := slices.IndexFunc(categories[:], func(c struct{ name, tag string }) bool { return c.name == category })
+	if c < 0 {
+		return nil, message.BadRequest("{param category} %s: use total, name, place or org", category)
+	}
+	words, masks := index.NewWordSet(lexicon), categoryMasks(lexicon)
+	for w := range lexicon.Len() {
+		if masks[lexicon.TagSetOf(w)]>>c&1 != 0 {
+			words.Add(w)
+		}
+	}
+	if words.Empty() {
+		return nil, message.Errorf("{param category} %s: no word of the lexicon has a tag that starts with %s", category, categories[c].tag)
+	}
+	return words, nil
 }

@@ -18,7 +18,7 @@ import (
 // lexicon writes it, and as the text does. A word counts when one of them does.
 // The split itself stays the same.
 
-// spell scans the scope, and returns the spellings with a way from a word to its own.
+// spell scans the scope, and returns the spellings and a function that gives the numbers of those of a word.
 func spell(ctx context.Context, s *scope.Scope, words *index.Lexicon) (*store.Lexicon, func(w int) []int, error) {
 	vocabulary, err := finding.NewVocabulary(words, true)
 	if err != nil {
@@ -83,7 +83,8 @@ func unite(spans []span) []span {
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.from, b.from) })
 	united, covered := spans[:0], uint32(0)
 	for _, s := range spans {
-		if s.from = max(s.from, covered); s.from < s.to {
+		s.from = max(s.from, covered)
+		if s.from < s.to {
 			united, covered = append(united, s), s.to
 		}
 	}
@@ -91,7 +92,7 @@ func unite(spans []span) []span {
 }
 
 // spelledSpans appends the levels at which any spelling of a word is a piece, and has one side.
-func (q *question) spelledSpans(seen sightings, w int, pieces, sides []span) (_, _ []span) {
+func (q *question) spelledSpans(seen wordBounds, w int, pieces, sides []span) (_, _ []span) {
 	for _, spelling := range q.spellingsOf(w) {
 		both, one, bothEnd, oneEnd := q.spans(seen, spelling)
 		pieces, sides = append(pieces, span{both, bothEnd}), append(sides, span{one, oneEnd})
@@ -100,7 +101,7 @@ func (q *question) spelledSpans(seen sightings, w int, pieces, sides []span) (_,
 }
 
 // bestSpelling returns the spelling of a word that comes nearest to being recalled.
-func (q *question) bestSpelling(seen sightings, w int) int {
+func (q *question) bestSpelling(seen wordBounds, w int) int {
 	if q.spellingsOf == nil {
 		return w
 	}

@@ -108,6 +108,19 @@ func (s *Scope) Filter(keep func(*index.PartTable, store.Place) bool) (*Scope, e
 	return kept, err
 }
 
+// Without returns the scope of the documents that another lacks.
+func (s *Scope) Without(other *Scope) (*Scope, error) {
+	places, err := other.Places()
+	if err != nil {
+		return nil, err
+	}
+	excluded := make(map[store.Place]bool, len(places))
+	for _, p := range places {
+		excluded[p] = true
+	}
+	return s.Filter(func(_ *index.PartTable, p store.Place) bool { return !excluded[p] })
+}
+
 func extend(stretches []Stretch, next Stretch) []Stretch {
 	if n := len(stretches); n > 0 && stretches[n-1].Segment == next.Segment && stretches[n-1].End == next.Start {
 		stretches[n-1].End = next.End

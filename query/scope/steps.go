@@ -1,10 +1,13 @@
 package scope
 
 import (
+	"iter"
+	"runtime"
 	"slices"
 
 	"judou/index"
 	"judou/internal/char"
+	"judou/internal/tuning"
 	"judou/internal/units"
 	"judou/store"
 )
@@ -59,11 +62,11 @@ func (w *stepper) add(s *Scope, place store.Place) error {
 		return nil
 	}
 	segment := s.Snapshot.Segments()[place.Segment]
-	parts, err := segment.Parts()
+	parts, err := segment.PartTable()
 	if err != nil {
 		return err
 	}
-	if chars := parts[place.Part].Size.Chars; w.chars+chars < w.sizes[w.current] {
+	if chars := parts.Size(place.Part).Chars; w.chars+chars < w.sizes[w.current] {
 		w.take(Stretch{place.Segment, place.Start, place.End}, chars)
 		return nil
 	}
@@ -84,9 +87,41 @@ func (w *stepper) add(s *Scope, place store.Place) error {
 func lengthOf(text []uint16, chars int64) (n int) {
 	for chars > 0 {
 		r := units.At(text, n)
-		if n += units.Width(r); char.ClassOf(r) != char.Break {
+		n += units.Width(r)
+		if char.ClassOf(r) != char.Break {
 			chars--
 		}
 	}
 	return n
+}
+
+// Witnessed divides stretches into the whole segments for which a lexicon has
+// witnesses, and the others, which must be scanned.
+func (s *Scope) Witnessed(stretches []Stretch, lexicon *store.Lexicon) (witnessed, others []Stretch) {
+	for _, st := range stretches {
+		if s.IsSegment(st) && lexicon.Witnesses(st.Segment) != nil {
+			witnessed = append(witnessed, st)
+		} else {
+			others = append(others, st)
+		}
+	}
+	return witnessed, others
+}
+
+// DoublingBatches yields stretches in batches that double in size. A scan decides the
+// common words in the first, and need not look for them in the later ones.
+func DoublingBatches(stretches []Stretch) iter.Seq[[]Stretch] {
+	return func(yield func([]Stretch) bool) {
+		rest := stretches
+		for budget := runtime.GOMAXPROCS(0) * tuning.SegmentUnits; len(rest) > 0; budget *= 2 {
+			n := 0
+			for size := 0; n < len(rest) && size < budget; n++ {
+				size += rest[n].End - rest[n].Start
+			}
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
 }

@@ -40,11 +40,11 @@ type Line struct {
 type Concordancer struct {
 	snapshot *store.Snapshot
 	context  Context
-	segments []*concordedSegment
+	segments []*segmentView
 	buf      []byte
 }
 
-type concordedSegment struct {
+type segmentView struct {
 	*index.Segment
 	*index.Locator
 	parts     *index.PartTable
@@ -56,22 +56,22 @@ type span struct{ start, end uint32 }
 // NewConcordancer returns a concordancer for the hits of a snapshot.
 func NewConcordancer(snapshot *store.Snapshot, context Context) (*Concordancer, error) {
 	if context.Width < -1 || context.Width > MaxWidth {
-		return nil, message.BadRequest("--width %d: use 0 to %d characters", context.Width, MaxWidth)
+		return nil, message.BadRequest("{param width} %d: use 0 to %d characters", context.Width, MaxWidth)
 	}
 	context.Width = max(0, cmp.Or(context.Width, DefaultWidth))
-	return (&Concordancer{snapshot: snapshot, context: context}).fresh(), nil
+	return (&Concordancer{snapshot: snapshot, context: context}).clone(), nil
 }
 
-// fresh returns a like concordancer, for another goroutine.
-func (c *Concordancer) fresh() *Concordancer {
-	return &Concordancer{snapshot: c.snapshot, context: c.context, segments: make([]*concordedSegment, len(c.snapshot.Segments()))}
+// clone returns a concordancer with the same settings, for another goroutine.
+func (c *Concordancer) clone() *Concordancer {
+	return &Concordancer{snapshot: c.snapshot, context: c.context, segments: make([]*segmentView, len(c.snapshot.Segments()))}
 }
 
-func (c *Concordancer) segment(i int) (*concordedSegment, error) {
+func (c *Concordancer) segment(i int) (*segmentView, error) {
 	if c.segments[i] != nil {
 		return c.segments[i], nil
 	}
-	s := &concordedSegment{Segment: c.snapshot.Segments()[i], sentences: map[int][]span{}}
+	s := &segmentView{Segment: c.snapshot.Segments()[i], sentences: map[int][]span{}}
 	var errs [2]error
 	s.Locator, errs[0] = s.Segment.Locator()
 	s.parts, errs[1] = s.PartTable()
@@ -113,7 +113,7 @@ func (c *Concordancer) Line(hit Hit) (Line, error) {
 	return line, nil
 }
 
-func (s *concordedSegment) charsAround(hit Hit, width int) (from, to int, err error) {
+func (s *segmentView) charsAround(hit Hit, width int) (from, to int, err error) {
 	first, last := s.Line(hit.Start)
 	first, last = max(first, hit.Start-2*width), min(last, hit.End+2*width)
 	text, err := s.Text(first, last)
@@ -128,19 +128,21 @@ func (s *concordedSegment) charsAround(hit Hit, width int) (from, to int, err er
 // text must hold twice as many units on each side, or end with the line.
 func Widen(text []uint16, start, end, left, right int) (from, to int) {
 	for ; left > 0 && start > 0 && text[start-1] != '\n'; left-- {
-		if start--; units.IsTrail(text[start]) {
+		start--
+		if units.IsTrail(text[start]) {
 			start--
 		}
 	}
 	for ; right > 0 && end < len(text) && text[end] != '\n'; right-- {
-		if end++; units.IsSurrogate(text[end-1]) {
+		end++
+		if units.IsSurrogate(text[end-1]) {
 			end++
 		}
 	}
 	return start, end
 }
 
-func (s *concordedSegment) sentencesAround(hit Hit) (from, to int, err error) {
+func (s *segmentView) sentencesAround(hit Hit) (from, to int, err error) {
 	first, last := s.Line(hit.Start)
 	spans, known := s.sentences[first]
 	if !known {

@@ -3,15 +3,21 @@ package search
 import (
 	"context"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"judou/index"
 	"judou/internal/char"
 	"judou/internal/message"
 	"judou/internal/units"
+	"judou/query/internal/counting"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/store"
 )
+
+// Hits and parts are both ordered by position, so one pass divides a segment's hits
+// among its parts. That gives the counts of groups and of documents without any text.
 
 // MaxRows bounds the queries of a count times its groups.
 const MaxRows = 10_000_000
@@ -81,7 +87,7 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 	return result, nil
 }
 
-// groupsByPart returns a way from a part to the number of its group.
+// groupsByPart returns a function that gives the number of a part's group.
 func groupsByPart(snapshot *store.Snapshot, groups []scope.Group) (func(segment, part int) int32, error) {
 	if len(groups) == 1 {
 		return func(_, _ int) int32 { return 0 }, nil
@@ -125,8 +131,8 @@ func (s *Searcher) countPattern(ctx context.Context, text string, adjunction boo
 		}
 	}
 	counted := map[string]bool{} // of the documents that have several parts
-	return s.shares(ctx, p, adjunction, func(parts *index.PartTable, shares []share) {
-		for _, one := range shares {
+	return s.eachSegment(ctx, p, adjunction, func(parts *index.PartTable, byPart []partHits) {
+		for _, one := range byPart {
 			part := int(one.part)
 			inGroup := rows[groupOf(int(one.segment), part)]
 			row := &inGroup[len(inGroup)-1]
@@ -145,4 +151,212 @@ func (s *Searcher) countPattern(ctx context.Context, text string, adjunction boo
 // isPiece reports whether text[start:end] is one piece of the split.
 func isPiece(edges si.Edges, text []uint16, start, end int) bool {
 	return edges.Has(start) && edges.Has(end) && !bitset(edges).anyIn(start+1, end-1) && char.ClassOf(units.At(text, start)) != char.Break
+}
+
+// A partHits is the hits that fall in one part of a document.
+type partHits struct {
+	segment, part int32
+	first         int32 // among the hits of its segment
+	hits, pieces  int32
+}
+
+// eachSegment divides a program's hits among the parts. It calls visit, one call at a time,
+// for each segment that has hits. The arguments are good until visit returns.
+func (s *Searcher) eachSegment(ctx context.Context, p *program, countPieces bool, visit func(*index.PartTable, []partHits)) error {
+	var mu sync.Mutex
+	r, isOneChar := p.oneChar()
+	return s.eachRegion(ctx, p, func(_ int, f *finder, in region) (err error) {
+		var parts *index.PartTable
+		f.byPart = f.byPart[:0]
+		if isOneChar && !countPieces && len(in) == 1 && s.Scope.IsSegment(in[0]) {
+			parts, err = f.divideChar(in[0].Segment, r)
+		} else {
+			parts, err = f.divideHits(in, countPieces)
+		}
+		if err == nil && len(f.byPart) > 0 {
+			mu.Lock()
+			defer mu.Unlock()
+			visit(parts, f.byPart)
+		}
+		return err
+	})
+}
+
+func (f *finder) divideHits(in region, countPieces bool) (*index.PartTable, error) {
+	hits, err := f.find(in)
+	if err == nil && countPieces {
+		err = f.rankPieces(hits)
+	}
+	if err != nil || len(hits.Starts) == 0 {
+		return nil, err
+	}
+	parts, err := f.reader.PartTable()
+	for first, part := 0, 0; err == nil && first < len(hits.Starts); part++ {
+		_, end := parts.Bounds(part)
+		if end <= int(hits.Starts[first]) {
+			continue
+		}
+		n, _ := slices.BinarySearch(hits.Starts[first:], uint32(end))
+		one := partHits{segment: int32(hits.Segment), part: int32(part), first: int32(first), hits: int32(n)}
+		if countPieces {
+			one.pieces = f.piecesBefore[first+n] - f.piecesBefore[first]
+		}
+		f.byPart, first = append(f.byPart, one), first+n
+	}
+	return parts, err
+}
+
+// oneChar returns the character that is all of a program, if there is one.
+func (p *program) oneChar() (rune, bool) {
+	if len(p.branches) != 1 {
+		return 0, false
+	}
+	if b := &p.branches[0]; b.exactWidth > 0 && len(b.filters) == 0 && len(b.driver.chars) == 1 {
+		return b.driver.chars[0], true
+	}
+	return 0, false
+}
+
+// divideChar counts in the bitmap, and so need not list millions of hits.
+func (f *finder) divideChar(segment int, r rune) (*index.PartTable, error) {
+	if err := f.begin(f.snapshot.Segments()[segment]); err != nil {
+		return nil, err
+	}
+	postings, total, err := f.reader.Postings(r)
+	if total == 0 {
+		return nil, err
+	}
+	parts, err := f.reader.PartTable()
+	for part, first := 0, 0; err == nil && first < total; part++ {
+		_, end := parts.Bounds(part)
+		if next := postings[0].Rank(end); next > first {
+			f.byPart = append(f.byPart, partHits{segment: int32(segment), part: int32(part), first: int32(first), hits: int32(next - first)})
+			first = next
+		}
+	}
+	return parts, err
+}
+
+// rankPieces notes, for each hit and for their end, how many before it are whole pieces.
+func (f *finder) rankPieces(hits *Hits) error {
+	if err := f.expect(len(hits.Starts) / 8); err != nil {
+		return err
+	}
+	f.piecesBefore = append(f.piecesBefore[:0], 0)
+	for i, start := range hits.Starts {
+		pos, err := f.windowOn(int(start))
+		if err != nil {
+			return err
+		}
+		pieces := f.piecesBefore[i]
+		if isPiece(f.siEdges(), f.text, pos, hits.End(i)-f.base) {
+			pieces++
+		}
+		f.piecesBefore = append(f.piecesBefore, pieces)
+	}
+	return nil
+}
+
+// A FreqRequest asks what a pattern matches.
+type FreqRequest struct {
+	Options
+	Pattern  string
+	MinCount int64
+	Limit    int // the most forms wanted; 0 is all
+}
+
+// A Form is folded text that a pattern matched.
+type Form struct {
+	Text  string
+	Count int64
+}
+
+// Forms are what a pattern matched. They do not depend on the snapshot. Close them after use.
+type Forms struct {
+	Distinct int64  // how many reach MinCount, whatever the Limit
+	Evidence string // the word evidence behind the top N, if any
+
+	counter *counting.Counter
+}
+
+// All yields the forms by falling count, and then by code point. An error ends the sequence.
+func (f *Forms) All(yield func(Form, error) bool) {
+	if err := f.counter.Each(func(text string, count int64) bool { return yield(Form{text, count}, nil) }); err != nil {
+		yield(Form{}, err)
+	}
+}
+
+// Close removes the temporary file, if there is one.
+func (f *Forms) Close() { f.counter.Close() }
+
+// A pattern such as .+ matches text that grows with the square of each line.
+const (
+	formUnitsPerUnit = 12 // that may be matched, for each unit that is searched
+	spareFormUnits   = 256 << 20
+)
+
+// FreqMemory is the memory that [Freq] keeps to, in bytes. It puts the rest in a temporary file.
+const FreqMemory = 2 << 30
+
+// Freq counts the forms of a pattern's hits.
+func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) (*Forms, error) {
+	s, err := New(snapshot, req.Options)
+	if err != nil {
+		return nil, err
+	}
+	p, err := s.compile(ctx, req.Pattern)
+	if err != nil {
+		return nil, err
+	}
+	c := counting.New(counting.Options{
+		Starts: s.freq, Size: p.mostHits(), Workers: s.Workers(), MinCount: req.MinCount, Limit: max(0, req.Limit), Memory: FreqMemory,
+	})
+	var excess atomic.Int64
+	err = s.each(ctx, p, func(worker int, f *finder, hits *Hits) error {
+		if excess.Add(hits.units()-formUnitsPerUnit*int64(f.reader.Len())) > spareFormUnits {
+			return message.BadRequest("pattern %s: it matches too much text to list; narrow it, or use {param in}", req.Pattern)
+		}
+		return f.addForms(hits, c.Writers[worker])
+	})
+	if err == nil {
+		err = c.Count(ctx)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return &Forms{c.Distinct, s.Evidence(), c}, nil
+}
+
+// mostHits is a bound on a program's hits, as far as its plans tell.
+func (p *program) mostHits() (n int64) {
+	size := p.scope.Size.Chars
+	for _, b := range p.branches {
+		if b.driver == nil {
+			return size
+		}
+		n += b.driver.freq
+	}
+	return min(n, size)
+}
+
+func (h *Hits) units() (n int64) {
+	for i, start := range h.Starts {
+		n += int64(h.End(i) - int(start))
+	}
+	return n
+}
+
+func (f *finder) addForms(hits *Hits, writer *counting.Writer) error {
+	if err := f.expect(len(hits.Starts)); err != nil {
+		return err
+	}
+	for i, start := range hits.Starts {
+		text, err := f.reader.Text(int(start), hits.End(i))
+		if err != nil {
+			return err
+		}
+		writer.Add(text)
+	}
+	return writer.Err()
 }

@@ -3,14 +3,23 @@ package search
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"sync"
 
 	"judou/index"
+	"judou/internal/blob"
 	"judou/internal/message"
 	"judou/internal/units"
+	"judou/query/pattern"
 	"judou/store"
 )
+
+// A finder takes the positions of a plan's rarest constraint, moves them back to where
+// a match would start, and filters them by the other constraints. It stops filtering once
+// so few are left that reading their text is cheaper than reading another bitmap. The
+// matcher then decides, so where it stops changes only the time.
 
 // A finder runs a program over one segment at a time.
 type finder struct {
@@ -28,7 +37,7 @@ type scratch struct {
 	starts, ends []uint32
 	afters       []uint32
 	merged       []uint64
-	shares       []share
+	byPart       []partHits
 	piecesBefore []int32
 	ownReader    index.Reader
 }
@@ -78,12 +87,12 @@ func (f *finder) find(r region) (*Hits, error) {
 
 func (f *finder) findBranch(b *branch, r region) (err error) {
 	switch {
-	case b.bridge != nil:
-		return f.findBridge(b.bridge, b.match, r)
+	case b.gap != nil:
+		return f.findAcrossGap(b.gap, b.match, r)
 	case b.driver != nil:
-		f.starts, err = f.drive(b.driver, f.starts)
-	case b.echo != echo{}:
-		f.starts, err = f.echoes(b.echo, f.starts)
+		f.starts, err = f.candidates(b.driver, f.starts)
+	case b.repeat != sameChars{}:
+		f.starts, err = f.repeatStarts(b.repeat, f.starts)
 	default:
 		return f.matchEverywhere(b.match, r)
 	}
@@ -123,8 +132,8 @@ func (f *finder) matchCandidates(match step) error {
 	}
 	candidates := f.starts
 	f.starts, f.ends = f.starts[:0], f.ends[:0]
-	for i := 0; i < len(candidates) && f.fuel > 0; i++ {
-		pos, err := f.reach(int(candidates[i]))
+	for i := 0; i < len(candidates) && f.stepsLeft > 0; i++ {
+		pos, err := f.windowOn(int(candidates[i]))
 		if err != nil {
 			return err
 		}
@@ -134,12 +143,12 @@ func (f *finder) matchCandidates(match step) error {
 }
 
 func (f *finder) matchEverywhere(match step, r region) error {
-	if err := f.showAll(); err != nil {
+	if err := f.windowOnAll(); err != nil {
 		return err
 	}
 	f.starts, f.ends = f.starts[:0], f.ends[:0]
 	for _, st := range r {
-		for pos := st.Start; pos < st.End && f.fuel > 0; pos++ {
+		for pos := st.Start; pos < st.End && f.stepsLeft > 0; pos++ {
 			f.try(match, pos)
 		}
 	}
@@ -147,7 +156,7 @@ func (f *finder) matchEverywhere(match step, r region) error {
 }
 
 func (f *finder) try(match step, pos int) {
-	f.fuel--
+	f.stepsLeft--
 	if units.IsTrail(f.text[pos]) {
 		return
 	}
@@ -159,8 +168,235 @@ func (f *finder) try(match step, pos int) {
 func (f *finder) finish(err error) error {
 	f.hits.Starts, f.hits.ends = f.starts, f.ends
 	err = cmp.Or(err, f.err)
-	if err == nil && f.fuel <= 0 {
+	if err == nil && f.stepsLeft <= 0 {
 		return message.BadRequest("pattern %s: it is too costly on this text; use fewer or shorter gaps and repeats", f.program.text)
 	}
 	return err
+}
+
+// candidates returns the starts that satisfy a constraint, in the memory of starts.
+func (f *finder) candidates(c *constraint, starts []uint32) ([]uint32, error) {
+	starts = starts[:0]
+	all, total, err := f.reader.Postings(c.chars...)
+	if total == 0 {
+		return starts, err
+	}
+	for _, postings := range all {
+		starts = postings.AppendTo(starts)
+	}
+	if len(all) == 1 && c.offset.min == c.offset.max {
+		if shift := uint32(c.offset.min); shift > 0 {
+			for i := range starts {
+				starts[i] -= min(shift, starts[i]) // 0 is in no stretch
+			}
+		}
+		return starts, nil
+	}
+	f.bits = f.bits.cleared(f.reader.Len())
+	for _, pos := range starts {
+		f.bits.setRange(int(pos)-c.offset.max, int(pos)-c.offset.min)
+	}
+	return f.bits.appendTo(starts[:0]), nil
+}
+
+// filter keeps the starts that satisfy a constraint.
+func (f *finder) filter(c *constraint, starts []uint32) ([]uint32, error) {
+	if len(c.chars) == 1 && c.offset.min == c.offset.max {
+		return f.reader.Keep(starts, c.chars[0], c.offset.min)
+	}
+	all, total, err := f.reader.Postings(c.chars...)
+	if total == 0 {
+		return starts[:0], err
+	}
+	// A search costs about as much as setting 32 bits, or clearing 2,048.
+	if c.offset.max == unbounded || 32*len(starts)*len(all) < total+f.reader.Len()/64 {
+		return f.filterBySearch(all, c.offset, starts)
+	}
+	f.bits = f.bits.cleared(f.reader.Len() + c.offset.min)
+	for _, postings := range all {
+		postings.SetBits(f.bits)
+	}
+	set, n := f.bits, 0
+	if c.offset.min != c.offset.max {
+		return slices.DeleteFunc(starts, func(start uint32) bool { return !set.anyIn(int(start)+c.offset.min, int(start)+c.offset.max) }), nil
+	}
+	for _, start := range starts {
+		pos := start + uint32(c.offset.min)
+		starts[n] = start
+		n += int(set[pos>>6] >> (pos & 63) & 1)
+	}
+	return starts[:n], nil
+}
+
+func (f *finder) filterBySearch(all []index.Postings, offset extent, starts []uint32) (kept []uint32, err error) {
+	var lineEnds index.Postings
+	if offset.max == unbounded {
+		if lineEnds, err = f.segment.Postings('\n'); err != nil {
+			return nil, err
+		}
+	}
+	kept, next := starts[:0], -1
+	for _, start := range starts {
+		if first := int(start) + offset.min; next < first {
+			next = index.NoPosition
+			for _, postings := range all {
+				next = min(next, postings.Next(first))
+			}
+		}
+		if next == index.NoPosition {
+			break
+		}
+		if offset.max < unbounded && next <= int(start)+offset.max || offset.max == unbounded && next < lineEnds.Next(int(start)) {
+			kept = append(kept, start)
+		}
+	}
+	return kept, nil
+}
+
+// repeatStarts returns the starts that may have the same character at two offsets. It compares four units at a
+// time, as if each were a character, and then adds the starts where that is not so.
+func (f *finder) repeatStarts(e sameChars, starts []uint32) ([]uint32, error) {
+	astral, err := f.reader.Astral()
+	if err == nil {
+		err = f.windowOnAll()
+	}
+	if err != nil {
+		return nil, err
+	}
+	f.bits = f.bits.cleared(f.reader.Len())
+	text, done := blob.Raw(f.text), 0
+	for ; done+e.second+64 <= len(f.text); done += 64 {
+		f.bits[done/64] = equalUnits((*[128]byte)(text[2*(done+e.first):]), (*[128]byte)(text[2*(done+e.second):]))
+	}
+	f.bits.setRange(done, f.reader.Len()-1)
+	for _, pos := range astral {
+		f.bits.setRange(int(pos)-e.second, int(pos))
+	}
+	return f.bits.appendTo(starts[:0]), nil
+}
+
+// equalUnits returns a bit for each of 64 units that a and b share.
+func equalUnits(a, b *[128]byte) uint64 {
+	// Multiplying by gather moves the top bit of each unit into the top four bits.
+	const low, gather = 0x7FFF7FFF7FFF7FFF, 1<<45 | 1<<30 | 1<<15 | 1
+	var equal uint64
+	for i := 0; i <= 128-16; i += 16 {
+		x := binary.LittleEndian.Uint64(a[i:]) ^ binary.LittleEndian.Uint64(b[i:])
+		y := binary.LittleEndian.Uint64(a[i+8:]) ^ binary.LittleEndian.Uint64(b[i+8:])
+		equal = equal>>8 | ^(x&low+low|x|low)*gather>>60<<56 | ^(y&low+low|y|low)*gather>>60<<60
+	}
+	return equal
+}
+
+func (f *finder) findAcrossGap(b *gapPlan, match step, r region) (err error) {
+	f.starts, f.ends = f.starts[:0], f.ends[:0]
+	f.afters, err = f.findExact(&b.after, f.afters)
+	if err != nil || len(f.afters) == 0 {
+		return f.finish(err)
+	}
+	f.starts, err = f.findExact(&b.before, f.starts)
+	if err != nil || len(f.starts) == 0 {
+		return f.finish(err)
+	}
+	astral, err := f.reader.Astral()
+	if err != nil {
+		return err
+	}
+	f.pairUp(b, r.keep(f.starts), astral)
+	if len(f.starts)<<16 < f.reader.Len() { // so few that their text is less than the marks' bitmaps
+		return f.matchCandidates(match)
+	}
+	for i := 0; i < len(b.stops) && err == nil; i++ {
+		var found []index.Postings
+		found, _, err = f.reader.Postings(b.stops[i])
+		for _, stops := range found {
+			f.dropPairsWith(b, stops)
+		}
+	}
+	return f.finish(err)
+}
+
+// findExact returns the starts of an exact plan's hits, in the memory of starts.
+func (f *finder) findExact(p *plan, starts []uint32) ([]uint32, error) {
+	starts, err := f.candidates(p.driver, starts)
+	for i := 0; i < len(p.filters) && len(starts) > 0 && err == nil; i++ {
+		starts, err = f.filter(&p.filters[i], starts)
+	}
+	return starts, err
+}
+
+// pairUp keeps the starts whose nearest partner is near enough, with their ends.
+func (f *finder) pairUp(b *gapPlan, starts, astral []uint32) {
+	charsIn := func(from, to uint32) int {
+		if len(astral) == 0 {
+			return int(to) - int(from)
+		}
+		first, _ := slices.BinarySearch(astral, from)
+		end, _ := slices.BinarySearch(astral, to)
+		return int(to) - int(from) - (end - first)
+	}
+	f.starts = starts[:0]
+	afters := f.afters
+	for _, start := range starts {
+		from := start + uint32(b.before.exactWidth)
+		for len(afters) > 0 && (afters[0] < from || b.gap.Min > 0 && charsIn(from, afters[0]) < b.gap.Min) {
+			afters = afters[1:]
+		}
+		if len(afters) == 0 {
+			return
+		}
+		if b.gap.Max == pattern.Unbounded || int(afters[0]-from) <= 2*b.gap.Max && charsIn(from, afters[0]) <= b.gap.Max {
+			f.starts, f.ends = append(f.starts, start), append(f.ends, afters[0]+uint32(b.after.exactWidth))
+		}
+	}
+}
+
+// dropPairsWith drops the pairs that have a mark in their gap.
+func (f *finder) dropPairsWith(b *gapPlan, stops index.Postings) {
+	kept, next := 0, -1
+	for i, start := range f.starts {
+		if from := int(start) + b.before.exactWidth; next < from {
+			next = stops.Next(from)
+		}
+		if next >= int(f.ends[i])-b.after.exactWidth {
+			f.starts[kept], f.ends[kept] = start, f.ends[i]
+			kept++
+		}
+	}
+	f.starts, f.ends = f.starts[:kept], f.ends[:kept]
+}
+
+// A bitset has a bit for each position of a segment.
+type bitset []uint64
+
+func (b bitset) cleared(length int) bitset {
+	words := length/64 + 1
+	b = slices.Grow(b[:0], words)[:words]
+	clear(b)
+	return b
+}
+
+func (b bitset) setRange(first, last int) {
+	for pos := max(0, first); pos <= last; pos = pos | 63 + 1 {
+		b[pos>>6] |= ^uint64(0) << (pos & 63) & (^uint64(0) >> (63 - min(63, last-pos&^63)))
+	}
+}
+
+// anyIn reports whether a bit from first to last is set.
+func (b bitset) anyIn(first, last int) bool {
+	for pos := first; pos <= last && pos>>6 < len(b); pos = pos | 63 + 1 {
+		if x := b[pos>>6] >> (pos & 63); x != 0 {
+			return pos+bits.TrailingZeros64(x) <= last
+		}
+	}
+	return false
+}
+
+func (b bitset) appendTo(dst []uint32) []uint32 {
+	for i, x := range b {
+		for ; x != 0; x &= x - 1 {
+			dst = append(dst, uint32(i<<6+bits.TrailingZeros64(x)))
+		}
+	}
+	return dst
 }

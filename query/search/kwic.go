@@ -1,15 +1,26 @@
 package search
 
 import (
+	"cmp"
 	"context"
+	"iter"
+	"maps"
 	"math"
+	"math/rand/v2"
+	"runtime"
 	"slices"
 
 	"judou/index"
 	"judou/internal/message"
+	"judou/internal/parallel"
 	"judou/internal/topk"
+	"judou/internal/units"
 	"judou/store"
 )
+
+// A concordance searches twice. The first pass only counts the hits in each part, and
+// puts the parts in document order. That numbers every hit, so a page or a sample
+// knows which parts it needs, and the second pass searches only their segments.
 
 // A KWICRequest asks for a concordance.
 type KWICRequest struct {
@@ -34,17 +45,17 @@ type Concordance struct {
 	request      KWICRequest
 	searcher     *Searcher
 	program      *program
-	shares       []keyedShare // in document order
+	byPart       []keyedHits // in document order
 	concordancer *Concordancer
 }
 
 // KWIC counts a pattern's hits, and returns their concordance. The lines are made as they are asked for.
 func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Concordance, error) {
 	if req.Sample < 0 || req.Limit < 0 {
-		return nil, message.BadRequest("--sample and --limit cannot be negative")
+		return nil, message.BadRequest("{param sample} and {param limit} cannot be negative")
 	}
 	if !slices.Contains([]Order{"", ByLeft, ByRight, ByMatch}, req.Sort) {
-		return nil, message.BadRequest("--sort %s: use left, right or match", req.Sort)
+		return nil, message.BadRequest("{param sort} %s: use left, right or match", req.Sort)
 	}
 	c := &Concordance{request: req}
 	var err error
@@ -57,7 +68,7 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	if c.program, err = c.searcher.compile(ctx, req.Pattern); err != nil {
 		return nil, err
 	}
-	if err := c.findShares(ctx); err != nil {
+	if err := c.findParts(ctx); err != nil {
 		return nil, err
 	}
 	c.Evidence = c.searcher.Evidence()
@@ -66,28 +77,28 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 		c.Lines = min(c.Hits, int64(req.Sample))
 	}
 	if req.Sort != "" && topk.Held(int(c.Lines), req.Limit) > MaxSorted {
-		return nil, message.BadRequest("--sort: %d lines are more than the %d that can be sorted; use --sample, --limit or --in", c.Lines, MaxSorted)
+		return nil, message.BadRequest("{param sort}: %d lines are more than the %d that can be sorted; use {param sample}, {param limit} or {param in}", c.Lines, MaxSorted)
 	}
 	return c, nil
 }
 
-// A keyedShare can be put in document order.
-type keyedShare struct {
-	share
+// A keyedHits can be put in document order.
+type keyedHits struct {
+	partHits
 	key index.PartKey
 }
 
-// findShares counts the hits, and keeps the shares that the wanted lines can lie in.
-func (c *Concordance) findShares(ctx context.Context) error {
+// findParts counts the hits, and keeps the parts that the wanted lines can lie in.
+func (c *Concordance) findParts(ctx context.Context) error {
 	wanted := math.MaxInt
 	if c.request.Limit > 0 && c.request.Sort == "" && c.request.Sample == 0 {
 		wanted = c.request.Limit // each has a hit
 	}
-	var kept []keyedShare
-	var last *index.PartKey // shares after this are not wanted
+	var kept []keyedHits
+	var last *index.PartKey // parts after this are not wanted
 	var names []byte
-	err := c.searcher.shares(ctx, c.program, false, func(parts *index.PartTable, shares []share) {
-		for _, one := range shares {
+	err := c.searcher.eachSegment(ctx, c.program, false, func(parts *index.PartTable, byPart []partHits) {
+		for _, one := range byPart {
 			c.Hits += int64(one.hits)
 			key := parts.Key(int(one.part))
 			if last != nil && key.Compare(*last) > 0 {
@@ -95,7 +106,7 @@ func (c *Concordance) findShares(ctx context.Context) error {
 			}
 			names = append(names, key.Name...)
 			key.Name = names[len(names)-len(key.Name):]
-			kept = append(kept, keyedShare{one, key})
+			kept = append(kept, keyedHits{one, key})
 			if len(kept)/2 > wanted {
 				kept = inOrder(kept)[:wanted]
 				key := kept[wanted-1].key
@@ -103,12 +114,236 @@ func (c *Concordance) findShares(ctx context.Context) error {
 			}
 		}
 	})
-	c.shares = inOrder(kept)
+	c.byPart = inOrder(kept)
 	return err
 }
 
 // inOrder uses the stable sort, which is quick on long runs that are in order.
-func inOrder(shares []keyedShare) []keyedShare {
-	slices.SortStableFunc(shares, func(a, b keyedShare) int { return a.key.Compare(b.key) })
-	return shares
+func inOrder(byPart []keyedHits) []keyedHits {
+	slices.SortStableFunc(byPart, func(a, b keyedHits) int { return a.key.Compare(b.key) })
+	return byPart
+}
+
+// All yields the lines, which it makes on all cores. An error ends the sequence.
+func (c *Concordance) All(ctx context.Context) iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
+		idle := make(chan *Concordancer, runtime.GOMAXPROCS(0))
+		linesOf := func(hits []Hit) (lines []Line, err error) {
+			var concordancer *Concordancer
+			select {
+			case concordancer = <-idle:
+			default:
+				concordancer = c.concordancer.clone()
+			}
+			lines = make([]Line, len(hits))
+			for i := 0; i < len(hits) && err == nil; i++ {
+				lines[i], err = concordancer.Line(hits[i])
+			}
+			select {
+			case idle <- concordancer:
+			default:
+			}
+			return lines, err
+		}
+		for lines, err := range parallel.InOrder(ctx, c.batches(ctx), linesOf) {
+			if err != nil {
+				yield(Line{}, err)
+				return
+			}
+			for _, line := range lines {
+				if !yield(line, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// batches yields the wanted hits, so few at a time that their lines take little memory.
+func (c *Concordance) batches(ctx context.Context) iter.Seq2[[]Hit, error] {
+	const batchUnits = 16 << 10
+	around := 2*c.concordancer.context.Width + 16
+	if c.request.Sentence {
+		around = batchUnits / 8 // a sentence can be of any length
+	}
+	each := c.eachHit
+	if c.request.Sort != "" {
+		each = c.eachSorted
+	}
+	return func(yield func([]Hit, error) bool) {
+		var batch []Hit
+		left, room, wanted := c.request.Limit, batchUnits, true
+		err := each(ctx, func(hit Hit) bool {
+			batch, room = append(batch, hit), room-(hit.End-hit.Start)-around
+			if room <= 0 {
+				wanted, batch, room = yield(batch, nil), nil, batchUnits
+			}
+			left--
+			return wanted && left != 0
+		})
+		if wanted {
+			yield(batch, err)
+		}
+	}
+}
+
+// eachHit visits the hits, or their sample, in document order. It searches a
+// segment again when it first needs it, and forgets it after its last part.
+func (c *Concordance) eachHit(ctx context.Context, visit func(Hit) bool) error {
+	f := c.searcher.newFinder(ctx, c.program)
+	defer f.release()
+	segments := make([]struct {
+		region   region
+		lastPart int
+		hits     *Hits
+	}, len(c.concordancer.segments))
+	for _, r := range c.program.regions {
+		segments[r[0].Segment].region = r
+	}
+	for i, one := range c.byPart {
+		segments[one.segment].lastPart = i
+	}
+	nextRank, passed := c.ranks(), int64(0)
+	rank := nextRank()
+	for i, one := range c.byPart {
+		segment := &segments[one.segment]
+		for ; rank < passed+int64(one.hits); rank = nextRank() {
+			if segment.hits == nil {
+				hits, err := f.find(segment.region)
+				if err := cmp.Or(err, ctx.Err()); err != nil {
+					return err
+				}
+				segment.hits = hits.clone()
+			}
+			if !visit(segment.hits.hit(int(one.first) + int(rank-passed))) {
+				return nil
+			}
+		}
+		passed += int64(one.hits)
+		if i == segment.lastPart {
+			segment.hits = nil
+		}
+	}
+	return nil
+}
+
+// ranks returns a source of the wanted hits' numbers, ascending, and then of Hits.
+func (c *Concordance) ranks() func() int64 {
+	next := int64(-1)
+	if c.Lines == c.Hits {
+		return func() int64 { next++; return next }
+	}
+	// Floyd's algorithm gives every subset the same chance.
+	random, chosen := rand.New(rand.NewPCG(c.request.Seed, 0)), make(map[int64]bool, c.Lines)
+	for n := c.Hits - c.Lines; n < c.Hits; n++ {
+		pick := random.Int64N(n + 1)
+		if chosen[pick] {
+			pick = n
+		}
+		chosen[pick] = true
+	}
+	sample := append(slices.Sorted(maps.Keys(chosen)), c.Hits)
+	return func() int64 { next++; return sample[next] }
+}
+
+// An Order sorts a concordance by folded text, by code point. Ties keep document order.
+type Order string
+
+// The orders. Each looks at the nearest 32 characters of the line.
+const (
+	ByLeft  Order = "left"  // the characters before the match, nearest first
+	ByRight Order = "right" // those after it
+	ByMatch Order = "match" // the match, and then those after it
+)
+
+const sortChars = 32
+
+// MaxSorted is the most lines that a concordance sorts. They take 1 GB.
+const MaxSorted = 30_000_000
+
+// A sortedHit carries the start of its key, so that most comparisons read no text.
+type sortedHit struct {
+	head                uint64
+	rank                int64
+	segment, start, end int32
+}
+
+func (c *Concordance) eachSorted(ctx context.Context, visit func(Hit) bool) error {
+	var failure error
+	var keys [2][]uint16
+	keyOf := func(slot int, h sortedHit) []uint16 {
+		key, err := c.appendKey(keys[slot][:0], Hit{int(h.segment), int(h.start), int(h.end)})
+		keys[slot], failure = key, cmp.Or(failure, err)
+		return key
+	}
+	var comparisons uint16
+	compare := func(a, b sortedHit) int {
+		comparisons++
+		if comparisons == 0 {
+			failure = cmp.Or(failure, ctx.Err())
+		}
+		if failure != nil { // a sort cannot be left, but it soon ends if all is equal
+			return 0
+		}
+		if a.head != b.head {
+			return cmp.Compare(a.head, b.head)
+		}
+		if uint16(a.head) == 0 { // both keys end within their heads
+			return cmp.Compare(a.rank, b.rank)
+		}
+		return cmp.Or(units.Compare(keyOf(0, a), keyOf(1, b)), cmp.Compare(a.rank, b.rank))
+	}
+
+	best, rank := topk.New(int(c.Lines), c.request.Limit, compare), int64(0)
+	err := c.eachHit(ctx, func(hit Hit) bool {
+		rank++
+		h := sortedHit{rank: rank, segment: int32(hit.Segment), start: int32(hit.Start), end: int32(hit.End)}
+		key := keyOf(0, h)
+		for i, u := range key[:min(4, len(key))] {
+			h.head |= uint64(units.Order(u)) << (48 - 16*i)
+		}
+		best.Add(h)
+		return failure == nil
+	})
+	failure = cmp.Or(err, failure)
+	hits := best.Sorted()
+	for i := 0; failure == nil && i < len(hits) && visit(Hit{int(hits[i].segment), int(hits[i].start), int(hits[i].end)}); i++ {
+	}
+	return failure
+}
+
+// appendKey appends what a hit sorts by. No unit of a key is 0.
+func (c *Concordance) appendKey(key []uint16, hit Hit) ([]uint16, error) {
+	snapshot := c.searcher.Scope.Snapshot
+	segment, length := snapshot.Segments()[hit.Segment], snapshot.Info(hit.Segment).Len
+	if c.request.Sort == ByLeft {
+		text, err := segment.Text(max(0, hit.Start-2*sortChars), hit.Start)
+		from, _ := Widen(text, len(text), len(text), sortChars, 0)
+		for at := len(text); at > from; {
+			next := at - units.Width(units.Before(text, at))
+			key, at = appendSortable(key, text[next:at]), next
+		}
+		return key, err
+	}
+	after := func(start, end int) error {
+		text, err := segment.Text(start, min(end, start+2*sortChars))
+		_, to := Widen(text, 0, 0, 0, sortChars)
+		key = appendSortable(key, text[:to])
+		return err
+	}
+	if c.request.Sort == ByMatch {
+		if err := after(hit.Start, hit.End); err != nil {
+			return nil, err
+		}
+		key = append(key, 1) // a match sorts before those that it starts
+	}
+	err := after(hit.End, length)
+	return key, err
+}
+
+func appendSortable(key, text []uint16) []uint16 {
+	for _, u := range text {
+		key = append(key, max(1, u))
+	}
+	return key
 }

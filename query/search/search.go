@@ -1,10 +1,14 @@
 // Package search finds patterns in a store, and counts and shows their hits.
 //
 // A pattern has one hit at each position where a match starts, so hits overlap.
-// None crosses a line. A search first works out which characters every match
-// must hold, and how far from its start. Their position bitmaps give the
-// candidates, which for a plain string are the answer. Otherwise a matcher reads
-// the text around each candidate.
+// None crosses a line. A search has three stages:
+//
+//	plan.go   works out which characters every match must hold, and how far from its start
+//	find.go   takes the candidates from their bitmaps; for a plain string these are the answer
+//	match.go  runs the pattern on the text at each candidate
+//
+// Other programs can rely on [Count], [KWIC] and [Freq], with their requests and
+// results. The rest serves judou's own packages, and may change in any release.
 package search
 
 import (

@@ -45,7 +45,7 @@ func TestTinyBudgetsGiveTheSamePieces(t *testing.T) {
 				}
 				got[piece.Text], last = piece.Count, piece
 			}
-			if spilled := result.census.Spilled(); spilled != (memory < DefaultMemory) || !maps.Equal(got, want) {
+			if spilled := result.counter.Spilled(); spilled != (memory < DefaultMemory) || !maps.Equal(got, want) {
 				t.Errorf("memory %d: %d pieces, want %d; spilled: %t", memory, len(got), len(want), spilled)
 			}
 			result.Close()

@@ -9,7 +9,7 @@ import (
 	"judou/internal/char"
 	"judou/internal/message"
 	"judou/internal/parallel"
-	"judou/query/internal/census"
+	"judou/query/internal/counting"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/store"
@@ -45,19 +45,20 @@ type Result struct {
 	// Evidence names the word evidence behind the top N, if any.
 	Evidence string
 
-	census *census.Census
+	counter *counting.Counter
 }
 
 // Count splits the corpus. It takes time in proportion to the text.
 func Count(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, error) {
 	if req.MinCount < 0 || req.MinLen < 0 || req.MaxLen < 0 || req.Limit < 0 {
-		return nil, message.BadRequest("--min-count, --min-len, --max-len and --limit cannot be negative")
+		return nil, message.BadRequest("{param min-count}, {param min-len}, {param max-len} and {param limit} cannot be negative")
 	}
 	if req.MaxLen > 0 && req.MinLen > req.MaxLen {
-		return nil, message.BadRequest("--min-len %d is more than --max-len %d", req.MinLen, req.MaxLen)
+		return nil, message.BadRequest("{param min-len} %d is more than {param max-len} %d", req.MinLen, req.MaxLen)
 	}
-	if req.Memory = cmp.Or(req.Memory, DefaultMemory); req.Memory < LeastMemory {
-		return nil, message.BadRequest("--memory: a split needs at least %d MB", LeastMemory>>20)
+	req.Memory = cmp.Or(req.Memory, DefaultMemory)
+	if req.Memory < LeastMemory {
+		return nil, message.BadRequest("{param memory}: a split needs at least %d MB", LeastMemory>>20)
 	}
 	s, err := scope.New(snapshot, req.In)
 	if err != nil {
@@ -75,19 +76,19 @@ func count(ctx context.Context, s *scope.Scope, cutter *si.Cutter, req Request) 
 	if err != nil {
 		return nil, err
 	}
-	c := census.New(census.Options{
+	c := counting.New(counting.Options{
 		Starts: starts(tally.Freq, cutter), Size: s.Size.Chars, Workers: parallel.Workers(len(s.Stretches)),
 		MinCount: req.MinCount, MinLen: req.MinLen, MaxLen: req.MaxLen, Limit: req.Limit, Memory: req.Memory,
 	})
-	edges := make([]si.Edges, len(c.Dealers))
+	edges := make([]si.Edges, len(c.Writers))
 	err = parallel.Each(ctx, len(s.Stretches), func(worker, i int) error {
 		lines, err := s.Lines(s.Stretches[i])
 		if err != nil {
 			return err
 		}
 		edges[worker] = cutter.Edges(edges[worker], lines)
-		c.Dealers[worker].AddSplit(lines, edges[worker])
-		return c.Dealers[worker].Err()
+		c.Writers[worker].AddSplit(lines, edges[worker])
+		return c.Writers[worker].Err()
 	})
 	if err == nil {
 		err = c.Count(ctx)
@@ -114,10 +115,10 @@ func starts(freq index.Counts, cutter *si.Cutter) (starts index.Counts) {
 
 // All yields the pieces by falling count, and then by code point. An error ends the sequence.
 func (r *Result) All(yield func(Piece, error) bool) {
-	if err := r.census.Each(func(text string, count int64) bool { return yield(Piece{text, count}, nil) }); err != nil {
+	if err := r.counter.Each(func(text string, count int64) bool { return yield(Piece{text, count}, nil) }); err != nil {
 		yield(Piece{}, err)
 	}
 }
 
 // Close removes the temporary file, if there is one.
-func (r *Result) Close() { r.census.Close() }
+func (r *Result) Close() { r.counter.Close() }

@@ -85,7 +85,8 @@ func batches(snapshot *store.Snapshot, documents []*store.Document) iter.Seq2[[]
 						end = lineEnds.Next(start+room) + 1
 					}
 					batch = append(batch, excerpt{Stretch: scope.Stretch{Segment: place.Segment, Start: start, End: end}, document: d.Name})
-					if room -= end - start; room > 0 {
+					room -= end - start
+					if room > 0 {
 						continue
 					}
 					if !yield(batch, nil) {
@@ -135,8 +136,10 @@ func cutLines(out, written []byte, edges si.Edges) []byte {
 			n, pos, inPiece, inLine, written = n+3, pos+1, true, 1, written[3:]
 		}
 		r, size := utf8.DecodeRune(written)
-		if r = char.Fold(r); r != char.Ignored {
-			if inPiece = char.ClassOf(r) != char.Break; inPiece && inLine == 1 && edges.Has(pos) {
+		r = char.Fold(r)
+		if r != char.Ignored {
+			inPiece = char.ClassOf(r) != char.Break
+			if inPiece && inLine == 1 && edges.Has(pos) {
 				out[n] = ' '
 				n++
 			}
@@ -145,7 +148,8 @@ func cutLines(out, written []byte, edges si.Edges) []byte {
 		if inPiece || r == '\n' {
 			n, inLine = n+copy(out[n:], written[:size]), 1
 		}
-		if written = written[size:]; r == '\n' {
+		written = written[size:]
+		if r == '\n' {
 			inLine = 0
 		}
 	}

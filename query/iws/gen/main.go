@@ -64,7 +64,8 @@ func main() {
 		if len(others) == 0 || strings.ContainsRune(forms, traditional) && own[0] < own[1] {
 			continue // simplified text uses it too
 		}
-		if rows[traditional] = simplified[others[0]]; rows[traditional][0] == 0 {
+		rows[traditional] = simplified[others[0]]
+		if rows[traditional][0] == 0 {
 			delete(rows, traditional)
 		}
 	}

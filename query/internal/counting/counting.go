@@ -1,23 +1,27 @@
-// Package census counts and orders millions of distinct strings.
+// Package counting counts and orders millions of distinct strings.
 //
 // That is far more than fit in a cache. So the strings, which it calls pieces, are
-// first dealt into partitions by their first character, and then each partition is
+// first sorted into partitions by their first character, and then each partition is
 // counted and sorted by itself. Partitions are ranges of code points, so the final
 // order needs no comparison of text between them. Whatever exceeds the memory
 // budget goes to a temporary file.
-package census
+package counting
 
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"judou/index"
 	"judou/internal/tuning"
 )
 
-// Options describe a census.
+// Options describe a counter.
 type Options struct {
 	// Starts has each character that a wanted piece can start with, and about how
 	// many pieces of several units do. Other pieces must be of one unit, and are dropped.
@@ -28,14 +32,14 @@ type Options struct {
 	MinCount       int64
 	MinLen, MaxLen int // in characters; 0 is no bound
 	Limit          int // the most pieces wanted; 0 is all
-	// Memory is the budget in bytes. Of it, 40% holds dealt pieces, 20% results and
+	// Memory is the budget in bytes. Of it, 40% holds added pieces, 20% results and
 	// 20% tables. The rest is the collector's slack.
 	Memory int64
 }
 
-// A Census takes pieces from its dealers, and then gives their counts. Close it after use.
-type Census struct {
-	Dealers []*Dealer // one for each worker
+// A Counter takes pieces from its writers, and then gives their counts. Close it after use.
+type Counter struct {
+	Writers []*Writer // one for each worker
 	// Distinct is the number of pieces that pass the filters, whatever the Limit.
 	Distinct int64
 
@@ -54,14 +58,14 @@ type run struct {
 	extent // where the text is instead, if it was spilled
 }
 
-// New returns a census with nothing in it.
-func New(o Options) *Census {
-	c := &Census{options: o, partitionOf: new([1 << 16]uint16)}
+// New returns a counter with nothing in it.
+func New(o Options) *Counter {
+	c := &Counter{options: o, partitionOf: new([1 << 16]uint16)}
 	budget := o.Memory * 4 / 10 / int64(o.Workers)
 	c.divide(max(1, min(o.Size/int64(tuning.PartitionChars), budget/(4*chunkUnits), 4096)))
 	n := len(c.firstUnits)
 	for range o.Workers {
-		c.Dealers = append(c.Dealers, &Dealer{
+		c.Writers = append(c.Writers, &Writer{
 			partitionOf: c.partitionOf, open: make([][]uint16, n), full: make([][][]uint16, n), spilled: make([][]extent, n),
 			room: budget - int64(n)*2*chunkUnits, spill: &c.spill,
 		})
@@ -70,7 +74,7 @@ func New(o Options) *Census {
 }
 
 // divide cuts the code points into ranges that start about equally many pieces.
-func (c *Census) divide(partitions int64) {
+func (c *Counter) divide(partitions int64) {
 	var total, sum int64
 	for _, start := range c.options.Starts {
 		total += start.N
@@ -92,18 +96,18 @@ func (c *Census) divide(partitions int64) {
 	c.firstUnits = append(c.firstUnits, current)
 }
 
-// Count counts and orders what the dealers were given, and then lets go of them.
-func (c *Census) Count(ctx context.Context) (err error) {
-	s := &sorter{Census: c, tableBytes: c.options.Memory / 5}
+// Count counts and orders what the writers were given, and then lets go of them.
+func (c *Counter) Count(ctx context.Context) (err error) {
+	s := &sorter{Counter: c, tableBytes: c.options.Memory / 5}
 	s.resultBytes.Store(c.options.Memory / 5)
-	c.runs, err = s.take(ctx)
-	c.Distinct, c.Dealers = s.distinct.Load(), nil
+	c.runs, err = s.countAll(ctx)
+	c.Distinct, c.Writers = s.distinct.Load(), nil
 	slices.SortStableFunc(c.runs, func(a, b run) int { return cmp.Compare(b.count, a.count) })
 	return err
 }
 
 // Each visits the pieces by falling count and then by code point, until visit returns false.
-func (c *Census) Each(visit func(text string, count int64) bool) error {
+func (c *Counter) Each(visit func(text string, count int64) bool) error {
 	left := c.options.Limit
 	for _, run := range c.runs {
 		text := run.text
@@ -116,7 +120,8 @@ func (c *Census) Each(visit func(text string, count int64) bool) error {
 		}
 		for text != "" {
 			end := strings.IndexByte(text, '\n')
-			if left--; !visit(text[:end], run.count) || left == 0 {
+			left--
+			if !visit(text[:end], run.count) || left == 0 {
 				return nil
 			}
 			text = text[end+1:]
@@ -126,7 +131,49 @@ func (c *Census) Each(visit func(text string, count int64) bool) error {
 }
 
 // Spilled reports whether a temporary file is in use.
-func (c *Census) Spilled() bool { return c.spill.file != nil }
+func (c *Counter) Spilled() bool { return c.spill.file != nil }
 
 // Close removes the temporary file, if there is one.
-func (c *Census) Close() { c.spill.close() }
+func (c *Counter) Close() { c.spill.close() }
+
+// A spill is a temporary file, made on first use, that any goroutine can append to.
+type spill struct {
+	once sync.Once
+	file *os.File
+	err  error
+	end  atomic.Int64
+}
+
+// An extent is a range of bytes in a spill.
+type extent struct{ offset, size int64 }
+
+func (s *spill) write(data []byte) (extent, error) {
+	s.once.Do(func() {
+		s.file, s.err = os.CreateTemp("", "judou-pieces-")
+		if s.err == nil {
+			_ = os.Remove(s.file.Name()) // so that not even a crash leaves it; Windows refuses, and close tries again
+		}
+	})
+	size := int64(len(data))
+	at, err := extent{s.end.Add(size) - size, size}, s.err
+	if err == nil {
+		_, err = s.file.WriteAt(data, at.offset)
+	}
+	if err != nil {
+		return at, fmt.Errorf("the job needs more than its memory, and its temporary file failed (TMPDIR names its folder): %w", err)
+	}
+	return at, nil
+}
+
+func (s *spill) read(data []byte, at extent) error {
+	_, err := s.file.ReadAt(data, at.offset)
+	return err
+}
+
+func (s *spill) close() {
+	if s.file != nil {
+		_ = s.file.Close() // nobody needs its content
+		_ = os.Remove(s.file.Name())
+		s.file = nil
+	}
+}

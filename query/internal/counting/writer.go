@@ -1,4 +1,4 @@
-package census
+package counting
 
 import (
 	"math/bits"
@@ -18,8 +18,8 @@ const (
 	slabChunks = 512
 )
 
-// A Dealer is one worker's share.
-type Dealer struct {
+// A Writer takes the pieces that one worker finds.
+type Writer struct {
 	partitionOf *[1 << 16]uint16
 	singles     [1 << 16]int64 // pieces of one unit are counted at once
 	open        [][]uint16     // the chunk being filled, for each partition
@@ -32,10 +32,10 @@ type Dealer struct {
 }
 
 // Err returns the first failure of the temporary file.
-func (w *Dealer) Err() error { return w.err }
+func (w *Writer) Err() error { return w.err }
 
 // AddSplit adds every piece of some lines.
-func (w *Dealer) AddSplit(lines []uint16, edges si.Edges) {
+func (w *Writer) AddSplit(lines []uint16, edges si.Edges) {
 	open := w.open
 	for i, edge := range edges {
 		if i == 0 {
@@ -68,7 +68,7 @@ func (w *Dealer) AddSplit(lines []uint16, edges si.Edges) {
 	}
 }
 
-func (w *Dealer) addFrom(lines []uint16, edges si.Edges, start int) {
+func (w *Writer) addFrom(lines []uint16, edges si.Edges, start int) {
 	if start == len(lines)-1 {
 		return // the final "\n"
 	}
@@ -80,19 +80,19 @@ func (w *Dealer) addFrom(lines []uint16, edges si.Edges, start int) {
 }
 
 // Add adds one piece, which is not empty and holds no "\n".
-func (w *Dealer) Add(piece []uint16) {
+func (w *Writer) Add(piece []uint16) {
 	if len(piece) == 1 {
 		w.singles[piece[0]]++
 		return
 	}
 	partition := w.partitionOf[piece[0]]
 	if 1+len(piece)+2*slack > chunkUnits {
-		w.retire(partition, append(append(make([]uint16, 0, 1+len(piece)+slack), 0), piece...))
+		w.setAside(partition, append(append(make([]uint16, 0, 1+len(piece)+slack), 0), piece...))
 		return
 	}
 	chunk := w.open[partition]
 	if len(chunk)+1+len(piece)+2*slack > cap(chunk) {
-		if len(chunk) == 0 || w.retire(partition, chunk) {
+		if len(chunk) == 0 || w.setAside(partition, chunk) {
 			chunk = w.newChunk()
 		}
 		chunk = chunk[:0]
@@ -100,21 +100,22 @@ func (w *Dealer) Add(piece []uint16) {
 	w.open[partition] = append(append(chunk, uint16(len(piece))), piece...)
 }
 
-// retire sets a chunk aside, and reports whether it stayed in memory.
-func (w *Dealer) retire(partition uint16, chunk []uint16) bool {
+// setAside sets a chunk aside, and reports whether it stayed in memory.
+func (w *Writer) setAside(partition uint16, chunk []uint16) bool {
 	if size := int64(2 * cap(chunk)); size <= w.room {
 		w.room -= size
 		w.full[partition] = append(w.full[partition], chunk)
 		return true
 	}
 	at, err := w.spill.write(blob.Raw(chunk))
-	if w.spilled[partition] = append(w.spilled[partition], at); err != nil {
+	w.spilled[partition] = append(w.spilled[partition], at)
+	if err != nil {
 		w.err = err
 	}
 	return false
 }
 
-func (w *Dealer) newChunk() []uint16 {
+func (w *Writer) newChunk() []uint16 {
 	if len(w.slab) == 0 {
 		w.slab = make([]uint16, chunkUnits*min(slabChunks, len(w.open)))
 	}
@@ -124,8 +125,8 @@ func (w *Dealer) newChunk() []uint16 {
 }
 
 // eachChunk visits the chunks of a partition until visit returns false.
-func (c *Census) eachChunk(partition int, buf *[]uint16, visit func(chunk []uint16) bool) error {
-	for _, w := range c.Dealers {
+func (c *Counter) eachChunk(partition int, buf *[]uint16, visit func(chunk []uint16) bool) error {
+	for _, w := range c.Writers {
 		for _, chunk := range append(slices.Clip(w.full[partition]), w.open[partition]) {
 			if !visit(chunk) {
 				return nil
@@ -142,11 +143,11 @@ func (c *Census) eachChunk(partition int, buf *[]uint16, visit func(chunk []uint
 }
 
 // single returns the count of the piece that is the one unit u.
-func (c *Census) single(u uint16) (n int64) {
+func (c *Counter) single(u uint16) (n int64) {
 	if units.IsSurrogate(u) {
 		return 0
 	}
-	for _, w := range c.Dealers {
+	for _, w := range c.Writers {
 		n += w.singles[u]
 	}
 	return n

@@ -1,4 +1,4 @@
-package census
+package counting
 
 import (
 	"maps"
@@ -24,7 +24,7 @@ func TestCountsEqualAMapWhateverTheBudget(t *testing.T) {
 				piece[j] = letters[r.IntN(len(letters))]
 			}
 			want[string(piece)]++
-			c.Dealers[i%2].Add(units.Fold(string(piece)))
+			c.Writers[i%2].Add(units.Fold(string(piece)))
 		}
 		got := map[string]int64{}
 		err := c.Count(t.Context())
