@@ -66,6 +66,7 @@ func readCoNLLU(in *input) error {
 		if len(tag) == 0 || !isLetter(tag[0]) {
 			tag = bytes.TrimPrefix(universal, []byte("_"))
 		}
+		w.sendPiece()
 		w.token(form, tag)
 		return nil
 	})
@@ -84,7 +85,8 @@ func (in *input) sentenceDocument(gap int, token func(text []byte, line int) err
 				}
 				return w.endOpenLine()
 			}
-			if blanks = 0; len(w.Text)-w.lineStart > maxLine {
+			blanks = 0
+			if w.lineSize() > maxLine {
 				return in.tooLong(line, "sentence")
 			}
 			return token(text, line)

@@ -50,6 +50,13 @@ type Sink interface {
 	End() error
 }
 
+// A PieceSink is a [Sink] that takes a very long line of tokens in several
+// passages, all but the last Open. Held whole, its spans would take many times its size.
+type PieceSink interface {
+	Sink
+	WantsPieces()
+}
+
 // A Problem is a flaw at a place in a file: File, Line (0 for the whole file) and
 // Err. It is an error too, whose text starts with that place.
 type Problem = source.Problem

@@ -12,6 +12,7 @@ import (
 // Limits that tests lower.
 var (
 	passageSize = 256 << 10
+	pieceSize   = 1 << 20
 	maxLine     = 256 << 20 // also bounds one record
 )
 

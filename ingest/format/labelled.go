@@ -146,7 +146,7 @@ func readLabelled(in *input) error {
 			}
 		}
 		// Some files mark no sentences.
-		if g.inline || len(s.Text)-s.lineStart > passageSize && hasAnyPrefix(text, "。") {
+		if g.inline || s.lineSize() > passageSize && hasAnyPrefix(text, "。") {
 			return s.endOpenLine()
 		}
 		return nil
@@ -189,6 +189,9 @@ func (s *spanWriter) add(l label, line int) {
 		spans = &s.Entities
 	}
 	s.open = s.open && l.place != 'O' && l.place != 'B' && l.place != 'S' && l.place != 'U' && s.kind == string(l.kind)
+	if !s.open {
+		s.sendPiece()
+	}
 	if mayBeAlphanumeric(l.unit[0]) && (!s.entities && !s.open || runeCount(l.unit) > 1) {
 		s.separate(l.unit)
 	}

@@ -13,7 +13,10 @@ func readSegmented(in *input) error {
 	slashed := isSlashed(in.sample())
 	return in.lineDocument(func(text []byte, line int) error {
 		in.out.anchor(line, 1)
-		eachWord(text, slashed, func(word []byte) { in.out.token(word, nil) })
+		eachWord(text, slashed, func(word []byte) {
+			in.out.sendPiece()
+			in.out.token(word, nil)
+		})
 		return in.out.endLine()
 	})
 }

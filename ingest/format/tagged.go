@@ -111,8 +111,13 @@ func readTagged(in *input) error {
 		w.anchor(line, 1)
 		text, _ = cutLineID(text)
 		open = open[:0]
-		entities := len(w.Entities)
 		for field := range fields(text) {
+			if len(open) > 0 && len(w.Text)-w.Tokens[open[0]].Start > pieceSize { // a stray bracket
+				open = open[:0]
+			}
+			if len(open) == 0 {
+				w.sendPiece()
+			}
 			f := cutTag(field, mark)
 			if !f.tagged && mostlyTagged(text, mark) { // a word that lost its tag
 				w.token(field, nil)
@@ -133,10 +138,13 @@ func readTagged(in *input) error {
 				f.closes = f.closes[1+len(tag):]
 				start := w.Tokens[open[len(open)-1]].Start
 				open = open[:len(open)-1]
-				w.Entities = append(w.Entities, Span{Start: start, End: len(w.Text), Tag: w.intern(bytes.TrimPrefix(tag, []byte{mark}))})
+				at := len(w.Entities) // it goes before the compounds that start inside it
+				for at > 0 && w.Entities[at-1].Start > start {
+					at--
+				}
+				w.Entities = slices.Insert(w.Entities, at, Span{Start: start, End: len(w.Text), Tag: w.intern(bytes.TrimPrefix(tag, []byte{mark}))})
 			}
 		}
-		slices.SortStableFunc(w.Entities[entities:], func(a, b Span) int { return a.Start - b.Start })
 		return w.endLine()
 	})
 }

@@ -19,6 +19,10 @@ type writer struct {
 	lineStart int // offset of the open line
 	nextLine  int // the source line that the anchors so far imply for the open line
 
+	sent     int   // bytes of the open line that went out in pieces
+	lastSent rune  // the last character of those
+	pieceErr error // from the sink, which the next flush returns
+
 	placed Anchor // the last that place made, moved to offset 0 by a flush
 }
 
@@ -43,16 +47,37 @@ func (w *writer) reset() {
 }
 
 func (w *writer) flush() error {
-	if len(w.Text) == 0 {
-		return nil
+	err := w.pieceErr
+	if len(w.Text) > 0 && err == nil {
+		err = w.sink.Text(w.Passage)
 	}
-	err := w.sink.Text(w.Passage)
 	w.reset()
 	return err
 }
 
-// lineIsOpen reports whether text has been written since the last line end.
-func (w *writer) lineIsOpen() bool { return len(w.Text) > w.lineStart }
+// sendPiece passes on the open line so far, if it is very long. It is called
+// between spans. A line that may yet be dropped has to stay whole.
+func (w *writer) sendPiece() {
+	if len(w.Text)-w.lineStart > pieceSize && len(w.drop) == 0 {
+		if _, wanted := w.sink.(PieceSink); wanted {
+			w.sent, w.lastSent, w.Open = w.lineSize(), w.lastRune(), true
+			w.pieceErr = w.flush()
+		}
+	}
+}
+
+// lineSize returns the bytes written since the last line end.
+func (w *writer) lineSize() int { return w.sent + len(w.Text) - w.lineStart }
+
+func (w *writer) lastRune() rune {
+	if len(w.Text) == 0 {
+		return w.lastSent
+	}
+	r, _ := utf8.DecodeLastRune(w.Text)
+	return r
+}
+
+func (w *writer) lineIsOpen() bool { return w.lineSize() > 0 }
 
 // anchor says where in the source the next character stands.
 func (w *writer) anchor(line, column int) {
@@ -87,9 +112,8 @@ func (w *writer) write(text []byte) { w.Text = append(w.Text, text...) }
 // letters, if next would otherwise run into the open line.
 func (w *writer) separate(next []byte) {
 	if mayBeAlphanumeric(next[0]) && w.lineIsOpen() {
-		before, _ := utf8.DecodeLastRune(w.Text)
 		after, _ := utf8.DecodeRune(next)
-		if class := classOf(after); (class == char.Digit || class == char.Latin) && class == classOf(before) {
+		if class := classOf(after); (class == char.Digit || class == char.Latin) && class == classOf(w.lastRune()) {
 			w.Text = append(w.Text, ' ')
 		}
 	}
@@ -148,9 +172,10 @@ func (w *writer) endOpenLine() error {
 
 func (w *writer) keepLine() error {
 	w.Text = append(w.Text, '\n')
-	w.lineStart = len(w.Text)
+	wasCut := w.sent > 0
+	w.lineStart, w.sent = len(w.Text), 0
 	w.nextLine++
-	if len(w.Text) < passageSize {
+	if len(w.Text) < passageSize && !wasCut {
 		return nil
 	}
 	w.advancePlace()

@@ -16,6 +16,9 @@ type Passage struct {
 	Anchors []Anchor
 	// Commas are the labelled commas of a treebank, in order.
 	Commas []Comma
+	// Open says that the last line has no "\n", and goes on in the next passage.
+	// Only a sink that asks for long lines in pieces gets such a passage.
+	Open bool
 }
 
 // TreebankFormat is the format of documents that were read from trees.
