@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"judou/ingest"
 	"judou/internal/storetest"
 	"judou/query"
 	"judou/query/export"
@@ -112,7 +113,7 @@ func answersIn(ctx context.Context, snapshot *store.Snapshot) (string, error) {
 // answers verifies the store, and returns its answer to every question.
 func answers(t *testing.T, s *store.Store) (all string) {
 	t.Helper()
-	_, err := s.Verify(t.Context())
+	_, err := ingest.Verify(t.Context(), s)
 	storetest.Must(t, err)
 	storetest.View(t, s, func(snapshot *store.Snapshot) {
 		all, err = answersIn(t.Context(), snapshot)

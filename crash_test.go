@@ -123,6 +123,27 @@ func TestAKillLeavesTheStateBeforeOrAfter(t *testing.T) {
 	t.Log(outcomes)
 }
 
+func TestAKillDuringTheUpgradeOfAnOldStoreLosesNothing(t *testing.T) {
+	r, folder := rand.New(rand.NewPCG(10, 10)), filepath.Join(t.TempDir(), "new")
+	storetest.WriteFiles(t, folder, randomFiles(r, 12))
+	state := func(db *judou.DB) string { return answers(t, db.Store) + commaAnswers(t, db.Store) }
+	for _, version := range releasedFormats {
+		c := &interruption{verb: "ingest", original: fmt.Sprintf("testdata/stores/v%d.db", version), folder: folder}
+		db, cmd, _ := c.start(t, 0)
+		started := time.Now()
+		storetest.Must(t, cmd.Wait())
+		c.took, c.before, c.after = time.Since(started), state(judou.Open(c.original)), state(db)
+		for range soak(6, 60) {
+			db, cmd, _ := c.start(t, 0)
+			time.Sleep(time.Duration(r.Float64() * float64(c.took)))
+			_, _ = cmd.Process.Kill(), cmd.Wait() // it may have finished
+			if got := state(db); got != c.before && got != c.after {
+				t.Fatalf("a killed upgrade of format %d left a third state", version)
+			}
+		}
+	}
+}
+
 // A limit on file size fails writes part of the way through, as a full disk does.
 func TestAFullDiskLeavesTheStateBefore(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))

@@ -5,19 +5,24 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"judou"
 	"judou/ingest"
 	"judou/internal/storetest"
 	"judou/query/association"
+	"judou/query/commas"
+	"judou/query/search"
 	"judou/store"
 )
 
-// Every format version has a store in testdata/stores. It must open whole, give
-// the answers that it gave when it was written, and take further changes.
+// releasedFormats each have a store in testdata/stores. A release adds its own.
+var releasedFormats = []int{1, 2}
+
+// Each must open whole, give the answers that it gave when it was written, and take further changes.
 func TestAStoreOfEveryVersionOpensWhole(t *testing.T) {
-	for version := 1; version <= store.FormatVersion; version++ {
+	for _, version := range releasedFormats {
 		name := fmt.Sprint("testdata/stores/v", version)
 		db := judou.Open(filepath.Join(t.TempDir(), "old.db"))
 		copyFile(t, name+".db", db.Path)
@@ -28,6 +33,20 @@ func TestAStoreOfEveryVersionOpensWhole(t *testing.T) {
 		}
 		if want, _ := os.ReadFile(name + ".txt"); got != string(want) {
 			t.Errorf("%s gives other answers than it did", name)
+		}
+
+		commasBefore := commaAnswers(t, db.Store)
+		if !strings.Contains(commasBefore, "predicted") || !strings.Contains(commasBefore, "treebank") {
+			t.Errorf("%s has lost commas:\n%s", name, commasBefore)
+		}
+
+		// The first update upgrades it. This one also merges and rewrites its segments.
+		_, err := ingest.Files(t.Context(), db.Store, ingest.Request{Paths: []string{"-"}, Stdin: strings.NewReader(strings.Repeat("山高，水长。\n", 200))})
+		storetest.Must(t, err)
+		_, err = ingest.Remove(t.Context(), db.Store, []string{"stdin"})
+		storetest.Must(t, err)
+		if answers(t, db.Store) != got || commaAnswers(t, db.Store) != commasBefore {
+			t.Errorf("%s changed with its first update", name)
 		}
 
 		// Its ledger must still know the sample, now in another place.
@@ -43,6 +62,20 @@ func TestAStoreOfEveryVersionOpensWhole(t *testing.T) {
 			t.Errorf("%s changed when its segments were rewritten", name)
 		}
 	}
+}
+
+// commaAnswers lists every comma with its class.
+func commaAnswers(t *testing.T, s *store.Store) string {
+	var all strings.Builder
+	storetest.View(t, s, func(snapshot *store.Snapshot) {
+		found, err := commas.Find(t.Context(), snapshot, commas.Request{})
+		storetest.Must(t, err)
+		for l, err := range found.Lines(t.Context(), search.Context{Width: 3}) {
+			storetest.Must(t, err)
+			fmt.Fprintln(&all, l.Document, l.Line.Line, l.Left, l.Source, l.Class)
+		}
+	})
+	return all.String()
 }
 
 // Version 1 has no counts of a lexicon's words. They are scanned for until the first change stores them.

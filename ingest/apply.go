@@ -45,18 +45,23 @@ func (p *plan) changeDocuments(ctx context.Context, tx *store.Tx) (err error) {
 	for _, segment := range tx.Base().Segments() {
 		isOld[segment.Blob().ID()] = true
 	}
-	return reorganise(ctx, tx, func(segment *index.Segment, part *index.Part) bool {
+	err = reorganise(ctx, tx, p.change, func(segment *index.Segment, parts *index.PartTable, i int) bool {
 		if isOld[segment.Blob().ID()] {
-			return p.isDropped(&part.Document)
+			return p.isDropped(parts, i)
 		}
-		if !duplicates[part.Document.Name] {
-			p.summary.Chars += part.Size.Chars
+		isDuplicate := duplicates[string(parts.Name(i))]
+		if !isDuplicate {
+			p.summary.Chars += parts.Size(i).Chars
 		}
-		return duplicates[part.Document.Name]
+		return isDuplicate
 	})
+	p.summary.Notes = append(p.summary.Notes, p.change.notes...)
+	return err
 }
 
-func (p *plan) isDropped(d *index.Document) bool { return p.dropped[d.Source()] || p.dropped[d.Name] }
+func (p *plan) isDropped(parts *index.PartTable, i int) bool {
+	return p.dropped[string(parts.Source(i))] || p.dropped[string(parts.Name(i))]
+}
 
 // recordRead puts a file that was read in the ledger, in place of what it replaces.
 func (p *plan) recordRead(j *job) {
@@ -116,21 +121,21 @@ func (p *plan) surveyStored(base *store.Snapshot) (_ holders, going map[string]b
 		}
 	}
 	for _, segment := range base.Segments() {
-		parts, err := segment.Parts()
+		parts, err := segment.PartTable()
 		if err != nil {
 			return nil, nil, err
 		}
-		for i := range parts {
-			part, name := &parts[i], parts[i].Document.Name
-			_, wanted := texts[part.Hash]
+		for i := range parts.Len() {
+			name := parts.Name(i)
+			_, wanted := texts[parts.Hash(i)]
 			switch {
-			case !part.Last:
-			case p.isDropped(&part.Document):
-				going[name] = true
-			case named[name] != nil:
-				return nil, nil, sharedName(named[name], name)
+			case !parts.Last(i):
+			case p.isDropped(parts, i):
+				going[string(name)] = true
+			case named[string(name)] != nil:
+				return nil, nil, sharedName(named[string(name)], string(name))
 			case wanted:
-				texts.offer(part.Hash, holder{name, part.Size.Tokens > 0})
+				texts.offer(parts.Hash(i), holder{string(name), parts.Size(i).Tokens > 0})
 			}
 		}
 	}
@@ -172,6 +177,7 @@ func (p *plan) reconcile(texts holders, going map[string]bool) map[string]bool {
 			}
 			s.Kinds[Kind{d.Document.Format, d.Document.Encoding}]++
 			j.record.Documents++
+			p.change.added[d.name] = true
 		}
 	}
 	s.DuplicatesSkipped = int64(len(duplicates))

@@ -121,7 +121,9 @@ func (d *desk) collectionOf(text string) (name string) {
 func (d *desk) holds(want string) {
 	d.t.Helper()
 	var got []string
-	d.each(func(document *store.Document, text string) { got = append(got, document.Name+"="+strings.TrimSpace(text)) })
+	d.each(func(document *store.Document, text string) {
+		got = append(got, document.Name+"="+strings.TrimSpace(text))
+	})
 	if strings.Join(got, " ") != want {
 		d.t.Errorf("the store holds\n%s, not\n%s", strings.Join(got, " "), want)
 	}

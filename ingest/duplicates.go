@@ -29,6 +29,7 @@ func (p *plan) reviveDuplicates(ctx context.Context, tx *store.Tx, texts holders
 			}
 			d = f.described(d)
 			texts[d.Hash] = holder{f.source() + d.Document.Suffix, d.Annotated}
+			p.change.added[texts[d.Hash].name] = true
 			jobs = append(jobs, &job{reading: &reading{}, root: f.root, source: f.source(), revival: &revival{duplicate: d}})
 			f.Documents, f.Options = f.Documents+1, 0 // its next ingest reads its own columns and words
 			if f.met {
@@ -46,7 +47,7 @@ func (p *plan) reviveDuplicates(ctx context.Context, tx *store.Tx, texts holders
 	}
 	going := map[index.Hash]*store.Document{}
 	for i, d := range stored {
-		if p.isDropped(d.Document) && (going[d.Hash] == nil || d.Size.Tokens > 0) {
+		if (p.dropped[d.Source()] || p.dropped[d.Name]) && (going[d.Hash] == nil || d.Size.Tokens > 0) {
 			going[d.Hash] = &stored[i]
 		}
 	}

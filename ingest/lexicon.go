@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -70,14 +71,22 @@ func PutLexicon(ctx context.Context, s *store.Store, name string, build func(*st
 		if err != nil {
 			return err
 		}
-		if err := tx.PutLexicon(name, lexicon); err != nil {
+		if err := tx.RemoveLayer(store.LexiconLayer + name); err != nil {
 			return err
 		}
-		return refreshWitnesses(ctx, tx)
+		if err := tx.PutLayer(store.LexiconLayer+name, "", lexicon.Blob()); err != nil {
+			return err
+		}
+		return updateLayers(ctx, tx, new(textChange))
 	})
 }
 
 // RemoveLexicon removes a lexicon and its index.
 func RemoveLexicon(ctx context.Context, s *store.Store, name string) error {
-	return s.Update(ctx, func(tx *store.Tx) error { return tx.RemoveLexicon(name) })
+	return s.Update(ctx, func(tx *store.Tx) error {
+		if _, err := tx.Base().Lexicon(name); errors.Is(err, store.ErrNoLexicon) {
+			return err
+		}
+		return tx.RemoveLayer(store.LexiconLayer + name)
+	})
 }

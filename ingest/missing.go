@@ -50,8 +50,8 @@ func (p *plan) findMissing(ctx context.Context) error {
 		p.summary.Missing += f.Documents
 	}
 	switch {
-	case len(missing) > 0 && p.request.Prune:
-		p.note("documents that are kept since their disk may be unplugged: %d, such as %s; `{op remove}` takes them out", p.summary.Missing, missing[0].source())
+	case len(missing) > 0 && (p.request.Prune || missing[0].root.hasVanished()):
+		p.note("documents that are kept though their files are gone, perhaps with an unplugged disk: %d, such as %s; `{op remove}` takes them out", p.summary.Missing, missing[0].source())
 	case len(missing) > 0:
 		p.note("documents that are kept though their files are gone: %d, such as %s; {param prune} or `{op remove}` takes them out", p.summary.Missing, missing[0].source())
 	}

@@ -41,6 +41,7 @@ type plan struct {
 
 	jobs    []*job          // the files to read, by name
 	dropped map[string]bool // the names of the files, or of single documents, that leave the store
+	change  *textChange
 }
 
 // A job is one file that was found, and what became of it. Its name is under its root.
@@ -66,6 +67,7 @@ func newPlan(l *ledger, request Request, summary *Summary) *plan {
 		ledger: l, request: request, summary: summary, rootsByPath: map[string][]*root{}, originals: map[*collection]map[string]*file{},
 		readings: map[*root]*reading{}, exports: map[*root]map[string]*exported.Document{},
 		bySource: map[string]*job{}, byTarget: map[string]bool{}, dropped: map[string]bool{},
+		change: &textChange{added: map[string]bool{}, progress: request.Progress},
 	}
 }
 

@@ -157,6 +157,9 @@ func (s *sink) readExported(ctx context.Context, file *hashingFile) (err error) 
 	return s.End()
 }
 
+// WantsCommas asks the reader of treebanks for each comma's class and features.
+func (s *sink) WantsCommas() {}
+
 // maxNameBytes bounds a document's name, which every part repeats.
 const maxNameBytes = 4096
 

@@ -26,9 +26,13 @@ func Remove(ctx context.Context, s *store.Store, patterns []string) (removed int
 		p.ledgerChanged = true
 		touched := map[*collection]bool{}
 		for _, pattern := range patterns {
-			documents, err := tx.Base().Match([]string{pattern})
+			places, err := tx.Base().Select([]string{pattern})
 			hadDuplicates := l.forgetDuplicates(pattern, touched)
 			if err != nil && (!hadDuplicates || !errors.Is(err, store.ErrNoMatch)) {
+				return err
+			}
+			documents, err := tx.Base().DocumentsAt(places)
+			if err != nil {
 				return err
 			}
 			for _, d := range documents {

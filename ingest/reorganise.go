@@ -13,54 +13,68 @@ import (
 
 // A remainder is what stays of a segment.
 type remainder struct {
-	segment     *index.Segment
-	predictions *index.Predictions
-	parts       []int
-	weight      int
-	intact      bool
+	segment int
+	parts   []int
+	weight  int
+	intact  bool
+}
+
+// A dropFunc says whether a part of a segment goes.
+type dropFunc func(segment *index.Segment, parts *index.PartTable, part int) bool
+
+// Compact rewrites the store with only what is in use, which gives its free space back and
+// leaves no removed text in the file. It needs room for the copy. It returns the file's
+// length before and after. It also brings what is slow in an earlier format up to date.
+func Compact(ctx context.Context, s *store.Store) (before, after int64, err error) {
+	err = s.Update(ctx, func(tx *store.Tx) error {
+		before = tx.Base().FileSize()
+		if !slices.ContainsFunc(tx.Base().Segments(), needsUpgrade) {
+			return nil
+		}
+		return reorganise(ctx, tx, new(textChange), func(*index.Segment, *index.PartTable, int) bool { return false })
+	})
+	if err == nil {
+		_, after, err = s.Compact(ctx)
+	}
+	return before, after, err
+}
+
+// needsUpgrade reports whether a segment has the document list of format 2, and so many documents that decoding it is slow.
+func needsUpgrade(segment *index.Segment) bool {
+	isOld, _ := segment.HasOldLayout() // reading the segment reports a failure
+	starts, _ := segment.PartStarts()
+	return isOld && len(starts) > 256
 }
 
 // reorganise rewrites the segments that lose a part, merges small ones, and
-// brings every lexicon's witnesses up to date. It asks drop once about each part.
-func reorganise(ctx context.Context, tx *store.Tx, drop func(*index.Segment, *index.Part) bool) error {
+// brings every layer up to date. It asks drop once about each part.
+func reorganise(ctx context.Context, tx *store.Tx, change *textChange, drop dropFunc) error {
 	snapshot, err := tx.Snapshot()
 	if err != nil {
 		return err
 	}
 	remainders := make([]remainder, len(snapshot.Segments()))
 	for i, segment := range snapshot.Segments() {
-		if remainders[i], err = remainderOf(segment, drop); err != nil {
+		parts, err := segment.PartTable()
+		if err != nil {
 			return err
 		}
-		remainders[i].predictions = snapshot.Predictions(i)
+		r := remainder{segment: i}
+		for part := range parts.Len() {
+			if start, end := parts.Bounds(part); !drop(segment, parts, part) {
+				r.parts, r.weight = append(r.parts, part), r.weight+weight(end-start, 1)
+			}
+		}
+		r.intact = len(r.parts) == parts.Len() && !needsUpgrade(segment)
+		remainders[i] = r
 	}
 	groups := groupForRewrite(remainders)
 	builders := make([]index.Builder, min(parallel.Workers(len(groups)), mostReaders))
-	err = parallel.EachOn(ctx, len(builders), len(groups), func(worker, i int) error { return rewrite(tx, &builders[worker], groups[i]) })
+	err = parallel.EachOn(ctx, len(builders), len(groups), func(worker, i int) error { return rewrite(tx, snapshot, &builders[worker], groups[i]) })
 	if err != nil {
 		return err
 	}
-	return refreshWitnesses(ctx, tx)
-}
-
-func remainderOf(segment *index.Segment, drop func(*index.Segment, *index.Part) bool) (remainder, error) {
-	r := remainder{segment: segment}
-	parts, err := segment.Parts()
-	if err != nil {
-		return r, err
-	}
-	starts, err := segment.PartStarts()
-	if err != nil {
-		return r, err
-	}
-	for i := range parts {
-		if !drop(segment, &parts[i]) {
-			r.parts = append(r.parts, i)
-			r.weight += weight(int(starts[i+1]-starts[i]), 1)
-		}
-	}
-	r.intact = len(r.parts) == len(parts)
-	return r, nil
+	return updateLayers(ctx, tx, change)
 }
 
 // groupForRewrite returns the sets of segments that each become one. A small
@@ -85,14 +99,14 @@ func groupForRewrite(remainders []remainder) (groups [][]remainder) {
 	return groups
 }
 
-func rewrite(tx *store.Tx, b *index.Builder, group []remainder) error {
+func rewrite(tx *store.Tx, snapshot *store.Snapshot, b *index.Builder, group []remainder) error {
 	for _, r := range group {
 		for _, part := range r.parts {
-			if err := b.Copy(r.segment, part); err != nil {
+			if err := b.Copy(snapshot.Segments()[r.segment], part); err != nil {
 				return err
 			}
 		}
-		if err := tx.RemoveSegment(r.segment); err != nil {
+		if err := tx.RemoveSegment(snapshot.Segments()[r.segment]); err != nil {
 			return err
 		}
 	}
@@ -106,5 +120,5 @@ func rewrite(tx *store.Tx, b *index.Builder, group []remainder) error {
 	if err := tx.AddSegment(segment); err != nil {
 		return err
 	}
-	return carryPredictions(tx, segment, group)
+	return carryLayers(tx, snapshot, segment, group)
 }

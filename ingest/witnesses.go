@@ -3,45 +3,57 @@ package ingest
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"judou/index"
+	"judou/internal/blob"
 	"judou/internal/parallel"
 	"judou/store"
 )
 
-// quorum is how many segments must settle a word before others skip it. With
-// several, a removal seldom takes the last, which would make those others stale.
+// A segment settles a word if the word stands there between two default SIs. quorum is how many must
+// do so before others skip it. With several, a removal seldom takes the last, which would make those others stale.
 const quorum = 3
 
-// refreshWitnesses builds the tables that are missing or lack their word
-// counts, and those that skip a word that no segment settles any more.
-func refreshWitnesses(ctx context.Context, tx *store.Tx) error {
-	snapshot, err := tx.Snapshot()
+// A witnessLayer is a lexicon's index. Which words a table may skip depends on
+// the other segments, so it is never carried through a merge.
+type witnessLayer struct{}
+
+func (witnessLayer) carry(*index.Segment, []movedPart) (*blob.Blob, error) { return nil, nil }
+
+// build makes the tables that are missing or lack their word counts, and those
+// that skip a word that no segment settles any more.
+func (witnessLayer) build(ctx context.Context, u *layerUpdate) error {
+	lexicon, err := u.snapshot.Lexicon(strings.TrimPrefix(u.Name, store.LexiconLayer))
 	if err != nil {
 		return err
 	}
-	for _, name := range snapshot.LexiconNames() {
-		lexicon, err := snapshot.Lexicon(name)
-		if err != nil {
-			return err
-		}
-		w := &witnessing{tx: tx, segments: snapshot.Segments(), lexicon: lexicon}
-		if err := w.refresh(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
+	return (&witnessBuilder{update: u, segments: u.snapshot.Segments(), lexicon: lexicon}).refresh(ctx)
 }
 
-type witnessing struct {
-	tx       *store.Tx
+func (witnessLayer) verifier(layer *store.Layer) (func(*index.Segment, *blob.Blob) error, error) {
+	lexicon, err := index.OpenLexicon(layer.Definition)
+	if err != nil {
+		return nil, err
+	}
+	finder := index.NewWitnessFinder(lexicon)
+	return func(segment *index.Segment, table *blob.Blob) error {
+		if table == nil {
+			return blob.Damaged("%s has no index for %v", layer.Name, segment.Blob().ID())
+		}
+		return finder.Verify(segment, table)
+	}, nil
+}
+
+type witnessBuilder struct {
+	update   *layerUpdate
 	segments []*index.Segment
 	lexicon  *store.Lexicon
 	settlers []int32 // for each word, how many segments settle it
 }
 
-func (w *witnessing) refresh(ctx context.Context) error {
+func (w *witnessBuilder) refresh(ctx context.Context) error {
 	w.settlers = make([]int32, w.lexicon.Len())
 	settled, incomplete := make([][]uint32, len(w.segments)), make([]index.WordSet, len(w.segments))
 	var missing, stale []int
@@ -72,13 +84,13 @@ func (w *witnessing) refresh(ctx context.Context) error {
 	return w.build(ctx, stale)
 }
 
-func (w *witnessing) count(words []uint32, n int32) {
+func (w *witnessBuilder) count(words []uint32, n int32) {
 	for _, word := range words {
 		w.settlers[word] += n
 	}
 }
 
-func (w *witnessing) words(keep func(settlers int32) bool) index.WordSet {
+func (w *witnessBuilder) words(keep func(settlers int32) bool) index.WordSet {
 	set := index.NewWordSet(w.lexicon.Lexicon)
 	for word, n := range w.settlers {
 		if keep(n) {
@@ -90,22 +102,22 @@ func (w *witnessing) words(keep func(settlers int32) bool) index.WordSet {
 
 // build makes the tables of some segments. A quick first pass finds which of
 // them will settle which words, so that the others never look for those words.
-func (w *witnessing) build(ctx context.Context, segments []int) error {
+func (w *witnessBuilder) build(ctx context.Context, segments []int) error {
 	if len(segments) == 0 {
 		return nil
 	}
 	finder := index.NewWitnessFinder(w.lexicon.Lexicon)
-	duties := make([][]uint32, len(segments))
+	assigned := make([][]uint32, len(segments))
 	err := parallel.Each(ctx, len(segments), func(_, i int) (err error) {
-		duties[i], err = finder.Enclosed(w.segments[segments[i]])
+		assigned[i], err = finder.Enclosed(w.segments[segments[i]])
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	for i := range duties {
-		duties[i] = slices.DeleteFunc(duties[i], func(word uint32) bool { return w.settlers[word] >= quorum })
-		w.count(duties[i], 1)
+	for i := range assigned {
+		assigned[i] = slices.DeleteFunc(assigned[i], func(word uint32) bool { return w.settlers[word] >= quorum })
+		w.count(assigned[i], 1)
 	}
 
 	var mu sync.Mutex
@@ -114,7 +126,7 @@ func (w *witnessing) build(ctx context.Context, segments []int) error {
 		mu.Lock()
 		wanted := slices.Clone(open)
 		mu.Unlock()
-		for _, word := range duties[i] {
+		for _, word := range assigned[i] {
 			wanted.Add(int(word))
 		}
 		segment := w.segments[segments[i]]
@@ -122,16 +134,17 @@ func (w *witnessing) build(ctx context.Context, segments []int) error {
 		if err != nil {
 			return err
 		}
-		for _, word := range duties[i] {
+		for _, word := range assigned[i] {
 			settled.Remove(int(word))
 		}
 		mu.Lock()
 		for word := range settled.All() { // those that the first pass does not see
-			if w.settlers[word]++; w.settlers[word] >= quorum {
+			w.settlers[word]++
+			if w.settlers[word] >= quorum {
 				open.Remove(word)
 			}
 		}
 		mu.Unlock()
-		return w.tx.PutWitnesses(w.lexicon.Name, segment, table)
+		return w.update.put(segment, table)
 	})
 }

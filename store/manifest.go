@@ -13,7 +13,7 @@ import (
 )
 
 // FormatVersion is the version of the file format that this package writes.
-const FormatVersion = 2
+const FormatVersion = 3
 
 var (
 	rootBucket  = []byte("judou")
@@ -25,9 +25,8 @@ type manifest struct {
 	Generation uint64
 	Totals     ref
 	Ledger     ref
-	Lexicons   []lexiconEntry // by name
+	Layers     []layerEntry // by name
 	Segments   []segmentEntry
-	CommaModel string // that made the predictions
 }
 
 // A ref names a blob. The zero ref names none.
@@ -36,22 +35,26 @@ type ref struct {
 	Size int
 }
 
-func refTo(b *blob.Blob) ref { return ref{b.ID(), b.Size()} }
+func refTo(b *blob.Blob) ref {
+	if b == nil {
+		return ref{}
+	}
+	return ref{b.ID(), b.Size()}
+}
 
 // key names the blob's bucket, and its one value there. With 8 bytes, it aligns
 // that value, and identifies it to a salvage that has lost the bucket.
 func (r ref) key() []byte { return binary.BigEndian.AppendUint64(nil, uint64(r.ID)) }
 
-type lexiconEntry struct {
-	Name string
-	Blob ref
+type layerEntry struct {
+	Name, Model string
+	Definition  ref
 }
 
 type segmentEntry struct {
-	Blob        ref
-	Info        SegmentInfo
-	Witnesses   []ref // one for each lexicon
-	Predictions ref
+	Blob   ref
+	Info   SegmentInfo
+	Tables []ref // one for each layer
 }
 
 // SegmentInfo is what the manifest knows of a segment.
@@ -62,18 +65,14 @@ type SegmentInfo struct {
 }
 
 func describe(segment *index.Segment) (info SegmentInfo, err error) {
-	parts, err := segment.Parts()
+	parts, err := segment.PartTable()
 	if err != nil {
 		return info, err
 	}
-	starts, err := segment.PartStarts()
-	if err != nil {
-		return info, err
-	}
-	info.Len = int(starts[len(parts)])
-	for i := range parts {
-		info.Size.Add(parts[i].Size)
-		if parts[i].Last {
+	for i := range parts.Len() {
+		_, info.Len = parts.Bounds(i)
+		info.Size.Add(parts.Size(i))
+		if parts.Last(i) {
 			info.Documents++
 		}
 	}
@@ -83,11 +82,11 @@ func describe(segment *index.Segment) (info SegmentInfo, err error) {
 // refs returns every blob in use.
 func (m *manifest) refs() []ref {
 	refs := []ref{m.Totals, m.Ledger}
-	for _, l := range m.Lexicons {
-		refs = append(refs, l.Blob)
+	for _, l := range m.Layers {
+		refs = append(refs, l.Definition)
 	}
 	for _, s := range m.Segments {
-		refs = append(append(refs, s.Blob, s.Predictions), s.Witnesses...)
+		refs = append(append(refs, s.Blob), s.Tables...)
 	}
 	return slices.DeleteFunc(refs, func(r ref) bool { return r == ref{} })
 }
@@ -102,9 +101,9 @@ func (m *manifest) uses() map[blob.ID]bool {
 
 func (m *manifest) clone() *manifest {
 	c := *m
-	c.Lexicons, c.Segments = slices.Clone(m.Lexicons), slices.Clone(m.Segments)
+	c.Layers, c.Segments = slices.Clone(m.Layers), slices.Clone(m.Segments)
 	for i := range c.Segments {
-		c.Segments[i].Witnesses = slices.Clone(c.Segments[i].Witnesses)
+		c.Segments[i].Tables = slices.Clone(c.Segments[i].Tables)
 	}
 	return &c
 }
@@ -121,11 +120,17 @@ func decodeManifest(data []byte) (*manifest, error) {
 	if end < 4 || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, blob.Damaged("its manifest fails its checksum")
 	}
-	if version := binary.LittleEndian.Uint32(data); version > FormatVersion {
-		return nil, fmt.Errorf("%w: it has format version %d, and this judou reads up to version %d; upgrade judou", ErrNewer, version, FormatVersion)
-	}
+	var err error
 	m := new(manifest)
-	if err := msgpack.Unmarshal(data[4:end], m); err != nil {
+	switch version := binary.LittleEndian.Uint32(data); {
+	case version > FormatVersion:
+		return nil, fmt.Errorf("%w: it has format version %d, and this judou reads up to version %d; upgrade judou", ErrNewer, version, FormatVersion)
+	case version <= 2:
+		err = decodeFormat2(data[4:end], m)
+	default:
+		err = msgpack.Unmarshal(data[4:end], m)
+	}
+	if err != nil {
 		return nil, blob.Damaged("its manifest: %v", err)
 	}
 	return m, nil

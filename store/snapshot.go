@@ -2,8 +2,6 @@ package store
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -17,6 +15,7 @@ type Snapshot struct {
 	manifest *manifest
 	blobs    map[blob.ID]*blob.Blob
 	segments []*index.Segment
+	layers   []*Layer
 	fileSize int64
 	flaws    []error
 	searched bool // found by Salvage
@@ -25,7 +24,7 @@ type Snapshot struct {
 }
 
 func newSnapshot(m *manifest, blobs map[blob.ID]*blob.Blob) *Snapshot {
-	s := &Snapshot{manifest: m, blobs: blobs, segments: make([]*index.Segment, len(m.Segments))}
+	s := &Snapshot{manifest: m, blobs: blobs, layers: m.openLayers(blobs), segments: make([]*index.Segment, len(m.Segments))}
 	for i, entry := range m.Segments {
 		s.segments[i] = index.OpenSegment(blobs[entry.Blob.ID])
 	}
@@ -33,15 +32,14 @@ func newSnapshot(m *manifest, blobs map[blob.ID]*blob.Blob) *Snapshot {
 	return s
 }
 
-// Version names the snapshot's state. Two with the same version hold the same text,
-// lexicons and comma classes, even if the file was replaced between them. Versions have no order.
+// Version names the snapshot's state. Two with the same version hold the same text
+// and layers, even if the file was replaced between them. Versions have no order.
 func (s *Snapshot) Version() string {
 	var ids []byte // blobs never change, and their IDs are random
-	for _, segment := range s.manifest.Segments {
-		ids = append(append(ids, segment.Blob.key()...), segment.Predictions.key()...)
-	}
-	for _, lexicon := range s.manifest.Lexicons {
-		ids = append(append(ids, lexicon.Name...), lexicon.Blob.key()...)
+	for _, r := range s.manifest.refs() {
+		if r != s.manifest.Ledger && r != s.manifest.Totals {
+			ids = append(ids, r.key()...)
+		}
 	}
 	return fmt.Sprintf("%016x", xxh3.Hash(ids))
 }
@@ -82,71 +80,4 @@ func (s *Snapshot) Ledger(v any) error {
 		return nil
 	}
 	return blob.Decode(s.blobs[s.manifest.Ledger.ID], 0, v)
-}
-
-// LexiconNames returns the names of the lexicons, sorted.
-func (s *Snapshot) LexiconNames() []string {
-	names := make([]string, len(s.manifest.Lexicons))
-	for i, entry := range s.manifest.Lexicons {
-		names[i] = entry.Name
-	}
-	return names
-}
-
-func (m *manifest) findLexicon(name string) (int, error) {
-	i, found := slices.BinarySearchFunc(m.Lexicons, name, func(e lexiconEntry, name string) int { return strings.Compare(e.Name, name) })
-	if found {
-		return i, nil
-	}
-	known := "none; add one with `judou lexicon add` or `judou lexicon derive`"
-	if len(m.Lexicons) > 0 {
-		known = strings.Join((&Snapshot{manifest: m}).LexiconNames(), ", ")
-	}
-	return i, fmt.Errorf("%w: %q; the store has %s", ErrNoLexicon, name, known)
-}
-
-// A Lexicon is a lexicon with its witnesses in a snapshot. One that is not in
-// the store has none, and is found by scanning.
-type Lexicon struct {
-	*index.Lexicon
-	Name      string
-	witnesses []*blob.Blob
-}
-
-// Witnesses returns the stored table for segment i, or nil if there is none.
-func (l *Lexicon) Witnesses(i int) *blob.Blob {
-	if l.witnesses == nil {
-		return nil
-	}
-	return l.witnesses[i]
-}
-
-// WordCounts is like [Lexicon.Witnesses], but also gives nil for a table of
-// format version 1, which has no counts of its words.
-func (l *Lexicon) WordCounts(i int) (*blob.Blob, error) {
-	table := l.Witnesses(i)
-	if table == nil {
-		return nil, nil
-	}
-	if counted, err := index.HasWordCounts(table); !counted {
-		return nil, err
-	}
-	return table, nil
-}
-
-// Lexicon opens the named lexicon.
-func (s *Snapshot) Lexicon(name string) (*Lexicon, error) {
-	i, err := s.manifest.findLexicon(name)
-	if err != nil {
-		return nil, err
-	}
-	words, err := index.OpenLexicon(s.blobs[s.manifest.Lexicons[i].Blob.ID])
-	if err != nil {
-		return nil, err
-	}
-	l := &Lexicon{words, name, make([]*blob.Blob, len(s.segments))}
-	for segment, entry := range s.manifest.Segments {
-		l.witnesses[segment] = s.blobs[entry.Witnesses[i].ID]
-	}
-	return l, nil
 }

@@ -10,7 +10,7 @@ import (
 	"judou/internal/parallel"
 )
 
-// A Tx is one all-or-nothing change. Its methods are safe for concurrent use,
+// A Tx is one all-or-nothing change. It is for package ingest, and not promised to outside programs. Its methods are safe for concurrent use,
 // except that [Tx.Snapshot] must not overlap the others.
 type Tx struct {
 	mu            sync.Mutex
@@ -75,18 +75,18 @@ func (tx *Tx) Snapshot() (*Snapshot, error) {
 }
 
 // edit changes the manifest, and then stages the blob, if any, that it now names.
-func (tx *Tx) edit(b *blob.Blob, change func(*manifest) error) error {
+func (tx *Tx) edit(b *blob.Blob, change func(*manifest)) error {
 	tx.mu.Lock()
-	err := change(tx.working)
+	change(tx.working)
 	tx.changed = true
 	tx.mu.Unlock()
-	if err != nil || b == nil {
-		return err
+	if b == nil {
+		return nil
 	}
 	return tx.writer.stage(b)
 }
 
-// AddSegment adds a segment, with no witnesses yet.
+// AddSegment adds a segment, with no tables yet.
 func (tx *Tx) AddSegment(segment *index.Segment) error {
 	info, err := describe(segment)
 	if err != nil {
@@ -96,10 +96,9 @@ func (tx *Tx) AddSegment(segment *index.Segment) error {
 	if err != nil {
 		return err
 	}
-	return tx.edit(segment.Blob(), func(m *manifest) error {
-		m.Segments = append(m.Segments, segmentEntry{Blob: refTo(segment.Blob()), Info: info, Witnesses: make([]ref, len(m.Lexicons))})
+	return tx.edit(segment.Blob(), func(m *manifest) {
+		m.Segments = append(m.Segments, segmentEntry{Blob: refTo(segment.Blob()), Info: info, Tables: make([]ref, len(m.Layers))})
 		tx.tally = tx.tally.Plus(tally, 1)
-		return nil
 	})
 }
 
@@ -107,61 +106,16 @@ func (m *manifest) findSegment(segment *index.Segment) int {
 	return slices.IndexFunc(m.Segments, func(e segmentEntry) bool { return e.Blob.ID == segment.Blob().ID() })
 }
 
-// RemoveSegment removes a segment of the current state, with its witnesses.
+// RemoveSegment removes a segment of the current state, with its tables.
 func (tx *Tx) RemoveSegment(segment *index.Segment) error {
 	tally, err := segment.Tally()
 	if err != nil {
 		return err
 	}
-	return tx.edit(nil, func(m *manifest) error {
+	return tx.edit(nil, func(m *manifest) {
 		i := m.findSegment(segment)
 		m.Segments = slices.Delete(m.Segments, i, i+1)
 		tx.tally = tx.tally.Plus(tally, -1)
-		return nil
-	})
-}
-
-// PutLexicon adds or replaces a lexicon, with no witnesses yet.
-func (tx *Tx) PutLexicon(name string, lexicon *index.Lexicon) error {
-	return tx.edit(lexicon.Blob(), func(m *manifest) error {
-		i, missing := m.findLexicon(name)
-		if missing == nil {
-			m.deleteLexicon(i)
-		}
-		m.Lexicons = slices.Insert(m.Lexicons, i, lexiconEntry{name, refTo(lexicon.Blob())})
-		for s := range m.Segments {
-			m.Segments[s].Witnesses = slices.Insert(m.Segments[s].Witnesses, i, ref{})
-		}
-		return nil
-	})
-}
-
-// RemoveLexicon removes a lexicon and its witnesses.
-func (tx *Tx) RemoveLexicon(name string) error {
-	return tx.edit(nil, func(m *manifest) error {
-		i, err := m.findLexicon(name)
-		if err == nil {
-			m.deleteLexicon(i)
-		}
-		return err
-	})
-}
-
-func (m *manifest) deleteLexicon(i int) {
-	m.Lexicons = slices.Delete(m.Lexicons, i, i+1)
-	for s := range m.Segments {
-		m.Segments[s].Witnesses = slices.Delete(m.Segments[s].Witnesses, i, i+1)
-	}
-}
-
-// PutWitnesses sets the table of one lexicon in one segment.
-func (tx *Tx) PutWitnesses(lexicon string, segment *index.Segment, table *blob.Blob) error {
-	return tx.edit(table, func(m *manifest) error {
-		i, err := m.findLexicon(lexicon)
-		if err == nil {
-			m.Segments[m.findSegment(segment)].Witnesses[i] = refTo(table)
-		}
-		return err
 	})
 }
 
@@ -175,8 +129,7 @@ func (tx *Tx) SetLedger(v any) error {
 	if err != nil {
 		return err
 	}
-	return tx.edit(ledger, func(m *manifest) error {
+	return tx.edit(ledger, func(m *manifest) {
 		m.Ledger = refTo(ledger)
-		return nil
 	})
 }

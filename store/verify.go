@@ -9,12 +9,16 @@ import (
 	"judou/internal/parallel"
 )
 
-// Verify checks the file's pages and every checksum, then builds each index
-// again from the text and compares it. It returns what the store holds.
-func (s *Store) Verify(ctx context.Context) (total SegmentInfo, err error) {
+// Check checks the file's pages and every checksum, and builds each segment again from its text
+// to compare it. It leaves the layers to checkLayers, and returns what the store holds.
+// Programs call the root package's DB.Verify, which knows the layers.
+func (s *Store) Check(ctx context.Context, checkLayers func(*Snapshot) error) (total SegmentInfo, err error) {
 	err = s.view(ctx, readCarefully, func(snapshot *Snapshot) error {
 		total = snapshot.Total()
-		return snapshot.verify(ctx)
+		if err := snapshot.verify(ctx); err != nil {
+			return err
+		}
+		return checkLayers(snapshot)
 	})
 	return total, err
 }
@@ -29,25 +33,6 @@ func (s *Snapshot) verify(ctx context.Context) error {
 	}
 	if err := s.verifySegments(ctx); err != nil {
 		return err
-	}
-	if err := s.verifyPredictions(ctx); err != nil {
-		return err
-	}
-	for _, name := range s.LexiconNames() {
-		lexicon, err := s.Lexicon(name)
-		if err != nil {
-			return err
-		}
-		finder := index.NewWitnessFinder(lexicon.Lexicon)
-		err = parallel.Each(ctx, len(s.segments), func(_, i int) error {
-			if lexicon.Witnesses(i) == nil {
-				return blob.Damaged("lexicon %s has no index for %v", name, s.segments[i].Blob().ID())
-			}
-			return finder.Verify(s.segments[i], lexicon.Witnesses(i))
-		})
-		if err != nil {
-			return err
-		}
 	}
 	_, err := s.Documents()
 	return err

@@ -95,8 +95,8 @@ func TestDamagedCommasGiveNoWrongAnswer(t *testing.T) {
 	storetest.View(t, w.Store, func(snapshot *store.Snapshot) {
 		for i, segment := range snapshot.Segments() {
 			blobs = append(blobs, bytes.Clone(segment.Blob().Bytes()))
-			if p := snapshot.Predictions(i); p != nil {
-				blobs = append(blobs, bytes.Clone(p.Blob().Bytes()))
+			if table := snapshot.Layer("commas").Table(i); table != nil {
+				blobs = append(blobs, bytes.Clone(table.Bytes()))
 			}
 		}
 	})
@@ -106,7 +106,7 @@ func TestDamagedCommasGiveNoWrongAnswer(t *testing.T) {
 		damaged[r.IntN(len(target))] ^= 1 << r.IntN(8)
 		// A free page may hold an earlier copy of a small blob.
 		must(t, os.WriteFile(w.Path, bytes.ReplaceAll(file, target, damaged), 0o666))
-		if _, err := w.Verify(t.Context()); !errors.Is(err, store.ErrDamaged) {
+		if _, err := ingest.Verify(t.Context(), w.Store); !errors.Is(err, store.ErrDamaged) {
 			t.Fatalf("verify gave %v", err)
 		}
 		if got, err := state(t.Context(), w.Store); got != want && !errors.Is(err, store.ErrDamaged) {
@@ -142,9 +142,9 @@ func TestVerifyRebuildsTheBitmaps(t *testing.T) {
 		}
 	})
 	must(t, w.Update(t.Context(), func(tx *store.Tx) error {
-		return tx.PutPredictions(tx.Base().Segments()[0], index.OpenPredictions(repacked(t, tx.Base().Predictions(0).Blob(), predictedBitmaps)))
+		return tx.PutTable("commas", tx.Base().Segments()[0], repacked(t, tx.Base().Layer("commas").Table(0), predictedBitmaps))
 	}))
-	if _, err := w.Verify(t.Context()); !errors.Is(err, store.ErrDamaged) {
+	if _, err := ingest.Verify(t.Context(), w.Store); !errors.Is(err, store.ErrDamaged) {
 		t.Errorf("wrong bitmaps of predictions gave %v", err)
 	}
 }

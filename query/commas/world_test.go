@@ -273,7 +273,7 @@ func state(ctx context.Context, s *store.Store) (string, error) {
 
 func verifiedState(t testing.TB, s *store.Store) string {
 	t.Helper()
-	_, err := s.Verify(t.Context())
+	_, err := ingest.Verify(t.Context(), s)
 	must(t, err)
 	got, err := state(t.Context(), s)
 	must(t, err)

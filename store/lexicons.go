@@ -1,0 +1,63 @@
+package store
+
+import (
+	"strings"
+
+	"judou/index"
+	"judou/internal/blob"
+	"judou/internal/message"
+)
+
+// LexiconLayer starts the name of a lexicon's layer. Its definition is the lexicon, and its tables are witnesses.
+const LexiconLayer = "lexicon/"
+
+// LexiconNames returns the names of the lexicons, sorted.
+func (s *Snapshot) LexiconNames() []string {
+	names := []string{}
+	for _, l := range s.layers {
+		if name, ok := strings.CutPrefix(l.Name, LexiconLayer); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// A Lexicon is a lexicon with its witnesses in a snapshot. One that is not in
+// the store has none, and is found by scanning.
+type Lexicon struct {
+	*index.Lexicon
+	Name  string
+	layer *Layer
+}
+
+// Lexicon opens the named lexicon.
+func (s *Snapshot) Lexicon(name string) (*Lexicon, error) {
+	layer := s.Layer(LexiconLayer + name)
+	if layer == nil {
+		if names := s.LexiconNames(); len(names) > 0 {
+			return nil, message.Errorf("%w: %q; the store has %s", ErrNoLexicon, name, strings.Join(names, ", "))
+		}
+		return nil, message.Errorf("%w: %q; the store has none; add one with `{op lexicon add}` or `{op lexicon derive}`", ErrNoLexicon, name)
+	}
+	words, err := index.OpenLexicon(layer.Definition)
+	if err != nil {
+		return nil, err
+	}
+	return &Lexicon{words, name, layer}, nil
+}
+
+// Witnesses returns the stored table for segment i, or nil if there is none. It is not promised to outside programs.
+func (l *Lexicon) Witnesses(i int) *blob.Blob { return l.layer.Table(i) }
+
+// WordCounts is like [Lexicon.Witnesses], but also gives nil for a table of
+// format version 1, which has no counts of its words.
+func (l *Lexicon) WordCounts(i int) (*blob.Blob, error) {
+	table := l.Witnesses(i)
+	if table == nil {
+		return nil, nil
+	}
+	if counted, err := index.HasWordCounts(table); !counted {
+		return nil, err
+	}
+	return table, nil
+}
