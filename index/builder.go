@@ -23,17 +23,21 @@ type Builder struct {
 	partStarts []uint32
 	spellings  []spelling
 	anchors    []anchor
-	tokens     []Mark
+	tokens     tokenList
 	entities   []Mark
 	tags       []string
 	tagIndex   map[string]uint32
 	commas     commaBuilder
+	lineIsOpen bool // the last passage was Open
 
 	positionAt []uint32 // of each byte offset in the passage being added
 }
 
 // Len returns the number of units gathered.
 func (b *Builder) Len() int { return len(b.text) }
+
+// LineIsOpen reports whether the next passage must go into this segment too.
+func (b *Builder) LineIsOpen() bool { return b.lineIsOpen }
 
 // Parts returns the number of parts begun.
 func (b *Builder) Parts() int { return len(b.parts) }
@@ -59,8 +63,12 @@ func (b *Builder) Add(p passage.Passage) {
 		return
 	}
 	start := uint32(len(b.text))
+	room := cap(b.text)
 	b.appendFolded(p.Text)
-	if b.text[len(b.text)-1] != '\n' || len(b.text) == int(start) {
+	if p.Open && cap(b.text) > room {
+		debug.FreeOSMemory() // see hugeUnits
+	}
+	if !p.Open && (b.text[len(b.text)-1] != '\n' || len(b.text) == int(start)) {
 		b.text = append(b.text, '\n')
 	}
 
@@ -69,7 +77,10 @@ func (b *Builder) Add(p passage.Passage) {
 		first.Line, first.Column = uint64(p.Anchors[0].Line), uint32(p.Anchors[0].Column)
 		p.Anchors = p.Anchors[1:]
 	}
-	b.anchors = append(b.anchors, first)
+	if !b.lineIsOpen {
+		b.anchors = append(b.anchors, first)
+	}
+	b.lineIsOpen = p.Open
 	if len(p.Anchors)+len(p.Tokens)+len(p.Entities)+len(p.Commas) == 0 {
 		return
 	}
@@ -82,11 +93,12 @@ func (b *Builder) Add(p passage.Passage) {
 			b.anchors = append(b.anchors, next)
 		}
 	}
-	before := len(b.tokens)
-	b.tokens = b.appendMarks(b.tokens, p.Tokens)
+	before := len(b.tokens.marks)
+	b.tokens.marks = b.appendMarks(b.tokens.marks, p.Tokens)
 	b.entities = b.appendMarks(b.entities, p.Entities)
 	b.commas.addExtracted(p.Commas, b.positionAt)
-	b.parts[len(b.parts)-1].Size.Tokens += int64(len(b.tokens) - before)
+	b.parts[len(b.parts)-1].Size.Tokens += int64(len(b.tokens.marks) - before)
+	b.tokens.packIfMany(b.text)
 }
 
 func (b *Builder) appendFolded(src []byte) {
@@ -236,14 +248,12 @@ func (b *Builder) Finish() (*Segment, error) {
 	for i := range b.parts {
 		b.parts[i].Size.Add(Measure(b.text[b.partStarts[i]:b.partStarts[i+1]]))
 	}
-	var words WordCounter
-	words.addTokens(b.text, b.tokens)
-	evidence := words.Tally()
+	tokens, evidence := b.tokens.finish(b.text)
 	inv := inverters.Get().(*inverter)
 	if len(b.text) <= hugeUnits {
 		defer inverters.Put(inv)
 	} else {
-		b.positionAt = nil
+		b.positionAt, b.tokens.marks = nil, nil
 		debug.FreeOSMemory()
 	}
 	inv.invert(b.text)
@@ -258,7 +268,7 @@ func (b *Builder) Finish() (*Segment, error) {
 		sectionText:       blob.Raw(b.text),
 		sectionSpellings:  blob.Raw(b.spellings),
 		sectionAnchors:    blob.Raw(b.anchors),
-		sectionTokens:     blob.Raw(b.tokens),
+		sectionTokens:     tokens,
 		sectionEntities:   blob.Raw(b.entities),
 		sectionAsWord:     blob.Raw(evidence.AsWord),
 		sectionInWords:    blob.Raw(evidence.InWords),
@@ -288,7 +298,7 @@ func (b *Builder) reset() {
 		debug.FreeOSMemory()
 	}
 	*b = Builder{
-		text: b.text[:0], spellings: b.spellings[:0], anchors: b.anchors[:0], tokens: b.tokens[:0],
+		text: b.text[:0], spellings: b.spellings[:0], anchors: b.anchors[:0], tokens: tokenList{marks: b.tokens.marks[:0]},
 		entities: b.entities[:0], positionAt: b.positionAt,
 	}
 }
@@ -330,6 +340,7 @@ func (s *Segment) Verify(b *Builder) error {
 		return err
 	}
 	b.reset()
+	b.tokens.plain = s.packedTokens() == nil
 	b.tags, b.tagIndex = tags, map[string]uint32{}
 	for i, tag := range tags {
 		b.tagIndex[tag] = uint32(i)

@@ -37,7 +37,7 @@ const (
 	sectionText              // []uint16
 	sectionSpellings         // []spelling
 	sectionAnchors           // []anchor
-	sectionTokens            // []Mark
+	sectionTokens            // []Mark, or see tokens.go
 	sectionEntities          // []Mark
 	sectionTags              // msgpack []string
 	sectionAsWord            // Counts
@@ -74,6 +74,7 @@ type cache struct {
 	parts     lazy[[]Part]
 	converted lazy[[]byte] // the columns of parts in the old layout
 	tags      lazy[[]string]
+	unpacked  lazy[[]Mark]
 	commas    lazy[*CommaTable]
 	searches  atomic.Int64 // how often a Reader has opened it
 }

@@ -16,18 +16,17 @@ import (
 // one position up to another.
 func within[T any](s *Segment, section, from, to int, position func(T) uint32) ([]T, error) {
 	all, err := blob.All[T](s.blob, section)
+	return between(all, from, to, position), err
+}
+
+func between[T any](all []T, from, to int, position func(T) uint32) []T {
 	search := func(pos int) int {
 		return sort.Search(len(all), func(i int) bool { return int(position(all[i])) >= pos })
 	}
-	return all[search(from):search(to)], err
+	return all[search(from):search(to)]
 }
 
 func markStart(m Mark) uint32 { return m.Start }
-
-// Tokens returns the words that start from one position up to another.
-func (s *Segment) Tokens(from, to int) ([]Mark, error) {
-	return within(s, sectionTokens, from, to, markStart)
-}
 
 // Entities returns the compounds and named entities that start from one position up to another.
 func (s *Segment) Entities(from, to int) ([]Mark, error) {
@@ -101,15 +100,15 @@ func (s *Segment) Passage(part int) (p passage.Passage, err error) {
 	for _, a := range anchors {
 		p.Anchors = append(p.Anchors, passage.Anchor{Offset: offsetOf(a.Pos), Line: int(a.Line), Column: int(a.Column)})
 	}
-	if p.Tokens, err = s.spans(sectionTokens, from, to, offsetOf); err != nil {
+	if p.Tokens, err = s.spans(s.Tokens, from, to, offsetOf); err != nil {
 		return p, err
 	}
-	p.Entities, err = s.spans(sectionEntities, from, to, offsetOf)
+	p.Entities, err = s.spans(s.Entities, from, to, offsetOf)
 	return p, err
 }
 
-func (s *Segment) spans(section, from, to int, offsetOf func(uint32) int) ([]passage.Span, error) {
-	marks, err := within(s, section, from, to, markStart)
+func (s *Segment) spans(read func(from, to int) ([]Mark, error), from, to int, offsetOf func(uint32) int) ([]passage.Span, error) {
+	marks, err := read(from, to)
 	if err != nil || len(marks) == 0 {
 		return nil, err
 	}
