@@ -74,3 +74,8 @@ func TestLongLineOfTokensAllocatesLittle(t *testing.T) {
 		}
 	}
 }
+
+func TestLabelsOnOneLongLineAreRead(t *testing.T) {
+	g, _ := read(t, "a", strings.Repeat("我/B 们/E ", 10_000), Options{})
+	same(t, "tokens", []any{g.docs[0].Format, len(g.docs[0].tokens)}, []any{"bmes", 10_000})
+}

@@ -112,13 +112,15 @@ func filledLines(sample []byte) iter.Seq[[]byte] {
 	}
 }
 
-// head returns about the first size bytes of text: whole lines, if there are any.
+// head returns about the first size bytes of text: whole lines, or else whole words.
 func head(text []byte, size int) []byte {
 	if len(text) <= size {
 		return text
 	}
-	if end := bytes.LastIndexByte(text[:size], '\n'); end > size/2 {
-		return text[:end+1]
+	for _, separator := range []byte("\n ") {
+		if end := bytes.LastIndexByte(text[:size], separator); end > size/2 {
+			return text[:end+1]
+		}
 	}
 	return text[:size]
 }
