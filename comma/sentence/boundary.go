@@ -1,6 +1,7 @@
 package sentence
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,7 +43,8 @@ func firstEnd(text string) int {
 				ends = closed && enclosureEnds(text[:at], text[at:next], text[next:])
 			}
 		}
-		if at = next; ends {
+		at = next
+		if ends {
 			at = skipTrailers(text, at)
 			if !char.Pause.Has(firstRune(trimIndent(text[at:]))) {
 				return at
@@ -109,4 +111,214 @@ func isEmoji(r rune) bool {
 
 func isFootnote(bracket string) bool {
 	return strings.ContainsRune("[［", firstRune(bracket)) && strings.Trim(bracket, "[]［］0123456789,-–注 ") == ""
+}
+
+// maxEnclosed bounds the bytes in a quotation or bracket that is kept whole, so
+// that a stray mark cannot swallow a page.
+const maxEnclosed = 2048
+
+// maxNesting bounds the search for a closing mark in a run of opening ones.
+const maxNesting = 4
+
+func isLineEnd(r rune) bool {
+	return '\n' <= r && r <= '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
+}
+
+// closers returns the marks that close r, or nothing if r opens nothing.
+func closers(r rune) string {
+	switch r {
+	case '“':
+		return "”"
+	case '‘':
+		return "’"
+	case '"', '＂':
+		return `"＂”`
+	case '（', '(':
+		return "）)"
+	case '[', '［':
+		return "]］"
+	case '「', '『', '〝', '﹁', '﹃', '｢', '【', '〔', '〖', '《', '〈':
+		return string(r + 1)
+	}
+	return ""
+}
+
+// enclosure returns the length of the quotation or bracket that text starts
+// with, or 0. An open quote lasts to the end of its line, as in a speech of
+// several paragraphs.
+func enclosure(text string) (length int, closed bool) {
+	opener, size := utf8.DecodeRuneInString(text)
+	ends, depth, reopened := closers(opener), 1, false
+	length = len(text)
+	for i, r := range text[size:] {
+		at := size + i
+		if at > maxEnclosed || depth > maxNesting {
+			return 0, false
+		}
+		if '一' <= r && r <= '鿿' {
+			continue
+		}
+		if isLineEnd(r) {
+			length = at
+			break
+		}
+		switch after := at + utf8.RuneLen(r); {
+		case r == '’' && isLatin(lastRune(text[:at])) && isLatin(firstRune(text[after:])): // an apostrophe
+		case strings.ContainsRune(ends, r), opener == '“' && r == '"' && char.Stop.Has(lastRune(text[:at])):
+			depth--
+			if depth == 0 {
+				return after, true
+			}
+		case closers(r) == ends:
+			depth, reopened = depth+1, true
+		}
+	}
+	if reopened || opener != '“' && opener != '「' {
+		return 0, false
+	}
+	return length, false
+}
+
+func firstRune(s string) rune {
+	r, _ := utf8.DecodeRuneInString(s)
+	return r
+}
+
+func lastRune(s string) rune {
+	r, _ := utf8.DecodeLastRuneInString(s)
+	return r
+}
+
+// finalMark returns the last character of an enclosure, inside its closing marks.
+func finalMark(enclosed string) rune {
+	return lastRune(strings.TrimRightFunc(enclosed, func(r rune) bool { return char.Closer.Has(r) || isSpace(r) || r == '"' || r == '＂' }))
+}
+
+func endsInStop(enclosed string) bool {
+	r := finalMark(enclosed)
+	return (char.Stop | char.Dot | char.Ellipsis).Has(r)
+}
+
+// enclosureEnds reports whether a sentence ends with a quotation or bracket.
+func enclosureEnds(before, enclosed, after string) bool {
+	opener := firstRune(enclosed)
+	if !endsInStop(enclosed) || opener == '《' || opener == '〈' || goesOn(trimIndent(after)) {
+		return false
+	}
+	before = strings.TrimRightFunc(before, isSpace)
+	switch {
+	case !char.OpeningQuote.Has(opener):
+		return before == ""
+	case before == "":
+		return !namesSpeaker(trimIndent(after))
+	case char.Pause.Has(lastRune(before)), endsInSpeech(before):
+		return true
+	}
+	// The quotation is part of a clause, which a cry or a question need not end.
+	return finalMark(enclosed) == '。' || finalMark(enclosed) == '.' || char.OpeningQuote.Has(firstRune(trimIndent(after)))
+}
+
+func hasPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
+}
+
+// goesOn reports whether text starts with something that starts no sentence.
+func goesOn(text string) bool {
+	return unicode.IsLower(firstRune(text)) ||
+		hasPrefix(text, "的", "之类", "之類", "等等", "等语", "等語", "云云", "——") && !hasPrefix(text, "的确", "的確", "的士")
+}
+
+func endsInSpeech(clause string) bool {
+	clause = strings.TrimRight(clause, "着著了过過")
+	hasSuffix := func(suffixes ...string) bool {
+		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(clause, s) })
+	}
+	if hasSuffix("知道", "街道", "味道", "小说", "小說", "传说", "傳說", "理想", "梦想", "夢想") {
+		return false
+	}
+	return strings.ContainsRune("说說道问問答喊叫嚷吼骂罵想曰讲講", lastRune(clause)) ||
+		hasSuffix("表示", "指出", "强调", "強調", "解释", "解釋", "补充", "補充", "介绍", "介紹", "感叹", "感嘆", "感慨", "坦言", "认为", "認為", "嘀咕", "自语", "自語", "记者", "記者")
+}
+
+// namesSpeaker reports whether the text after a quotation says who spoke it, or
+// makes the quotation its subject. A clause that ends in a colon opens the next speech.
+func namesSpeaker(text string) bool {
+	if hasPrefix(text, "是", "这句", "這句") {
+		return true
+	}
+	const maxClause = 40
+	for range 2 { // 他放下碗，笑着说。
+		end := strings.IndexFunc(text, func(r rune) bool {
+			return (char.ClauseEnd | char.Dot | char.OpeningQuote).Has(r) || isLineEnd(r)
+		})
+		if end < 0 {
+			end = len(text)
+		}
+		clause, mark := strings.TrimRightFunc(text[:end], isSpace), firstRune(text[end:])
+		if mark == '：' || mark == ':' || utf8.RuneCountInString(clause) > maxClause {
+			return false
+		}
+		if endsInSpeech(clause) || slices.ContainsFunc([]string{" said", " asked"}, func(verb string) bool { return strings.Contains(clause, verb) }) {
+			return true
+		}
+		if !char.Comma.Has(mark) {
+			break
+		}
+		text = text[end+utf8.RuneLen(mark):]
+	}
+	return false
+}
+
+func isLatin(r rune) bool { return unicode.Is(unicode.Latin, r) }
+
+func isAlphanumeric(r rune) bool { return isLatin(r) || unicode.IsDigit(r) }
+
+// dotEnds reports whether a single dot, between the sentence so far and the
+// text after it, is a full stop. Chinese science writing uses it as one.
+func dotEnds(before, after string) bool {
+	next := firstRune(trimIndent(after))
+	if before == "" || isAlphanumeric(firstRune(after)) && !startsAfresh(before, after) || unicode.IsLower(next) {
+		return false
+	}
+	word := before[len(strings.TrimRightFunc(before, isLatin)):]
+	if utf8.RuneCountInString(word) == 1 && !unicode.IsDigit(lastRune(before[:len(before)-len(word)])) {
+		return false // an initial, or a list's letter
+	}
+	return !isAbbreviation(word) && !isListNumber(before)
+}
+
+// startsAfresh reports whether a dot with no space around it can still be a
+// stop: one that follows Chinese, before a number or a capital.
+func startsAfresh(before, after string) bool {
+	last := lastRune(before)
+	return (unicode.Is(unicode.Han, last) || char.Closer.Has(last)) && !unicode.IsLower(firstRune(after)) &&
+		!hasPrefix(after, "NET", "TXT", "PDF", "DOC", "XLS", "PPT", "JPG", "PNG", "ZIP", "EXE", "MP3", "MP4")
+}
+
+func isAbbreviation(word string) bool {
+	return slices.Contains([]string{
+		"mr", "mrs", "ms", "dr", "prof", "st", "jr", "sr", "vs", "etc", "al", "cf", "no", "vol", "pp", "fig", "eq",
+		"inc", "ltd", "co", "corp", "ph", "ed", "eds", "mt", "sp", "spp", "var", "ver", "feat",
+		"jan", "feb", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec",
+	}, strings.ToLower(word))
+}
+
+// isListNumber reports whether the sentence so far ends in a number that starts an item.
+func isListNumber(before string) bool {
+	rest := strings.TrimRightFunc(before, func(r rune) bool {
+		return unicode.IsNumber(r) || strings.ContainsRune("一二三四五六七八九十IVX", r)
+	})
+	digits := utf8.RuneCountInString(before[len(rest):])
+	switch last := lastRune(rest); {
+	case !strings.ContainsFunc(rest, unicode.IsLetter): // 3. or (3). or ## 2.1.
+		return true
+	case digits == 0 || digits > 2:
+		return false
+	case last == ',' || last == ':': // not 5,6. or 10:30.
+		return !unicode.IsDigit(lastRune(rest[:len(rest)-1]))
+	case last == ' ':
+		return !isAlphanumeric(lastRune(rest[:len(rest)-1]))
+	default:
+		return char.Pause.Has(last) || isSpace(last)
+	}
 }

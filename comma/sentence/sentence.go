@@ -97,7 +97,8 @@ type cursor struct {
 // stops where what follows could matter, and returns the rest.
 func (c *cursor) drain(text string, whole bool, yield func(Sentence) bool) (rest string, more bool) {
 	for {
-		if text = c.skipSpace(text); text == "" || !whole && len(text) <= MaxBytes {
+		text = c.skipSpace(text)
+		if text == "" || !whole && len(text) <= MaxBytes {
 			return text, true
 		}
 		end := firstEnd(text)

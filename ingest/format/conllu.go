@@ -80,7 +80,8 @@ func (in *input) sentenceDocument(gap int, token func(text []byte, line int) err
 		blanks := 0
 		err := in.eachLine(func(text []byte, line int) error {
 			if len(trimLeft(text)) == 0 || string(text) == "," || string(text) == ";" {
-				if blanks++; blanks <= gap {
+				blanks++
+				if blanks <= gap {
 					return nil
 				}
 				return w.endOpenLine()

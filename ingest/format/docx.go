@@ -29,18 +29,18 @@ func readDOCX(in *input) error {
 }
 
 type docx struct {
-	in        *input
-	paragraph int
-	inRun     bool
-	inText    bool
-	hiddens   int
+	in          *input
+	paragraph   int
+	inRun       bool
+	inText      bool
+	hiddenDepth int
 }
 
 func (d *docx) tag(t tag, _ int) (bool, error) {
 	w := &d.in.out
 	switch name := t.name[bytes.IndexByte(t.name, ':')+1:]; string(name) {
 	case "Fallback", "rt", "moveFrom", "del": // a second copy, a reading, and text moved or deleted
-		d.hiddens = max(0, d.hiddens+bit(t.opens)-bit(t.closes))
+		d.hiddenDepth = max(0, d.hiddenDepth+bit(t.opens)-bit(t.closes))
 	case "r":
 		d.inRun = !t.closes
 	case "t":
@@ -52,7 +52,7 @@ func (d *docx) tag(t tag, _ int) (bool, error) {
 	case "noBreakHyphen":
 		d.write([]byte("-"))
 	case "p", "br", "cr":
-		if d.hiddens == 0 {
+		if d.hiddenDepth == 0 {
 			d.paragraph += bit(t.closes && string(name) == "p")
 			d.inRun = d.inRun && string(name) != "p"
 			return true, w.endOpenLine()
@@ -72,7 +72,7 @@ func (d *docx) characters(text []byte, _ int) error {
 }
 
 func (d *docx) write(text []byte) {
-	if w := &d.in.out; d.hiddens == 0 {
+	if w := &d.in.out; d.hiddenDepth == 0 {
 		if !w.lineIsOpen() {
 			w.place(d.paragraph)
 		}

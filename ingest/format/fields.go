@@ -52,7 +52,8 @@ func (s *survey) textField() (string, bool) {
 	}
 	total, named := 0, 0
 	for _, path := range s.paths {
-		if total += s.han[path]; isTextName(path) && s.han[path] > 0 {
+		total += s.han[path]
+		if isTextName(path) && s.han[path] > 0 {
 			named++
 		}
 	}

@@ -50,7 +50,7 @@ type Sink interface {
 	End() error
 }
 
-// A PieceSink is a [Sink] that takes a very long line of tokens in several
+// A PieceSink (not promised) is a [Sink] that takes a very long line of tokens in several
 // passages, all but the last Open. Held whole, its spans would take many times its size.
 type PieceSink interface {
 	Sink

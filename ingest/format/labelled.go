@@ -37,10 +37,12 @@ func parseLabel(line []byte) (l label, ok bool) {
 }
 
 func newLabel(unit, name []byte) (l label, ok bool) {
-	if l.unit = unit; len(name) == 0 {
+	l.unit = unit
+	if len(name) == 0 {
 		return l, false
 	}
-	switch l.place = name[0] &^ 0x20; l.place {
+	l.place = name[0] &^ 0x20
+	switch l.place {
 	case 'B', 'M', 'I', 'E', 'S', 'O', 'L', 'U':
 		if len(name) > 2 && (name[1] == '-' || name[1] == '_') {
 			l.kind = name[2:]
@@ -79,7 +81,8 @@ func surveyLabels(sample []byte) labelling {
 		g.found = mostLines(sample, func(line []byte) bool {
 			all := true
 			g.eachLabel(line, func(l label, ok bool) {
-				if all = all && ok && len(l.unit) <= 30; all {
+				all = all && ok && len(l.unit) <= 30
+				if all {
 					labels++
 					typed += bit(len(l.kind) > 0)
 					characters += bit(runeCount(l.unit) <= 1)
@@ -97,7 +100,8 @@ func surveyLabels(sample []byte) labelling {
 			})
 		}
 		// Words can carry entity labels, but only characters make up words.
-		if g.found = g.entities && typed > 0 || characters*2 > labels; g.found {
+		g.found = g.entities && typed > 0 || characters*2 > labels
+		if g.found {
 			return g
 		}
 	}
@@ -136,7 +140,8 @@ func readLabelled(in *input) error {
 		}
 		wellFormed := true
 		g.eachLabel(text, func(l label, ok bool) {
-			if wellFormed = wellFormed && ok; ok {
+			wellFormed = wellFormed && ok
+			if ok {
 				s.add(l, line)
 			}
 		})
@@ -198,13 +203,15 @@ func (s *spanWriter) add(l label, line int) {
 	if !s.open && l.place != 'O' {
 		if s.kind != string(l.kind) {
 			s.kind = s.intern(l.kind)
-			if s.tag = s.kind; s.entities {
+			s.tag = s.kind
+			if s.entities {
 				s.tag = cmp.Or(entityTag(l.kind), s.kind)
 			}
 		}
 		*spans = append(*spans, Span{Start: len(s.Text), Tag: s.tag})
 	}
-	if s.write(l.unit); l.place != 'O' {
+	s.write(l.unit)
+	if l.place != 'O' {
 		(*spans)[len(*spans)-1].End = len(s.Text)
 	}
 	s.open = l.place == 'B' || l.place == 'M' || l.place == 'I'

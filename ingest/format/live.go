@@ -7,7 +7,7 @@ import (
 	"judou/internal/char"
 )
 
-// A LiveSink is a [Sink] that answers standard input line by line.
+// A LiveSink (not promised) is a [Sink] that answers standard input line by line.
 //
 // A format is recognised from a large sample, which a program that writes one
 // line and waits for the answer never gives. So for a pipe or a terminal, the
@@ -58,7 +58,7 @@ func firstLine(text []byte) []byte {
 // markup, and no line of a hard-wrapped paragraph.
 func (in *input) isProseLine() bool {
 	line := bytes.TrimSpace(in.unread)
-	chinese := hasHan(line) && bytes.ContainsFunc(line, func(r rune) bool { return r > '~' && (char.Stop | char.Comma).Has(r) })
+	chinese := hasHan(line) && bytes.ContainsFunc(line, isProseMark)
 	prose := in.options.Format != "" || chinese && !bytes.ContainsAny(line, "\t<")
 	return prose && in.options.Field == "" && (in.options.Unwrap == "never" || (char.Stop | char.Ellipsis).Has(lastRune(line)) || endsQuote(line))
 }

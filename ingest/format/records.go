@@ -86,7 +86,8 @@ func (r *records) addLabel(labels []string, path, value []byte) {
 			continue
 		}
 		r.labelSeen[i] = true
-		if value = bytes.TrimSpace(value); len(value) > 0 && len(labels[i]) < maxLabel {
+		value = bytes.TrimSpace(value)
+		if len(value) > 0 && len(labels[i]) < maxLabel {
 			labels[i] = strings.TrimPrefix(labels[i]+",", ",") + string(value)
 		}
 	}
@@ -165,7 +166,7 @@ func (p *prose) writeValue(value []byte, line int, inSource bool) error {
 	}
 	value = unescapeEntities(value)
 	p.wrap = wrapping{}
-	p.study(value)
+	p.findWraps(value)
 	if err := p.write(value, line, inSource); err != nil {
 		return err
 	}

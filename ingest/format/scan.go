@@ -13,7 +13,8 @@ import (
 const wideSpace = "\u3000"
 
 func classOf(r rune) char.Class {
-	if r = char.Fold(r); r == char.Ignored {
+	r = char.Fold(r)
+	if r == char.Ignored {
 		return char.Other
 	}
 	return char.ClassOf(r)
@@ -105,7 +106,8 @@ func fields(text []byte) iter.Seq[[]byte] {
 func filledLines(sample []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		for line := range bytes.Lines(sample) {
-			if line = bytes.TrimSpace(line); len(line) > 0 && !yield(line) {
+			line = bytes.TrimSpace(line)
+			if len(line) > 0 && !yield(line) {
 				return
 			}
 		}
@@ -131,7 +133,8 @@ func underTitle(sample []byte, openings ...string) []byte {
 	sample = bytes.TrimLeft(sample, " \t\n")
 	for rest, i := sample, 0; i < 3 && !hasAnyPrefix(sample, "<"); i++ {
 		_, rest, _ = bytes.Cut(rest, newline)
-		if rest = bytes.TrimLeft(rest, " \t\n"); hasAnyPrefix(rest, openings...) {
+		rest = bytes.TrimLeft(rest, " \t\n")
+		if hasAnyPrefix(rest, openings...) {
 			return rest
 		}
 	}

@@ -75,7 +75,8 @@ func tagMark(sample []byte) byte {
 			line, _ = cutLineID(line)
 			n, withTag := 0, 0
 			for field := range fields(line) {
-				if n++; n > 100 {
+				n++
+				if n > 100 {
 					break
 				}
 				if f := cutTag(field, mark); f.tagged && len(f.tag) <= 12 {

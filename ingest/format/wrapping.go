@@ -193,7 +193,8 @@ func judgeWrapping(lines [][]byte, byCharacter bool) (wrapping, int) {
 	var atWidth [maxWrapWidth + 2]int
 	widths := make([]int, len(lines))
 	for i, line := range lines {
-		if widths[i] = w.columns(line); widths[i] >= minWrapWidth && widths[i] <= maxWrapWidth && endsInWord(line) {
+		widths[i] = w.columns(line)
+		if widths[i] >= minWrapWidth && widths[i] <= maxWrapWidth && endsInWord(line) {
 			atWidth[widths[i]]++
 		}
 	}
@@ -217,7 +218,8 @@ func judgeWrapping(lines [][]byte, byCharacter bool) (wrapping, int) {
 			}
 			if endsInWord(line) && i+1 < len(lines) {
 				next := lines[i+1]
-				if cut++; isBlank(next) && i+2 < len(lines) {
+				cut++
+				if isBlank(next) && i+2 < len(lines) {
 					gaps, next = gaps+1, lines[i+2]
 				}
 				indents[indentOf(next)]++

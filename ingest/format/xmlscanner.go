@@ -40,7 +40,8 @@ func nameLength(text []byte) int {
 func parseTag(text []byte) (t tag, size int) {
 	text = text[:min(len(text), maxTag)]
 	at := 1
-	if t.closes = hasAnyPrefix(text, "</"); t.closes {
+	t.closes = hasAnyPrefix(text, "</")
+	if t.closes {
 		at++
 	}
 	t.opens = !t.closes
@@ -88,7 +89,8 @@ func (t tag) eachAttribute() iter.Seq2[[]byte, []byte] {
 	return func(yield func(name, value []byte) bool) {
 		for rest := t.attributes; ; {
 			name, after, _ := bytes.Cut(rest, []byte("="))
-			if after = bytes.TrimSpace(after); len(after) == 0 {
+			after = bytes.TrimSpace(after)
+			if len(after) == 0 {
 				return
 			}
 			var value []byte
@@ -195,10 +197,11 @@ func scanPart(h xmlHandler, text []byte, line int, ended bool) (size int, err er
 			return size, h.characters(cdata, line)
 		}
 	}
-	if size = 1 + bytes.IndexByte(text[1:], '<'); size == 0 {
-		if size = len(text); !ended {
-			return -1, nil
-		}
+	size = 1 + bytes.IndexByte(text[1:], '<')
+	if size == 0 && !ended {
+		return -1, nil
+	} else if size == 0 {
+		size = len(text)
 	}
 	return size, h.characters(unescapeEntities(text[:size]), line)
 }

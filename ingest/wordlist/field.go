@@ -28,7 +28,8 @@ func parseCount(s string) (int64, bool) {
 	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
 		return max(n, 0), n >= 0
 	}
-	if s = char.FoldString(s); s == "" || !consistsOf(s[:1], digits) {
+	s = char.FoldString(s)
+	if s == "" || !consistsOf(s[:1], digits) {
 		return 0, false
 	}
 	s = strings.TrimSuffix(strings.TrimSuffix(s, ".00"), ".0")

@@ -33,7 +33,8 @@ func readRime(l *list) error {
 		columns           = []string{"text", "code", "weight"}
 	)
 	err := l.eachLine(func(text string, line int) {
-		switch text = strings.TrimRight(text, " \t"); {
+		text = strings.TrimRight(text, " \t")
+		switch {
 		case text[0] == '#' && !noComment:
 			noComment = inBody && text == rimeLiteral
 		case inBody:

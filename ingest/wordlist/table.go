@@ -216,10 +216,11 @@ func readTable(l *list) error {
 			cells = append(cells, strings.TrimSpace(string(cell)))
 		}
 		cells = squeeze(cells, t.separator)
-		doubtful := t.header == 0 && t.partsThousands(cells)
-		if cells = t.joinThousands(cells); doubtful && !doubted {
+		doubtful := t.header == 0 && t.splitsThousands(cells)
+		cells = t.joinThousands(cells)
+		if doubtful && !doubted {
 			doubted = true
-			l.note(rows.Line, "a comma may part thousands or cells; the count is taken to be %s. A header would settle it", cells[t.freq])
+			l.note(rows.Line, "a comma may separate thousands or cells; the count is taken to be %s. A header would settle it", cells[t.freq])
 		}
 		word := t.unescape(cellAt(cells, t.word))
 		switch {
@@ -246,8 +247,8 @@ func readTable(l *list) error {
 	return rows.Err()
 }
 
-// partsThousands reports whether the count and the next cell could be one number, as in 石桥,1,200.
-func (t *table) partsThousands(cells []string) bool {
+// splitsThousands reports whether the count and the next cell could be one number, as in 石桥,1,200.
+func (t *table) splitsThousands(cells []string) bool {
 	head, _, _ := strings.Cut(cellAt(cells, t.freq), ",")
 	next := cellAt(cells, t.freq+1)
 	return t.separator == "," && len(head) <= 3 && consistsOf(head, digits) && head[0] != '0' && len(next) == 3 && consistsOf(next, digits)
@@ -255,7 +256,7 @@ func (t *table) partsThousands(cells []string) bool {
 
 // joinThousands mends a row that has too many cells because its count holds commas.
 func (t *table) joinThousands(cells []string) []string {
-	for len(cells) > t.width && t.partsThousands(cells) {
+	for len(cells) > t.width && t.splitsThousands(cells) {
 		cells = slices.Replace(cells, t.freq, t.freq+2, cells[t.freq]+","+cells[t.freq+1])
 	}
 	return cells

@@ -57,7 +57,8 @@ func jiebaLine(e Entry) (string, bool) {
 		line += " " + strconv.FormatInt(e.Freq, 10)
 	}
 	for _, tag := range e.Tags {
-		if tag = strings.ToLower(tag); consistsOf(tag, lower) && parseJieba(line+" "+tag, false).Word == e.Word {
+		tag = strings.ToLower(tag)
+		if consistsOf(tag, lower) && parseJieba(line+" "+tag, false).Word == e.Word {
 			line += " " + tag
 			break
 		}

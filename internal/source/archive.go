@@ -37,7 +37,7 @@ func (a *archive) member(name string) Place {
 func (a *archive) readMember(name string, content io.Reader) error {
 	name = strings.TrimPrefix(strings.ReplaceAll(Label(name), `\`, "/"), "./")
 	if strings.HasPrefix(path.Base(name), "._") || strings.HasPrefix(name, "__MACOSX/") {
-		tell(a.reader.Skip, a.member(name).Problem(0, "macOS file attributes"))
+		report(a.reader.Skip, a.member(name).Problem(0, "macOS file attributes"))
 		return nil
 	}
 	unique := name
@@ -47,12 +47,12 @@ func (a *archive) readMember(name string, content io.Reader) error {
 	}
 	a.names[unique] = 1
 	if unique != name {
-		tell(a.reader.Note, a.Problem(0, "two members are named %s; the later one is read as %s", name, unique))
+		report(a.reader.Note, a.Problem(0, "two members are named %s; the later one is read as %s", name, unique))
 	}
 	at := a.member(unique)
-	err := a.reader.read(a.layer.meter, at, content, a.kind, a.layer.depth+1)
+	err := a.reader.read(a.layer.sizeLimit, at, content, a.kind, a.layer.depth+1)
 	if errors.Is(err, ErrNotText) {
-		tell(a.reader.Skip, Problem{File: at.Name, Err: Reason(err)})
+		report(a.reader.Skip, Problem{File: at.Name, Err: Reason(err)})
 		return nil
 	}
 	a.texts++
@@ -80,7 +80,7 @@ func (a *archive) readTar() error {
 		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
 			return a.wrap(damaged("tar", err))
 		case header.Typeflag == tar.TypeLink || header.Typeflag == tar.TypeSymlink:
-			tell(a.reader.Skip, a.member(Label(header.Name)).Problem(0, "a link"))
+			report(a.reader.Skip, a.member(Label(header.Name)).Problem(0, "a link"))
 		case header.Typeflag == tar.TypeReg || header.Typeflag == tar.TypeGNUSparse:
 			if err := a.readMember(header.Name, members); err != nil {
 				return err

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"compress/bzip2"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
 
 	"judou/internal/message"
 )
@@ -28,14 +30,14 @@ var freeExpansion int64 = 256 << 20
 // errLimit marks the errors that are no sign of damaged data.
 var errLimit = errors.New("past the limit")
 
-// A meter counts the bytes that come out of each layer of one file. Layer 0 is
+// A sizeLimit counts the bytes that come out of each layer of one file. Layer 0 is
 // the file itself.
-type meter struct {
+type sizeLimit struct {
 	ctx   context.Context
 	bytes [maxLayers + 1]int64
 }
 
-func (m *meter) check(size int64) error {
+func (m *sizeLimit) check(size int64) error {
 	if size > freeExpansion+maxExpansion*m.bytes[0] {
 		return message.Errorf("expands %w of %d MiB plus %d times its size; if you trust it, unpack it first",
 			errLimit, freeExpansion>>20, maxExpansion)
@@ -49,7 +51,7 @@ const startSize = 512
 // A layer is the content of a file, a member or a compressed stream. Unless it
 // is live, its reads are short only at the end.
 type layer struct {
-	*meter
+	*sizeLimit
 	depth  int
 	kind   string // of the container that it comes out of
 	source io.Reader
@@ -59,11 +61,11 @@ type layer struct {
 }
 
 // open reads the first bytes of a layer.
-func (m *meter) open(r io.Reader, kind string, depth int) (*layer, error) {
+func (m *sizeLimit) open(r io.Reader, kind string, depth int) (*layer, error) {
 	if depth > maxLayers {
 		return nil, message.Errorf("archives and compression are nested %w of %d layers; unpack it first", errLimit, maxLayers)
 	}
-	l := &layer{meter: m, depth: depth, kind: kind, source: r}
+	l := &layer{sizeLimit: m, depth: depth, kind: kind, source: r}
 	_, l.live = r.(*pipe)
 	start, n := make([]byte, startSize), 0
 	// No container has a line end in the bytes that identify it.
@@ -142,4 +144,40 @@ func (l *layer) decompressed() (*layer, error) {
 		return nil, err
 	}
 	return inner.decompressed()
+}
+
+// An xzReader insists on the footer that ends a stream. The library takes a file
+// cut between two blocks for a whole one.
+type xzReader struct {
+	*xz.Reader
+	end *lastBytes
+}
+
+// lastBytes remembers how its reader's bytes end, before any padding.
+type lastBytes struct {
+	io.Reader
+	last [2]byte
+}
+
+func newXZReader(r io.Reader) (xzReader, error) {
+	end := &lastBytes{Reader: r}
+	content, err := xz.NewReader(bufio.NewReader(end))
+	return xzReader{content, end}, err
+}
+
+func (x xzReader) Read(p []byte) (int, error) {
+	n, err := x.Reader.Read(p)
+	if errors.Is(err, io.EOF) && string(x.end.last[:]) != "YZ" {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
+}
+
+func (l *lastBytes) Read(p []byte) (int, error) {
+	n, err := l.Reader.Read(p)
+	data := bytes.TrimRight(p[:n], "\x00")
+	for _, b := range data[max(0, len(data)-2):] {
+		l.last = [2]byte{l.last[1], b}
+	}
+	return n, err
 }

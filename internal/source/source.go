@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"judou/internal/message"
 )
@@ -54,7 +55,7 @@ func (p Place) Problem(line int, format string, args ...any) Problem {
 
 func (p Place) wrap(err error) error { return Problem{File: p.Name, Err: err} }
 
-func tell(listener func(Problem), p Problem) {
+func report(listener func(Problem), p Problem) {
 	if listener != nil {
 		listener(p)
 	}
@@ -71,7 +72,7 @@ func (r *Reader) ReadPaths(ctx context.Context, paths []string, stdin io.Reader)
 		for _, f := range files {
 			err := r.ReadFile(ctx, f, stdin)
 			if errors.Is(err, ErrNotText) && f.Path != path {
-				tell(r.Skip, Problem{File: f.Label, Err: Reason(err)})
+				report(r.Skip, Problem{File: f.Label, Err: Reason(err)})
 			} else if err != nil {
 				return err
 			}
@@ -88,7 +89,7 @@ func (r *Reader) List(ctx context.Context, path string) ([]File, error) {
 	}
 	files, passed, err := Walk(ctx, path)
 	for _, f := range passed {
-		tell(r.Skip, Problem{File: filepath.Join(root, f.Label), Err: f.Err})
+		report(r.Skip, Problem{File: filepath.Join(root, f.Label), Err: f.Err})
 	}
 	for i, f := range files {
 		files[i].Label = filepath.Join(root, f.Label)
@@ -115,17 +116,17 @@ func (r *Reader) ReadFile(ctx context.Context, f File, stdin io.Reader) error {
 	if !IsComplete(stdin) {
 		stdin = &pipe{ctx: ctx, source: stdin, waiting: r.Waiting}
 	}
-	return r.read(&meter{ctx: ctx}, Place{Name: StdinName, File: "-"}, stdin, "", 0)
+	return r.read(&sizeLimit{ctx: ctx}, Place{Name: StdinName, File: "-"}, stdin, "", 0)
 }
 
 // Read reads a file that is already open, in bounded memory.
 func (r *Reader) Read(ctx context.Context, content io.Reader, name string) error {
 	name = Label(name)
-	return r.read(&meter{ctx: ctx}, Place{Name: name, File: name}, content, "", 0)
+	return r.read(&sizeLimit{ctx: ctx}, Place{Name: name, File: name}, content, "", 0)
 }
 
 // read takes off compression and archives. The content comes out of a container of this kind.
-func (r *Reader) read(m *meter, at Place, content io.Reader, kind string, depth int) error {
+func (r *Reader) read(m *sizeLimit, at Place, content io.Reader, kind string, depth int) error {
 	l, err := m.open(content, kind, depth)
 	if err == nil {
 		l, err = l.decompressed()
@@ -178,4 +179,41 @@ func (p *pipe) Read(dst []byte) (int, error) {
 	case <-p.ctx.Done():
 		return 0, p.ctx.Err()
 	}
+}
+
+// A Problem is a flaw at a place in a file. Line is 0 when it concerns the whole file.
+type Problem struct {
+	File string
+	Line int
+	Err  error // what is wrong, without the place
+
+	Message string // Err as text
+}
+
+// Place returns the file, with the line if there is one: "notes/a.txt:12".
+func (p Problem) Place() string {
+	if p.Line > 0 {
+		return p.File + ":" + strconv.Itoa(p.Line)
+	}
+	return p.File
+}
+
+func (p Problem) Error() string {
+	if p.Err == nil {
+		return p.Place() + ": " + p.Message
+	}
+	return p.Place() + ": " + p.Err.Error()
+}
+
+func (p Problem) Unwrap() error { return p.Err }
+
+// Reason returns why a file could not be read, without its name.
+func Reason(err error) error {
+	switch named := err.(type) { //nolint:errorlint // a wrapper's own words must stay
+	case Problem:
+		return named.Err
+	case *fs.PathError:
+		return named.Err
+	}
+	return err
 }

@@ -279,7 +279,7 @@ func (t *Text) reportRepairs(text []byte) error {
 				return t.Errorf(number, "not valid %s; pass the right {param encoding}, or leave out {param strict} to replace the broken bytes", t.encodingName)
 			}
 			t.lastRepaired = number
-			tell(t.reader.Note, t.Problem(number, "bytes that are not valid %s became U+FFFD", t.encodingName))
+			report(t.reader.Note, t.Problem(number, "bytes that are not valid %s became U+FFFD", t.encodingName))
 		}
 		number++
 	}

@@ -63,7 +63,8 @@ func Width(rows []Row) (cells, count int) {
 	counts := map[int]int{}
 	for _, row := range rows {
 		n := len(row.Cells)
-		if counts[n]++; counts[n] > count || counts[n] == count && n > cells {
+		counts[n]++
+		if counts[n] > count || counts[n] == count && n > cells {
 			cells, count = n, counts[n]
 		}
 	}
@@ -121,9 +122,12 @@ func (r *Reader) split() (size int, whole bool) {
 		if needsMore {
 			return 0, false
 		}
-		if at += end; at > lineEnd {
-			if lineEnd = at + bytes.IndexByte(text[at:], '\n'); lineEnd < at {
-				if lineEnd = len(text); r.err == nil {
+		at += end
+		if at > lineEnd {
+			lineEnd = at + bytes.IndexByte(text[at:], '\n')
+			if lineEnd < at {
+				lineEnd = len(text)
+				if r.err == nil {
 					return 0, false
 				}
 			}
@@ -151,7 +155,8 @@ func (r *Reader) quoted(text []byte) (cell []byte, end int, needsMore bool) {
 		if i < 0 {
 			return nil, 0, r.err == nil && !r.spansRows(text)
 		}
-		if end += i + 1; end == len(text) || text[end] != '"' {
+		end += i + 1
+		if end == len(text) || text[end] != '"' {
 			break
 		}
 		doubled = true

@@ -106,7 +106,8 @@ func main() {
 	n := 0
 	for r := rune(0); r <= unicode.MaxRune; r++ {
 		if to, ok := fold[r]; ok {
-			if n++; n%6 == 1 {
+			n++
+			if n%6 == 1 {
 				out.WriteString("\n")
 			}
 			fmt.Fprintf(&out, "{%#x, %#x}, ", r, to)
