@@ -1,20 +1,22 @@
 // Package comma tells which of seven jobs each comma of a Chinese sentence
 // does, after Kong and Zhou, "Chinese Comma Disambiguation on K-best Parse Trees".
 //
-// [Analyze] labels the commas of a right tree by rule and gives their features.
-// [Train] learns a [Model] from those, and [Model.Classify] applies it to a tree
-// or to a parser's K best. The request types, such as [EvalRequest], do the same
-// on files.
+// [Analyze] labels the commas of a gold (correct) tree by rule, and gives their
+// features. [TrainRequest] learns a [Model] from files of such trees,
+// [ClassifyRequest] applies one to a parser's K best trees, and [EvalRequest]
+// scores it. For raw text, see package models.
+//
+// Names marked "Not promised" serve judou's own commands, and may change in any release.
 package comma
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"judou/comma/tree"
+	"judou/internal/message"
 )
 
 // An Instance is a comma as training sees it.
@@ -52,12 +54,12 @@ const (
 	AllFeatures              // and text.*, bag.* and phrase.*, which [Blend] needs
 )
 
-// ParseFeatureSet returns the set named paper, tree or all.
+// ParseFeatureSet returns the set named paper, tree or all. Not promised.
 func ParseFeatureSet(name string) (FeatureSet, error) {
 	if i := slices.Index([]string{"paper", "tree", "all"}, strings.ToLower(name)); i >= 0 {
 		return PaperFeatures + FeatureSet(i), nil
 	}
-	return 0, fmt.Errorf("%q is not a set of features; use paper, tree or all", name)
+	return 0, message.BadRequest("%q is not a set of features; use paper, tree or all", name)
 }
 
 // group returns the part of a feature's name before its dot, if it has one.
@@ -69,7 +71,7 @@ func group(feature string) string {
 }
 
 // Has reports whether a feature, or a feature's name, belongs to the set. A
-// name that this package does not give counts as one of the paper's.
+// name that this package does not give counts as one of the paper's. Not promised.
 func (set FeatureSet) Has(feature string) bool {
 	switch group(feature) {
 	case "pattern":

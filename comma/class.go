@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
+
+	"judou/comma/internal/lexicon"
+	"judou/internal/message"
 )
 
 // A Class is the job that a comma does.
@@ -40,7 +42,7 @@ func ParseClass(name string) (Class, error) {
 			return Class(c), nil
 		}
 	}
-	return 0, fmt.Errorf("%.20q is not a class of comma; use one of %s", name, strings.Join(classNames[:], ", "))
+	return 0, message.BadRequest("%.20q is not a class of comma; use one of %s", name, strings.Join(classNames[:], ", "))
 }
 
 // A Distribution gives each class a probability.
@@ -50,22 +52,11 @@ type Distribution [NumClasses]float64
 func (d Distribution) Best() Class { return Class(slices.Index(d[:], slices.Max(d[:]))) }
 
 // IsComma reports whether words[i] is a comma to classify: ， or an ASCII comma
-// that does not part a digit from exactly three digits, as in 12,480.
+// that does not part a digit from exactly three digits, as in 12,480. Not promised.
 func IsComma(words []string, i int) bool {
 	if words[i] != "," {
 		return words[i] == "，"
 	}
-	if i == 0 || strings.TrimRightFunc(words[i-1], unicode.IsDigit) == words[i-1] {
-		return true
-	}
-	digits := 0
-	for _, word := range words[i+1:] {
-		for _, r := range word {
-			if !unicode.IsDigit(r) || digits > 3 {
-				return digits != 3
-			}
-			digits++
-		}
-	}
-	return digits != 3
+	const lookAhead = 4 // words, which hold a fourth digit if there is one
+	return i == 0 || !lexicon.PartsThousands(words[i-1], strings.Join(words[i+1:min(len(words), i+1+lookAhead)], ""))
 }

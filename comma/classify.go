@@ -1,12 +1,12 @@
 package comma
 
 import (
-	"errors"
-	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"judou/comma/tree"
+	"judou/internal/message"
 )
 
 // A Method is a way to get from a sentence's trees to the classes of its commas.
@@ -23,12 +23,12 @@ const (
 	Blend   Method = "blend" // all the trees' votes, weighed against the words and phrases around the comma
 )
 
-// ParseMethod returns the method with this name.
+// ParseMethod returns the method with this name. Not promised.
 func ParseMethod(name string) (Method, error) {
 	if method := Method(strings.ToLower(name)); slices.Contains([]Method{Auto, Rules, TopTree, Joint, Blend}, method) {
 		return method, nil
 	}
-	return "", fmt.Errorf("%q is not a method for trees; use rules, top, joint or blend", name)
+	return "", message.BadRequest("%q is not a method for trees; use rules, top, joint or blend", name)
 }
 
 // A Prediction is the class that a method gives a comma.
@@ -53,15 +53,15 @@ func (m *Model) WithAlpha(alpha float64) (*Model, error) {
 	return &changed, CheckAlpha(alpha)
 }
 
-// Check returns an error if the model cannot use the method. A nil model has Rules alone.
+// Check returns an error if the model cannot use the method. A nil model has Rules alone. Not promised.
 func (m *Model) Check(method Method) error {
 	switch known, err := ParseMethod(string(method)); {
 	case err != nil || known != method:
-		return fmt.Errorf("%q is not a method", method)
+		return message.BadRequest("%q is not a method", method)
 	case m == nil && method != Auto && method != Rules:
-		return fmt.Errorf("the method %s needs a model; make one with \"judou comma train\" and pass it as --model", method)
+		return message.BadRequest("the method %s needs a model; make one with \"{op comma train}\" and pass it as {param model}", method)
 	case method == Blend && !m.CanBlend():
-		return errors.New("the method blend needs a model trained on all features; train it again without --tree-only")
+		return message.BadRequest("the method blend needs a model trained on all features; train it again without {param tree-only}")
 	}
 	return nil
 }
@@ -86,7 +86,7 @@ func (m *Model) Classify(parses tree.KBest, method Method) (Decision, error) {
 	return m.candidates(parses).decide(method), nil
 }
 
-// candidates are a sentence's trees, with what has been worked out about them so far.
+// candidates are a sentence's trees, with a cache of their outlines and classes.
 type candidates struct {
 	model    *Model
 	parses   tree.KBest
@@ -122,7 +122,8 @@ func (c *candidates) decide(method Method) Decision {
 		return Decision{}
 	}
 	if method == Auto {
-		if method = c.model.bestMethod(); c.model != nil && isLoneTree(c.parses) {
+		method = c.model.bestMethod()
+		if c.model != nil && isLoneTree(c.parses) {
 			method = TopTree
 		}
 	}
@@ -150,4 +151,41 @@ func (c *candidates) decision(t int, classes []Distribution) Decision {
 		d.Commas = append(d.Commas, Prediction{position, best, classes[i][best]})
 	}
 	return d
+}
+
+// defaultAlpha is the α of a model that has not been tuned.
+const defaultAlpha = 0.5
+
+// CheckAlpha returns an error unless α lies in 0 to 1. Not promised.
+func CheckAlpha(alpha float64) error {
+	if !(0 <= alpha && alpha <= 1) {
+		return message.BadRequest("alpha must lie in 0 to 1, not %v", alpha)
+	}
+	return nil
+}
+
+// joint chooses the tree and classes that maximise the paper's score,
+//
+//	(1 − α) log P(c | t, s) + α log P(t | s).
+//
+// A tree whose own score is not finite is chosen only if all are like it.
+func (c *candidates) joint(alpha float64) Decision {
+	scored := slices.ContainsFunc(c.parses, tree.Parse.Finite)
+	best, bestScore := 0, math.Inf(-1)
+	for t, parse := range c.parses {
+		if scored && !parse.Finite() {
+			continue
+		}
+		score := 0.0
+		for _, classes := range c.classesIn(t) {
+			score += (1 - alpha) * math.Log(slices.Max(classes[:]))
+		}
+		if scored {
+			score += alpha * parse.LogProb
+		}
+		if score > bestScore {
+			best, bestScore = t, score
+		}
+	}
+	return c.decision(best, c.classesIn(best))
 }

@@ -64,11 +64,11 @@ func TestBlendOverrulesAWrongFirstTree(t *testing.T) {
 }
 
 // The reference takes each tree's features from Analyze, as training does, and reuses nothing.
-func TestOpinionsMatchThePlainWay(t *testing.T) {
+func TestEstimatesMatchThePlainWay(t *testing.T) {
 	m := sampleModel()
 	for _, list := range sampleLists("dev.kbest") {
-		for i, got := range m.candidates(list).opinions() {
-			var want opinions
+		for i, got := range m.candidates(list).estimates() {
+			var want estimates
 			for n, share := range list.Posteriors(sharpness) {
 				features := Analyze(list[n].Tree, AllFeatures).Commas[i].Features
 				for view, p := range [][]float64{m.tree.Probabilities(features), m.phrases.Probabilities(features), m.words.Probabilities(features)} {
@@ -80,7 +80,7 @@ func TestOpinionsMatchThePlainWay(t *testing.T) {
 			for view, added := range []float64{floor, tiny, tiny} {
 				for class, p := range want[view] {
 					if math.Abs(got[view][class]-math.Log(p+added)) > 1e-4 {
-						t.Fatalf("%v, comma %d, opinion %d: got the logarithms %v, want those of %v", list.First(), i, view, got[view], want[view])
+						t.Fatalf("%v, comma %d, estimate %d: got the logarithms %v, want those of %v", list.First(), i, view, got[view], want[view])
 					}
 				}
 			}

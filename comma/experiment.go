@@ -3,18 +3,18 @@ package comma
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 
 	"judou/comma/tree"
+	"judou/internal/message"
 	"judou/internal/parallel"
 )
 
-// A ParseFunc returns the K best trees for a sentence's words. It must be safe for concurrent use.
+// A ParseFunc returns the K best trees for a sentence's words. It must be safe for concurrent use. Not promised.
 type ParseFunc func(ctx context.Context, words []string) (tree.KBest, error)
 
-// An ExperimentRequest runs the paper's experiment on a Chinese Treebank.
+// An ExperimentRequest runs the paper's experiment on a Chinese Treebank. Not promised.
 type ExperimentRequest struct {
 	Treebank Treebank // its folder
 	Split    Split
@@ -27,13 +27,13 @@ type ExperimentRequest struct {
 	TrainParser         ParserTrainer
 }
 
-// Parts are the sentences of a treebank, divided by a split.
+// Parts are the sentences of a treebank, divided by a split. Not promised.
 type Parts struct {
 	Train, Dev, Test []Labelled
 	Missing          Split // the files that the folder lacks
 }
 
-// An Experiment is the paper's Table 4, and what it was made from.
+// An Experiment is the paper's Table 4, and what it was made from. Not promised.
 type Experiment struct {
 	*Evaluation
 	*Parts
@@ -46,8 +46,9 @@ func (r ExperimentRequest) Divide(ctx context.Context) (*Parts, error) {
 	if err := errors.Join(err, r.Split.Check()); err != nil {
 		return nil, err
 	}
-	if files = treebankFiles(files); len(files) == 0 {
-		return nil, fmt.Errorf("found no Chinese Treebank files, which have names like chtb_0001.fid, in %q", r.Treebank.Paths)
+	files = treebankFiles(files)
+	if len(files) == 0 {
+		return nil, message.Errorf("found no Chinese Treebank files, which have names like chtb_0001.fid, in %q", r.Treebank.Paths)
 	}
 	ids := r.Split.parts()
 	partOf := func(file string) int {
@@ -60,7 +61,8 @@ func (r ExperimentRequest) Divide(ctx context.Context) (*Parts, error) {
 	missing := func(part FileIDs) FileIDs { return slices.DeleteFunc(slices.Clone(part), present.has) }
 	parts := &Parts{Missing: Split{missing(r.Split.Train), missing(r.Split.Dev), missing(r.Split.Test)}}
 
-	if r.Treebank.Paths = files; r.Treebank.Labels == "" { // labels number the sentences of all the files
+	r.Treebank.Paths = files
+	if r.Treebank.Labels == "" { // labels number the sentences of all the files
 		r.Treebank.Paths = slices.DeleteFunc(files, func(file string) bool { return partOf(file) < 0 })
 	}
 	sentences := [...]*[]Labelled{&parts.Train, &parts.Dev, &parts.Test}
@@ -74,7 +76,7 @@ func (r ExperimentRequest) Divide(ctx context.Context) (*Parts, error) {
 	}
 	for _, part := range []int{0, 2} {
 		if len(*sentences[part]) == 0 {
-			return nil, fmt.Errorf("the folder has no trees for the %s part, whose file ids are %s", partNames[part], ids[part])
+			return nil, message.Errorf("the folder has no trees for the %s part, whose file ids are %s", partNames[part], ids[part])
 		}
 	}
 	return parts, nil
@@ -84,7 +86,7 @@ func (r ExperimentRequest) Divide(ctx context.Context) (*Parts, error) {
 func (r ExperimentRequest) Run(ctx context.Context) (*Experiment, error) {
 	listed := len(r.TestKBest.Paths) > 0
 	if listed != (len(r.DevKBest.Paths) > 0) {
-		return nil, errors.New("the parser's output is needed for both the dev and the test files")
+		return nil, message.BadRequest("the parser's output is needed for both the dev and the test files")
 	}
 	parts, err := r.Divide(ctx)
 	if err != nil {
@@ -104,7 +106,8 @@ func (r ExperimentRequest) Run(ctx context.Context) (*Experiment, error) {
 	}
 	parsed := listed || r.TrainParser != nil
 	if parsed && len(parts.Dev) > 0 {
-		if m, err = m.Tuned(ctx, dev); err != nil {
+		m, err = m.Tuned(ctx, dev)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -123,7 +126,7 @@ func (parse ParseFunc) examples(ctx context.Context, sentences iter.Seq2[Labelle
 	})
 }
 
-// Trees returns the trees of the sentences that have words.
+// Trees returns the trees of the sentences that have words. Not promised.
 func Trees(sentences []Labelled) (trees []*tree.Node) {
 	for _, sentence := range sentences {
 		if sentence.Tree != nil {
@@ -131,4 +134,42 @@ func Trees(sentences []Labelled) (trees []*tree.Node) {
 		}
 	}
 	return trees
+}
+
+// A ParserTrainer makes a parser of some trees. Not promised.
+type ParserTrainer func(ctx context.Context, trees []*tree.Node) (ParseFunc, error)
+
+// CrossValidate returns the sentences' commas with their gold classes, but with
+// the features of a parser's best tree. No parser saw the sentences that it
+// parsed, so a model trained on them learns the mistakes to expect.
+func (train ParserTrainer) CrossValidate(ctx context.Context, sentences []Labelled, folds int, set FeatureSet) ([]Instance, error) {
+	if trees := len(Trees(sentences)); folds < 2 || folds > trees {
+		return nil, message.Errorf("cannot make %d folds of %d trees; it takes 2 folds or more, and a tree for each", folds, trees)
+	}
+	var instances []Instance
+	for fold := range folds {
+		var seen, held []Labelled
+		for i, sentence := range sentences {
+			if i%folds != fold {
+				seen = append(seen, sentence)
+			} else if len(sentence.Commas) > 0 {
+				held = append(held, sentence)
+			}
+		}
+		parse, err := train(ctx, Trees(seen))
+		if err != nil {
+			return nil, err
+		}
+		for e, err := range parse.examples(ctx, Each(held)) {
+			if err != nil {
+				return nil, err
+			}
+			for _, found := range Analyze(e.Parses.First(), set).Commas {
+				if at := slices.IndexFunc(e.Commas, func(c Comma) bool { return c.Token == found.Token }); at >= 0 {
+					instances = append(instances, Instance{e.Commas[at].Class, found.Features})
+				}
+			}
+		}
+	}
+	return instances, nil
 }

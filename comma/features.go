@@ -1,9 +1,11 @@
 package comma
 
 import (
+	_ "embed"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"judou/comma/tree"
@@ -111,13 +113,13 @@ func count(nodes []*tree.Node, label string) (n int) {
 // addTable2 adds the nine features of the paper's Table 2, in its order. As in
 // the table's example, the siblings of the parent include the parent.
 func addTable2(f *featureList, s site) {
-	parent, uncles := s.parent(), s.grandparent().Children
+	parent, parentSiblings := s.parent(), s.grandparent().Children
 	left, right := nodeAt(s.before(), s.index-1), nodeAt(s.after(), 0)
 	f.add("siblings", joinLabels(lastFew(s.before()))+"+"+joinLabels(firstFew(s.after())))
-	f.add("parent_siblings", joinLabels(firstFew(uncles)))
+	f.add("parent_siblings", joinLabels(firstFew(parentSiblings)))
 	f.flag("coordinates_vp", s.coordinates("VP"))
-	f.flag("parent_siblings_start_pp", is(nodeAt(uncles, 0), "PP"))
-	f.flag("parent_siblings_one_ip", count(uncles, "IP") == 1)
+	f.flag("parent_siblings_start_pp", is(nodeAt(parentSiblings, 0), "PP"))
+	f.flag("parent_siblings_one_ip", count(parentSiblings, "IP") == 1)
 	f.flag("parent_starts_cs_ad", is(firstLeaf(parent), "CS", "AD"))
 	subject := slices.IndexFunc(s.after(), func(n *tree.Node) bool { return is(n, "NP") })
 	f.flag("right_np_vp", subject >= 0 && has(s.after()[subject:], "VP"))
@@ -148,4 +150,18 @@ func clausalLabel(n *tree.Node) string {
 		return n.Label + "/IP"
 	}
 	return n.Label
+}
+
+// The hundred words that most often follow a full stop in each of two large
+// corpora, sorted: fiction from luoxuhai/chinese-novel (MIT) and the official
+// texts in LawRefBook/Laws, cut by the jieba dictionary (MIT). See ./gen.
+//
+//go:embed starters.txt
+var starterText string
+
+var starters = sync.OnceValue(func() []string { return strings.Fields(starterText) })
+
+func startsSentences(word string) bool {
+	_, found := slices.BinarySearch(starters(), word)
+	return found
 }

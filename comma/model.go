@@ -3,7 +3,6 @@ package comma
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"os"
@@ -18,16 +17,16 @@ import (
 // A Model classifies commas. It is safe for concurrent use.
 type Model struct {
 	tree *maxent.Model // P(c | t, s), the paper's classifier
-	// The two views of a comma that [Blend] adds; nil if they were not trained.
+	// The two networks that [Blend] adds; nil if they were not trained.
 	words, phrases *maxent.Network
 	alpha          float64
 	blend          blendWeights
 }
 
-// Alpha returns the α of the paper's joint score: [DefaultAlpha], unless the model was tuned.
+// Alpha returns the α of the paper's joint score: 0.5, unless the model was tuned.
 func (m *Model) Alpha() float64 { return m.alpha }
 
-// CanBlend reports whether the model was trained on [AllFeatures], as [Blend] needs.
+// CanBlend reports whether the model was trained on [AllFeatures], as [Blend] needs. Not promised.
 func (m *Model) CanBlend() bool { return m != nil && m.words != nil }
 
 // TrainOptions say how to train. Start from [DefaultTraining] or [PaperTraining].
@@ -44,7 +43,7 @@ func DefaultTraining() TrainOptions { return TrainOptions{TreeFeatures: TreeFeat
 // PaperTraining returns the paper's setting: its own features, no prior and 100 iterations.
 func PaperTraining() TrainOptions { return TrainOptions{TreeFeatures: PaperFeatures, Iterations: 100} }
 
-// Needs returns the features that training with these options uses.
+// Needs returns the features that training with these options uses. Not promised.
 func (opts TrainOptions) Needs() FeatureSet {
 	if opts.TreeOnly {
 		return opts.TreeFeatures
@@ -54,10 +53,10 @@ func (opts TrainOptions) Needs() FeatureSet {
 
 // Train learns a model from commas with their features, as [Analyze] gives
 // them. The same instances in the same order give the same model. It can use
-// [Blend] if they have [AllFeatures].
+// [Blend] if they have [AllFeatures]. Not promised.
 func Train(ctx context.Context, instances iter.Seq2[Instance, error], opts TrainOptions) (*Model, error) {
 	if opts.TreeFeatures != PaperFeatures && opts.TreeFeatures != TreeFeatures {
-		return nil, errors.New("the tree classifier needs PaperFeatures or TreeFeatures; start from DefaultTraining")
+		return nil, message.BadRequest("the tree classifier needs PaperFeatures or TreeFeatures; start from DefaultTraining")
 	}
 	var trees, words, phrases maxent.Dataset
 	var kept []string
@@ -73,15 +72,15 @@ func Train(ctx context.Context, instances iter.Seq2[Instance, error], opts Train
 		}
 		add(&trees, instance, opts.TreeFeatures.Has)
 		if !opts.TreeOnly {
-			add(&words, instance, inWordView)
-			add(&phrases, instance, inPhraseView)
+			add(&words, instance, forWordNetwork)
+			add(&phrases, instance, forPhraseNetwork)
 		}
 	}
 	if trees.Len() == 0 {
-		return nil, errors.New("there are no commas to train on")
+		return nil, message.Errorf("there are no commas to train on")
 	}
 
-	m := &Model{alpha: DefaultAlpha, blend: defaultBlend}
+	m := &Model{alpha: defaultAlpha, blend: defaultBlend}
 	jobs, ctx := errgroup.WithContext(ctx)
 	jobs.Go(func() (err error) {
 		m.tree, err = maxent.Train(ctx, &trees, maxent.Options{Classes: NumClasses, Variance: opts.Variance, Iterations: opts.Iterations})
@@ -106,8 +105,8 @@ func keep(kept, features []string, wanted func(string) bool) []string {
 	return kept
 }
 
-func inWordView(feature string) bool   { g := group(feature); return g == "text" || g == "bag" }
-func inPhraseView(feature string) bool { g := group(feature); return g == "text" || g == "phrase" }
+func forWordNetwork(feature string) bool   { g := group(feature); return g == "text" || g == "bag" }
+func forPhraseNetwork(feature string) bool { g := group(feature); return g == "text" || g == "phrase" }
 
 // The body of a model's file holds three zero bytes, α and the blend's weights
 // as float64, the tree classifier, and then both networks or neither.
@@ -153,7 +152,7 @@ func LoadModel(path string) (*Model, error) {
 	defer f.Close()
 	m, err := ReadModel(f)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, message.Errorf("%s: %w", path, err)
 	}
 	return m, nil
 }

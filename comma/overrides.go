@@ -4,13 +4,14 @@ import (
 	"bufio"
 	"encoding/csv"
 	"encoding/json"
-	"fmt"
 	"io"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"judou/internal/message"
 )
 
 // overrides are a person's corrections to the rules' labels.
@@ -35,7 +36,7 @@ func (t Treebank) readOverrides() (*overrides, error) {
 		return o, nil
 	}
 	in := t.Input
-	in.Encoding = "" // an editor saves the labels its own way, whatever the trees are in
+	in.Encoding = "" // the labels' encoding need not be that of the trees
 	return o, in.withText(t.Labels, func(text io.Reader, _ string) error { return o.read(text) })
 }
 
@@ -60,13 +61,13 @@ func (o *overrides) read(text io.Reader) error {
 			err = o.add(row, number)
 		}
 		if err != nil {
-			return fmt.Errorf("%s:%d: %w", o.file, number, err)
+			return message.Errorf("%s:%d: %v", o.file, number, err) // not %w: a bad class in a file is no bad request
 		}
 	}
 	if err := lines.Err(); err != nil || split != nil {
 		return err
 	}
-	return fmt.Errorf("%s: found no header with the columns sentence, token and class; start from what \"judou comma label\" writes", o.file)
+	return message.Errorf("%s: found no header with the columns sentence, token and class; start from what \"{op comma label}\" writes", o.file)
 }
 
 // splitterFor returns a reader for the rows under a header, or nil if the line is no header.
@@ -123,7 +124,7 @@ func (o *overrides) add(row overrideRow, line int) error {
 	for i := range numbers {
 		n, err := strconv.ParseFloat(row[i], 64) // a spreadsheet may have turned 12 into 12.0
 		if err != nil || n < 0 || n > math.MaxInt32 || n != math.Trunc(n) {
-			return fmt.Errorf("%s is %.20q; it must be a whole number, from 0", overrideColumns[i], row[i])
+			return message.Errorf("%s is %.20q; it must be a whole number, from 0", overrideColumns[i], row[i])
 		}
 		numbers[i] = int(n)
 	}
@@ -134,7 +135,7 @@ func (o *overrides) add(row overrideRow, line int) error {
 	sentence, token := numbers[0], numbers[1]
 	for _, earlier := range o.bySentence[sentence] {
 		if earlier.token == token && earlier.class != class {
-			return fmt.Errorf("this comma is %s here but %s on line %d; keep one", class, earlier.class, earlier.line)
+			return message.Errorf("this comma is %s here but %s on line %d; keep one", class, earlier.class, earlier.line)
 		}
 	}
 	o.bySentence[sentence] = append(o.bySentence[sentence], override{line, token, class})
@@ -145,7 +146,7 @@ func (o *overrides) apply(sentence int, commas []Comma) error {
 	for _, fix := range o.bySentence[sentence] {
 		i, found := slices.BinarySearchFunc(commas, fix.token, func(c Comma, token int) int { return c.Token - token })
 		if !found {
-			return fmt.Errorf("%s:%d: token %d of sentence %d is not a comma; both count from 0, and the trees must be those that were labelled", o.file, fix.line, fix.token, sentence)
+			return message.Errorf("%s:%d: token %d of sentence %d is not a comma; both count from 0, and the trees must be those that were labelled", o.file, fix.line, fix.token, sentence)
 		}
 		commas[i].Class = fix.class
 	}
@@ -155,7 +156,7 @@ func (o *overrides) apply(sentence int, commas []Comma) error {
 func (o *overrides) checkWithin(sentences int) error {
 	for _, sentence := range slices.Sorted(maps.Keys(o.bySentence)) {
 		if sentence >= sentences {
-			return fmt.Errorf("%s:%d: there is no sentence %d; the treebank has %d, counted from 0", o.file, o.bySentence[sentence][0].line, sentence, sentences)
+			return message.Errorf("%s:%d: there is no sentence %d; the treebank has %d, counted from 0", o.file, o.bySentence[sentence][0].line, sentence, sentences)
 		}
 	}
 	return nil

@@ -2,10 +2,10 @@ package comma
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"slices"
 
+	"judou/internal/message"
 	"judou/internal/parallel"
 )
 
@@ -21,7 +21,7 @@ type TrainRequest struct {
 // Run trains the model.
 func (r TrainRequest) Run(ctx context.Context) (*Model, error) {
 	if (len(r.Dev.Paths) > 0) != (len(r.DevKBest.Paths) > 0) {
-		return nil, errors.New("tuning needs both the development trees and a parser's output for them")
+		return nil, message.BadRequest("tuning needs both the development trees and a parser's output for them")
 	}
 	m, err := Train(ctx, Instances(r.Treebank.Label(ctx, r.Options.Needs())), r.Options)
 	if err != nil || len(r.Dev.Paths) == 0 {
@@ -72,7 +72,7 @@ func (r EvalRequest) Run(ctx context.Context) (*Evaluation, error) {
 		r.Methods = all[len(all)-1:]
 	}
 	if !parsed && slices.ContainsFunc(r.Methods, func(method Method) bool { return method != GoldTrees }) {
-		return nil, errors.New("every method but gold needs a parser's output; pass it as --kbest")
+		return nil, message.BadRequest("every method but gold needs a parser's output; pass it as {param kbest}")
 	}
 	return r.Model.Evaluate(ctx, Pair(r.Gold.Label(ctx, NoFeatures), r.KBest), r.Methods)
 }

@@ -2,18 +2,18 @@ package comma
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"judou/comma/internal/lexicon"
 	"judou/comma/tree"
+	"judou/internal/message"
 	"judou/internal/parallel"
 )
 
-// A Treebank names files of right trees.
+// A Treebank names files of gold trees.
 type Treebank struct {
 	Input
 	// Labels, if not empty, is a file of classes that override the rules: a table
@@ -35,7 +35,7 @@ func (t Treebank) Label(ctx context.Context, set FeatureSet) iter.Seq2[Labelled,
 	}))
 }
 
-// Correct applies t.Labels to a treebank's sentences, wherever they were read.
+// Correct applies t.Labels to a treebank's sentences, wherever they were read. Not promised.
 func (t Treebank) Correct(sentences iter.Seq2[Labelled, error]) iter.Seq2[Labelled, error] {
 	return func(yield func(Labelled, error) bool) {
 		corrections, err := t.readOverrides()
@@ -59,7 +59,7 @@ func (t Treebank) Correct(sentences iter.Seq2[Labelled, error]) iter.Seq2[Labell
 	}
 }
 
-// Instances returns the commas of the sentences.
+// Instances returns the commas of the sentences. Not promised.
 func Instances(sentences iter.Seq2[Labelled, error]) iter.Seq2[Instance, error] {
 	return func(yield func(Instance, error) bool) {
 		for sentence, err := range sentences {
@@ -76,7 +76,7 @@ func Instances(sentences iter.Seq2[Labelled, error]) iter.Seq2[Instance, error] 
 	}
 }
 
-// An Example is a labelled sentence with a parser's trees for it.
+// An Example is a labelled sentence with a parser's trees for it. Not promised.
 type Example struct {
 	Labelled
 	Parses tree.KBest
@@ -84,7 +84,7 @@ type Example struct {
 
 // Pair matches each sentence with the next list of a parser's output, and
 // checks that the two have the same text. If parsed names no file, the
-// examples have no parses.
+// examples have no parses. Not promised.
 func Pair(sentences iter.Seq2[Labelled, error], parsed Input) iter.Seq2[Example, error] {
 	return func(yield func(Example, error) bool) {
 		next, stop := iter.Pull2(parsed.KBest())
@@ -93,11 +93,12 @@ func Pair(sentences iter.Seq2[Labelled, error], parsed Input) iter.Seq2[Example,
 			e := Example{Labelled: sentence}
 			if err == nil && len(parsed.Paths) > 0 {
 				list, listErr, ok := next()
-				switch e.Parses = list.Parses; {
+				e.Parses = list.Parses
+				switch {
 				case listErr != nil:
 					err = listErr
 				case !ok:
-					err = fmt.Errorf("%s: the parser's output ends with no list for %s:%d; it needs one for each gold tree", strings.Join(parsed.Paths, ", "), sentence.File, sentence.Line)
+					err = message.Errorf("%s: the parser's output ends with no list for %s:%d; it needs one for each gold tree", strings.Join(parsed.Paths, ", "), sentence.File, sentence.Line)
 				default:
 					err = e.checkText(list.Place)
 				}
@@ -108,7 +109,7 @@ func Pair(sentences iter.Seq2[Labelled, error], parsed Input) iter.Seq2[Example,
 		}
 		if list, err, ok := next(); ok {
 			if err == nil {
-				err = fmt.Errorf("%s:%d: the parser's output goes on after the last gold tree; it needs one list for each", list.File, list.Line)
+				err = message.Errorf("%s:%d: the parser's output goes on after the last gold tree; it needs one list for each", list.File, list.Line)
 			}
 			yield(Example{}, err)
 		}
@@ -122,7 +123,7 @@ func (e Example) checkText(list Place) error {
 	if len(words) == 0 || slices.EqualFunc([]rune(unspaced(words)), []rune(unspaced(e.Words)), alike) {
 		return nil
 	}
-	return fmt.Errorf("%s:%d: this parse is of %.20q, but %s:%d has %.20q; the two need the same sentences in the same order",
+	return message.Errorf("%s:%d: this parse is of %.20q, but %s:%d has %.20q; the two need the same sentences in the same order",
 		list.File, list.Line, Text(words), e.File, e.Line, Text(e.Words))
 }
 
@@ -148,7 +149,7 @@ func (e Example) match(d Decision) []int {
 func wordStarts(words []string) []int {
 	starts := make([]int, len(words)+1)
 	for i := range words {
-		starts[i+1] = starts[i] + utf8.RuneCountInString(unspaced(words[i:i+1]))
+		starts[i+1] = starts[i] + lexicon.CountChars(words[i])
 	}
 	return starts
 }
@@ -162,4 +163,26 @@ func (e Example) guesses(d Decision) []Guess {
 		}
 	}
 	return guesses
+}
+
+// Each yields items that are already in memory, as the functions on files do. Not promised.
+func Each[T any](items []T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, item := range items {
+			if !yield(item, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Collect gathers items until the first error. Not promised.
+func Collect[T any](items iter.Seq2[T, error]) (all []T, err error) {
+	for item, err := range items {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, item)
+	}
+	return all, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"judou/internal/blob"
 	"judou/internal/char"
+	"judou/internal/dictionary"
 	"judou/internal/passage"
 )
 
@@ -18,10 +19,8 @@ type commaBuilder struct {
 	classes   []uint8
 	places    []sentencePlace // empty unless the commas are a treebank's
 	rowStarts []int
-	rows      []uint32 // for each comma its class and then its features, numbered as first met
-
-	features []string
-	numbers  map[string]uint32
+	rows      []uint32 // for each comma its class and then its features, as indexes into features.Keys
+	features  dictionary.Vocabulary
 }
 
 func (b *commaBuilder) begin(pos uint32, class uint8) {
@@ -31,19 +30,8 @@ func (b *commaBuilder) begin(pos uint32, class uint8) {
 }
 
 // add gives the current comma a feature.
-func (b *commaBuilder) add(feature string) { b.rows = append(b.rows, b.number(feature)) }
-
-func (b *commaBuilder) number(feature string) uint32 {
-	number, known := b.numbers[feature]
-	if !known {
-		if b.numbers == nil {
-			b.numbers = map[string]uint32{}
-		}
-		number = uint32(len(b.features))
-		b.features = append(b.features, strings.Clone(feature))
-		b.numbers[b.features[number]] = number
-	}
-	return number
+func (b *commaBuilder) add(feature string) {
+	b.rows = append(b.rows, uint32(b.features.Add(feature)-1))
 }
 
 func (b *commaBuilder) addExtracted(commas []passage.Comma, positionAt []uint32) {
@@ -67,8 +55,8 @@ type sortedFeature struct {
 // the order within a row, so the steps between a row's numbers stay small.
 func (b *commaBuilder) sortFeatures() (names []featureName, sorted []sortedFeature) {
 	nameNumbers := map[string]int{}
-	sorted = make([]sortedFeature, len(b.features))
-	for i, feature := range b.features {
+	sorted = make([]sortedFeature, len(b.features.Keys))
+	for i, feature := range b.features.Keys {
 		name, value, _ := strings.Cut(feature, "=")
 		n, known := nameNumbers[name]
 		if !known {
@@ -95,7 +83,7 @@ func (b *commaBuilder) row(comma int) []uint32 {
 	return b.rows[b.rowStarts[comma]:b.rowStarts[comma+1]]
 }
 
-// finish returns the table's sections, or none if there is no comma. It spoils b.
+// finish returns the table's sections, or none if there is no comma. It leaves b unusable.
 func (b *commaBuilder) finish() ([][]byte, error) {
 	if len(b.positions) == 0 {
 		return nil, nil
@@ -129,7 +117,7 @@ func (b *commaBuilder) finish() ([][]byte, error) {
 // invert groups the commas by feature with a counting sort. It returns their
 // bitmaps or short lists, and 0 and then where each ends, in bytes.
 func (b *commaBuilder) invert() (bitmaps []uint16, ends []uint32) {
-	next := make([]int, len(b.features))
+	next := make([]int, len(b.features.Keys))
 	for _, feature := range b.rows {
 		next[feature]++
 	}
@@ -147,7 +135,8 @@ func (b *commaBuilder) invert() (bitmaps []uint16, ends []uint32) {
 	bitmaps, ends, from := make([]uint16, 0, len(b.rows)), []uint32{0}, 0
 	for _, to := range next {
 		group := slices.Compact(commas[from:to])
-		if from = to; len(group) > maxListed {
+		from = to
+		if len(group) > maxListed {
 			bitmaps = appendBitmap(bitmaps, group)
 		} else {
 			bitmaps = append(bitmaps, blob.View[uint16](blob.Raw(group))...)

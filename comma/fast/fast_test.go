@@ -21,29 +21,29 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func lessons() (all []Lesson) {
+func examples() (all []Example) {
 	for _, t := range must(tree.ReadAll(strings.NewReader(`
 (TOP (IP (IP (NP (NN 天色)) (VP (VA 暗))) (PU ，) (IP (NP (PN 我们)) (VP (VV 回家))) (PU 。)))
 (TOP (IP (NP (NT 今天)) (PU ，) (NP (PN 我们)) (VP (VP (VV 喝茶)) (PU ，) (VP (VV 看) (NP (NN 天色))))))`), "")) {
 		words, _ := t.Tagged()
-		all = append(all, NewLesson(comma.Text(words), tree.KBest{{Tree: t}}))
+		all = append(all, NewExample(comma.Text(words), tree.KBest{{Tree: t}}))
 	}
 	return all
 }
 
 func small(t *testing.T, epochs int) *Model {
 	t.Helper()
-	return must(Train(t.Context(), lessons(), Options{Dictionary: []parser.Entry{{Word: "天色", Count: 9, Tag: "n"}}, Epochs: epochs}))
+	return must(Train(t.Context(), examples(), Options{Dictionary: []parser.Entry{{Word: "天色", Count: 9, Tag: "n"}}, Epochs: epochs}))
 }
 
-func TestLearnsItsLessons(t *testing.T) {
+func TestLearnsItsExamples(t *testing.T) {
 	m := small(t, 60)
-	for _, l := range lessons() {
+	for _, e := range examples() {
 		alike := func(a, b Comma) bool {
 			return a.Offset == b.Offset && a.Classes.Best() == b.Classes.Best() && math.Abs(a.Clause-b.Clause) < 0.3
 		}
-		if got := m.Commas(l.Text); !slices.EqualFunc(got, l.Commas, alike) {
-			t.Errorf("got %v, want %v", got, l.Commas)
+		if got := m.Commas(e.Text); !slices.EqualFunc(got, e.Commas, alike) {
+			t.Errorf("got %v, want %v", got, e.Commas)
 		}
 	}
 }
@@ -51,7 +51,7 @@ func TestLearnsItsLessons(t *testing.T) {
 func TestGradientMatchesSmallChanges(t *testing.T) {
 	m, a := small(t, 1), new(nn.Arena)
 	nn.NewOptimizer(m.params(), rand.New(rand.NewPCG(1, 2)))
-	tokens := m.tokens(lessons()[1].Text)
+	tokens := m.tokens(examples()[1].Text)
 	p := m.forward(a, tokens, nn.NewDropout(0, rand.New(rand.NewPCG(1, 2))))
 	d := a.Matrix(p.scores.Rows, outputSize)
 	d.Row(1)[2] = 1

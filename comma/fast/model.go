@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
+	"judou/comma"
 	"judou/comma/internal/lexicon"
 	"judou/internal/dictionary"
 	"judou/internal/message"
@@ -16,12 +16,17 @@ import (
 	"judou/internal/nn"
 )
 
-
 // A Model is safe for concurrent use.
 type Model struct {
 	dictionary *dictionary.Dictionary // characters first, and then the commonest words
 	*network
-	arenas sync.Pool
+}
+
+// A Comma is what is known of one comma of a sentence.
+type Comma struct {
+	Offset  int // in bytes
+	Classes comma.Distribution
+	Clause  float64 // the probability that it ends a stretch with a predicate of its own
 }
 
 // Commas returns the commas of one sentence, in order. Its time and memory are linear in the sentence.
@@ -29,12 +34,8 @@ func (m *Model) Commas(sentence string) []Comma {
 	if !strings.Contains(sentence, "，") && !strings.Contains(sentence, ",") {
 		return nil
 	}
-	arena, ok := m.arenas.Get().(*nn.Arena)
-	if !ok {
-		arena = new(nn.Arena)
-	}
-	defer m.arenas.Put(arena)
-	arena.Reset()
+	arena := nn.BorrowArena()
+	defer arena.Release()
 	return m.forward(arena, m.tokens(sentence), nil).commas()
 }
 

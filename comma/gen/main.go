@@ -7,15 +7,15 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"log"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"judou/internal/dictionary"
 )
 
 const (
@@ -31,25 +31,24 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	dictionary := map[string]bool{}
+	known := map[string]bool{}
 	for line := range strings.Lines(string(text)) {
 		word, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-		dictionary[word] = true
+		known[word] = true
 	}
 	var starters []string
 	for _, corpus := range os.Args[2:] {
-		counts, err := countFirstWords(corpus, dictionary)
+		counts, err := countFirstWords(corpus, known)
 		if err != nil {
 			log.Fatal(err)
 		}
-		words := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
-		starters = append(starters, words[:min(len(words), wordsPerCorpus)]...)
+		starters = append(starters, dictionary.Commonest(counts, 1, wordsPerCorpus)...)
 	}
 	slices.Sort(starters)
 	fmt.Println(strings.Join(slices.Compact(starters), "\n"))
 }
 
-func countFirstWords(corpus string, dictionary map[string]bool) (map[string]int, error) {
+func countFirstWords(corpus string, known map[string]bool) (map[string]int, error) {
 	counts := map[string]int{}
 	return counts, filepath.WalkDir(corpus, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -60,7 +59,7 @@ func countFirstWords(corpus string, dictionary map[string]bool) (map[string]int,
 		for _, sentence := range strings.Split(string(text), "。")[1:] {
 			start := []rune(sentence[:min(len(sentence), 4*longestWord)])
 			for n := min(len(start), longestWord); n > 0; n-- {
-				if word := string(start[:n]); dictionary[word] {
+				if word := string(start[:n]); known[word] {
 					counts[word]++
 					break
 				}

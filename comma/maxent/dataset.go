@@ -1,35 +1,24 @@
 package maxent
 
 import (
-	"errors"
-	"fmt"
 	"slices"
+
+	"judou/internal/dictionary"
+	"judou/internal/message"
 )
 
 // A Dataset holds training examples, at four bytes for each feature of each.
 // Its zero value is empty and ready to use.
 type Dataset struct {
-	ids      map[string]int32
-	features []string // by id, in order of first sight
-	counts   []int    // by id
+	features dictionary.Vocabulary
 	classes  []int
 	examples lists // each example's feature ids
 }
 
 // Add adds an example of a class, counted from 0. It keeps no reference to the slice.
 func (d *Dataset) Add(class int, features []string) {
-	if d.ids == nil {
-		d.ids = map[string]int32{}
-	}
 	for _, feature := range features {
-		id, ok := d.ids[feature]
-		if !ok {
-			id = int32(len(d.features))
-			d.ids[feature] = id
-			d.features, d.counts = append(d.features, feature), append(d.counts, 0)
-		}
-		d.counts[id]++
-		d.examples.items = append(d.examples.items, id)
+		d.examples.items = append(d.examples.items, int32(d.features.Add(feature)))
 	}
 	d.examples.closeList()
 	d.classes = append(d.classes, class)
@@ -41,9 +30,9 @@ func (d *Dataset) Len() int { return len(d.classes) }
 func (d *Dataset) check(classes int) error {
 	switch {
 	case d.Len() == 0:
-		return errors.New("there are no examples to train on")
+		return message.Errorf("there are no examples to train on")
 	case slices.Min(d.classes) < 0 || slices.Max(d.classes) >= classes:
-		return fmt.Errorf("an example's class is outside 0 to %d", classes-1)
+		return message.Errorf("an example's class is outside 0 to %d", classes-1)
 	}
 	return checkClasses(classes)
 }
@@ -51,11 +40,14 @@ func (d *Dataset) check(classes int) error {
 // frequent returns the features seen at least minCount times, and the examples
 // as ids of their vocabulary, the bias first.
 func (d *Dataset) frequent(minCount int) (features []string, examples lists) {
-	ids := make([]int32, len(d.features))
-	for old, feature := range d.features {
-		if d.counts[old] >= minCount {
+	counts, ids := make([]int, d.features.Size()), make([]int32, d.features.Size())
+	for _, old := range d.examples.items {
+		counts[old]++
+	}
+	for i, feature := range d.features.Keys {
+		if counts[i+1] >= minCount {
 			features = append(features, feature)
-			ids[old] = int32(len(features))
+			ids[i+1] = int32(len(features))
 		}
 	}
 	examples.items = make([]int32, 0, len(d.examples.items)+d.Len())

@@ -4,8 +4,8 @@
 package maxent
 
 import (
-	"fmt"
-
+	"judou/internal/dictionary"
+	"judou/internal/message"
 	"judou/internal/modelfile"
 	"judou/internal/nn"
 )
@@ -19,32 +19,23 @@ type row = [maxClasses]float64
 
 func checkClasses(n int) error {
 	if n < 2 || n > maxClasses {
-		return fmt.Errorf("a classifier needs 2 to %d classes, not %d", maxClasses, n)
+		return message.BadRequest("a classifier needs 2 to %d classes, not %d", maxClasses, n)
 	}
 	return nil
 }
 
 // A vocabulary numbers features from 1. Id 0 is the bias, which every example has.
-type vocabulary struct {
-	features []string
-	ids      map[string]int
-}
+type vocabulary struct{ ids dictionary.Vocabulary }
 
 func vocabularyOf(features []string) vocabulary {
-	v := vocabulary{features, make(map[string]int, len(features))}
-	for i, feature := range features {
-		v.ids[feature] = i + 1
-	}
-	return v
+	return vocabulary{dictionary.NewVocabulary(features)}
 }
-
-func (v vocabulary) size() int { return len(v.features) + 1 }
 
 // each calls use for the bias and for each known feature.
 func (v vocabulary) each(features []string, use func(id int)) {
 	use(0)
 	for _, feature := range features {
-		if id, ok := v.ids[feature]; ok {
+		if id := v.ids.Number(feature); id > 0 {
 			use(id)
 		}
 	}
@@ -54,7 +45,7 @@ func (v vocabulary) each(features []string, use func(id int)) {
 // and their lengths follow from these.
 func (v vocabulary) write(w *modelfile.Writer, classes int) {
 	w.Int(classes)
-	w.Strings(v.features)
+	w.Strings(v.ids.Keys)
 }
 
 func readVocabulary(r *modelfile.Reader, classes int) vocabulary {
@@ -91,5 +82,5 @@ func (m *Model) Encode(w *modelfile.Writer) {
 // DecodeModel reads what [Model.Encode] wrote. Not promised.
 func DecodeModel(r *modelfile.Reader, classes int) *Model {
 	v := readVocabulary(r, classes)
-	return &Model{v, classes, modelfile.ReadNumbers[float32](r, v.size()*classes)}
+	return &Model{v, classes, modelfile.ReadNumbers[float32](r, v.ids.Size()*classes)}
 }

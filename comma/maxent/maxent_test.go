@@ -69,7 +69,7 @@ func TestTrainingReachesTheOptimum(t *testing.T) {
 	const variance = 2
 	examples, data := noisyExamples(2000)
 	m := must(Train(t.Context(), data, Options{Classes: 3, Variance: variance, Iterations: 300}))
-	for id, feature := range m.features {
+	for id, feature := range m.ids.Keys {
 		surplus := 0.0
 		for _, e := range examples {
 			if slices.Contains(e.features, feature) {

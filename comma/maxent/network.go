@@ -61,8 +61,8 @@ func (n *Network) Encode(w *modelfile.Writer) {
 // DecodeNetwork reads what [Network.Encode] wrote. Not promised.
 func DecodeNetwork(r *modelfile.Reader, classes int) *Network {
 	n := &Network{vocabulary: readVocabulary(r, classes)}
-	n.inputs.Values = modelfile.ReadNumbers[int8](r, n.size()*networkUnits)
-	n.inputs.Scales = modelfile.ReadNumbers[float32](r, n.size())
+	n.inputs.Values = modelfile.ReadNumbers[int8](r, n.ids.Size()*networkUnits)
+	n.inputs.Scales = modelfile.ReadNumbers[float32](r, n.ids.Size())
 	n.output = r.Dense(networkUnits, classes)
 	return n
 }
@@ -153,7 +153,7 @@ func (m *member) learn(ids []int32, label int, rate float32) {
 func join(v vocabulary, trained [members]member, classes int) *Network {
 	n := &Network{vocabulary: v, output: nn.NewDense(networkUnits, classes)}
 	var row [networkUnits]float32
-	for id := range v.size() {
+	for id := range v.ids.Size() {
 		for i, m := range trained {
 			copy(row[i*memberUnits:], m.inputs.Row(id))
 		}

@@ -3,7 +3,6 @@ package maxent
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
+	"judou/internal/message"
 	"judou/internal/nn"
 )
 
@@ -44,9 +44,9 @@ func Train(ctx context.Context, data *Dataset, opts Options) (*Model, error) {
 func (opts Options) check(data *Dataset) error {
 	switch {
 	case !(opts.Variance >= 0) || math.IsInf(opts.Variance, 0):
-		return fmt.Errorf("the variance must be a finite number, 0 or more, not %v", opts.Variance)
+		return message.BadRequest("the variance must be a finite number, 0 or more, not %v", opts.Variance)
 	case opts.Iterations < 0:
-		return fmt.Errorf("the number of iterations must be 0 or more, not %d", opts.Iterations)
+		return message.BadRequest("the number of iterations must be 0 or more, not %d", opts.Iterations)
 	}
 	return data.check(opts.Classes)
 }

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -30,35 +29,30 @@ var (
 	treesFile string
 )
 
-type lazy[M any] struct {
-	once  sync.Once
-	model M
-}
-
-func (l *lazy[M]) get(file string, read func(io.Reader) (M, error)) M {
-	l.once.Do(func() {
-		var err error
-		if l.model, err = read(strings.NewReader(file)); err != nil {
+func lazy[M any](file string, read func(io.Reader) (M, error)) func() M {
+	return sync.OnceValue(func() M {
+		model, err := read(strings.NewReader(file))
+		if err != nil {
 			panic(fmt.Sprint("a built-in model does not match the code; remake the models: ", err))
 		}
+		return model
 	})
-	return l.model
 }
 
 var (
-	fastModel   lazy[*fast.Model]
-	parserModel lazy[*parser.Model]
-	treesModel  lazy[*comma.Model]
+	fastModel   = lazy(fastFile, fast.Read)
+	parserModel = lazy(parserFile, parser.Read)
+	treesModel  = lazy(treesFile, comma.ReadModel)
 )
 
 // Parser returns the default parser.
-func Parser() *parser.Model { return parserModel.get(parserFile, parser.Read) }
+func Parser() *parser.Model { return parserModel() }
 
 // Trees returns the default model for trees and for any parser's K-best lists.
-func Trees() *comma.Model { return treesModel.get(treesFile, comma.ReadModel) }
+func Trees() *comma.Model { return treesModel() }
 
 // Fast returns the default network of the method fast.
-func Fast() *fast.Model { return fastModel.get(fastFile, fast.Read) }
+func Fast() *fast.Model { return fastModel() }
 
 // Classifier returns the default classifier of raw text for a method.
 func Classifier(method rawtext.Method) *rawtext.Classifier {
@@ -78,7 +72,7 @@ func WithParser(file []byte) (*rawtext.Classifier, error) {
 }
 
 // ErrUnavailable means that a classifier needs a model that this program does not have.
-var ErrUnavailable = errors.New("its model is not in this version of judou")
+var ErrUnavailable = message.Errorf("its model is not in this version of judou")
 
 // Restore returns the classifier that has this Name and ModelFile. Its error is
 // [ErrUnavailable] if that classifier was made with other built-in models.

@@ -7,6 +7,7 @@ import (
 
 	"judou/comma/internal/lexicon"
 	"judou/comma/parser/internal/segment"
+	"judou/internal/dictionary"
 	"judou/internal/message"
 	"judou/internal/modelfile"
 )
@@ -24,12 +25,12 @@ func Read(r io.Reader) (*Model, error) { return modelFile.Read(r) }
 
 // encode writes no matrix's size, which follows from the lists before it.
 func (m *Model) encode(w *modelfile.Writer) {
-	b := m.reader.background
+	b := m.tokenizer.background
 	b.dictionary.Write(w)
 	b.words.Write(w)
 	b.characters.Write(w)
-	for _, v := range []vocabulary{m.reader.words, m.reader.characters, m.grammar.phrases, m.grammar.leaves} {
-		w.Strings(v.keys)
+	for _, v := range []dictionary.Vocabulary{m.tokenizer.words, m.tokenizer.characters, m.grammar.phrases, m.grammar.leaves} {
+		w.Strings(v.Keys)
 	}
 	m.segmenter.Write(w)
 	w.Int(len(m.networks))
@@ -42,7 +43,7 @@ func (m *Model) encode(w *modelfile.Writer) {
 
 func decodeModel(r *modelfile.Reader) *Model {
 	b := &Background{lexicon.ReadDictionary(r), lexicon.ReadVectors(r), lexicon.ReadVectors(r)}
-	m := &Model{reader: &reader{b, newVocabulary(r.Strings(maxVocabulary)), newVocabulary(r.Strings(maxVocabulary))}}
+	m := &Model{tokenizer: &tokenizer{b, dictionary.NewVocabulary(r.Strings(maxVocabulary)), dictionary.NewVocabulary(r.Strings(maxVocabulary))}}
 	phrases, leaves := r.Strings(maxPhraseLabels), r.Strings(maxLeafLabels)
 	tooLong := func(label string) bool { return strings.Count(label, chainSeparator) >= maxChain }
 	if !r.Require(len(phrases) > 0 && len(leaves) > 0 && !slices.ContainsFunc(slices.Concat(phrases, leaves), tooLong)) {
@@ -51,7 +52,7 @@ func decodeModel(r *modelfile.Reader) *Model {
 	m.grammar, m.segmenter = newGrammar(phrases, leaves), segment.Read(r, b.dictionary)
 	count := r.Int(MaxNetworks)
 	for r.Require(count > 0) && len(m.networks) < count {
-		n := newNetwork(m.reader, m.grammar)
+		n := newNetwork(m.tokenizer, m.grammar)
 		for _, p := range n.params() {
 			r.Matrix(p.Matrix)
 		}

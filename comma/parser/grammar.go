@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"judou/comma/internal/lexicon"
 	"judou/comma/parser/internal/chart"
 	"judou/comma/tree"
+	"judou/internal/dictionary"
 	"judou/internal/nn"
 )
 
@@ -23,17 +23,18 @@ const (
 // ends in its tag.
 type grammar struct {
 	chart.Grammar
-	phrases, leaves vocabulary
+	phrases, leaves dictionary.Vocabulary
 	tags            []int // of each leaf label
 	tagCount        int
 }
 
 func newGrammar(phrases, leaves []string) *grammar {
-	g := &grammar{phrases: newVocabulary(phrases), leaves: newVocabulary(leaves)}
+	g := &grammar{phrases: dictionary.NewVocabulary(phrases), leaves: dictionary.NewVocabulary(leaves)}
 	for _, label := range phrases {
 		chain := strings.Split(label, chainSeparator)
 		l := chart.Label{Child: childClass(chain[0], false), Parent: parentClass(chain[len(chain)-1])}
-		if l.Root = l.Parent; len(chain) == 1 {
+		l.Root = l.Parent
+		if len(chain) == 1 {
 			l.Root = chart.Top
 		}
 		g.Phrases = append(g.Phrases, l)
@@ -123,20 +124,20 @@ func learnGrammar(trees []*tree.Node) (g *grammar, tags int) {
 	for _, t := range trees {
 		count(topOf(t))
 	}
-	bare := lexicon.Commonest(tagged, 1, maxTags)
-	chains := lexicon.Commonest(leaves, 1+min(len(trees)/1000, 3), maxLeafLabels-len(bare))
-	return newGrammar(lexicon.Commonest(phrases, 1, maxPhraseLabels), append(bare, chains...)), len(tagged)
+	bare := dictionary.Commonest(tagged, 1, maxTags)
+	chains := dictionary.Commonest(leaves, 1+min(len(trees)/1000, 3), maxLeafLabels-len(bare))
+	return newGrammar(dictionary.Commonest(phrases, 1, maxPhraseLabels), append(bare, chains...)), len(tagged)
 }
 
 // nearest returns the label most like the chain, or −1.
-func (v vocabulary) nearest(chain []string, leaf bool) int {
+func nearest(v *dictionary.Vocabulary, chain []string, leaf bool) int {
 	top, bottom := chain[0], chain[len(chain)-1]
 	alone := top
 	if leaf {
 		alone = bottom
 	}
 	for _, label := range []string{strings.Join(chain, chainSeparator), top + chainSeparator + bottom, alone, bottom} {
-		if n := v.numbers[label]; n > 0 {
+		if n := v.Number(label); n > 0 {
 			return n - 1
 		}
 	}
@@ -144,7 +145,7 @@ func (v vocabulary) nearest(chain []string, leaf bool) int {
 }
 
 // encode returns the nearest tree that the grammar can make. A phrase with no
-// label near its own gives way to its children.
+// label near its own is replaced by its children.
 func (g *grammar) encode(root *tree.Node) *chart.Node {
 	words := 0
 	var walk func(n *tree.Node) []*chart.Node
@@ -152,13 +153,14 @@ func (g *grammar) encode(root *tree.Node) *chart.Node {
 		chain, bottom := chainFrom(n)
 		if bottom.IsLeaf() {
 			words++
-			return []*chart.Node{{Label: g.leaves.nearest(chain, true), Start: words - 1, End: words}}
+			return []*chart.Node{{Label: nearest(&g.leaves, chain, true), Start: words - 1, End: words}}
 		}
-		node := &chart.Node{Label: g.phrases.nearest(chain, false), Start: words}
+		node := &chart.Node{Label: nearest(&g.phrases, chain, false), Start: words}
 		for _, child := range bottom.Children {
 			node.Children = append(node.Children, walk(child)...)
 		}
-		if node.End = words; node.Label < 0 {
+		node.End = words
+		if node.Label < 0 {
 			return node.Children
 		}
 		return []*chart.Node{node}
@@ -171,9 +173,9 @@ func (g *grammar) encode(root *tree.Node) *chart.Node {
 }
 
 func (g *grammar) decode(n *chart.Node, words []string) *tree.Node {
-	node, labels := &tree.Node{}, g.phrases.keys
+	node, labels := &tree.Node{}, g.phrases.Keys
 	if n.Children == nil {
-		node.Word, labels = words[n.Start], g.leaves.keys
+		node.Word, labels = words[n.Start], g.leaves.Keys
 	} else {
 		node.Children = make([]*tree.Node, len(n.Children))
 	}
@@ -182,7 +184,8 @@ func (g *grammar) decode(n *chart.Node, words []string) *tree.Node {
 	}
 	for chain := labels[n.Label]; ; node = (&tree.Node{Children: []*tree.Node{node}}) {
 		cut := strings.LastIndex(chain, chainSeparator)
-		if node.Label = chain[cut+1:]; cut < 0 {
+		node.Label = chain[cut+1:]
+		if cut < 0 {
 			return node
 		}
 		chain = chain[:cut]

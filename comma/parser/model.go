@@ -8,12 +8,11 @@ package parser
 
 import (
 	"context"
-	"fmt"
-	"sync"
 
 	"judou/comma/parser/internal/chart"
 	"judou/comma/parser/internal/segment"
 	"judou/comma/tree"
+	"judou/internal/message"
 	"judou/internal/nn"
 )
 
@@ -30,15 +29,14 @@ const (
 
 // A Model is a trained parser. It is safe for concurrent use.
 type Model struct {
-	reader    *reader
+	tokenizer *tokenizer
 	segmenter *segment.Model
 	grammar   *grammar
 	networks  []*network
-	arenas    sync.Pool
 }
 
 // Background returns what the model was given before its treebank, for training another.
-func (m *Model) Background() *Background { return m.reader.background }
+func (m *Model) Background() *Background { return m.tokenizer.background }
 
 // Segment returns the words of raw text, as written and in order. They hold all
 // of it but white space and stray invisible characters. Each comma is a word,
@@ -49,7 +47,7 @@ func (m *Model) Segment(text string) []string { return m.segmenter.Words(text) }
 // first, with ln P(tree | words). There are fewer only if no more exist, and
 // none for no words.
 func (m *Model) Parse(ctx context.Context, words []string, k int) (tree.KBest, error) {
-	return m.best(ctx, words, m.reader.tokens, k)
+	return m.best(ctx, words, m.tokenizer.tokens, k)
 }
 
 func (m *Model) best(ctx context.Context, words []string, read func([]string) []token, k int) (tree.KBest, error) {
@@ -62,35 +60,32 @@ func (m *Model) best(ctx context.Context, words []string, read func([]string) []
 // Count each sample once, whatever its LogProb.
 func (m *Model) Sample(ctx context.Context, words []string, n int) (tree.KBest, error) {
 	rng := newSampler()
-	return m.parse(ctx, words, m.reader.tokens, n, func(c *chart.Chart) []*chart.Node { return c.Sample(n, rng) }, sampleJoins)
+	return m.parse(ctx, words, m.tokenizer.tokens, n, func(c *chart.Chart) []*chart.Node { return c.Sample(n, rng) }, sampleJoins)
 }
 
-func (m *Model) parse(ctx context.Context, words []string, read func([]string) []token, n int, choose func(*chart.Chart) []*chart.Node, joins func([][]option, int) [][]option) (tree.KBest, error) {
+func (m *Model) parse(ctx context.Context, words []string, read func([]string) []token, n int, choose func(*chart.Chart) []*chart.Node, joins func([][]pieceParse, int) [][]pieceParse) (tree.KBest, error) {
 	switch {
 	case n < 1 || n > tree.MaxParses:
-		return nil, fmt.Errorf("cannot give %d trees; ask for 1 to %d", n, tree.MaxParses)
+		return nil, message.BadRequest("cannot give %d trees; ask for 1 to %d", n, tree.MaxParses)
 	case len(words) > MaxWords:
-		return nil, fmt.Errorf("a sentence of %d words is past the limit of %d; split the text into sentences first", len(words), MaxWords)
+		return nil, message.Errorf("a sentence of %d words is past the limit of %d; split the text into sentences first", len(words), MaxWords)
 	case n*len(words) > MaxTreeWords:
-		return nil, fmt.Errorf("%d trees of %d words are too many; ask for at most %d", n, len(words), MaxTreeWords/len(words))
+		return nil, message.Errorf("%d trees of %d words are too many; ask for at most %d", n, len(words), MaxTreeWords/len(words))
 	case len(words) == 0:
 		return nil, nil
 	}
-	arena, ok := m.arenas.Get().(*nn.Arena)
-	if !ok {
-		arena = new(nn.Arena)
-	}
-	defer m.arenas.Put(arena)
-	var pieces [][]option
+	arena := nn.BorrowArena()
+	defer arena.Release()
+	var pieces [][]pieceParse
 	for tokens := read(words); len(tokens) > 0; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		length := firstPiece(tokens)
 		c := m.chart(arena, tokens[:length])
-		var options []option
+		var options []pieceParse
 		for _, node := range choose(c) {
-			options = append(options, option{node, words[:length], c.LogProb(node)})
+			options = append(options, pieceParse{node, words[:length], c.LogProb(node)})
 		}
 		pieces, tokens, words = append(pieces, options), tokens[length:], words[length:]
 	}

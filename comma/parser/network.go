@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"math/bits"
 	"slices"
 
 	"judou/comma/internal/lexicon"
@@ -22,17 +23,17 @@ const (
 type network struct {
 	grammar                           *grammar
 	words, characters, traits, shapes *nn.Param
-	readers                           []nn.BiLSTM
+	lstms                             []nn.BiLSTM
 	leaf                              nn.Linear // to leaf labels, then tags
 	fence                             nn.Linear // to hidden values as a span's start, as its end, and for steps
 	span, step                        nn.Linear
 }
 
-func newNetwork(r *reader, g *grammar) *network {
+func newNetwork(t *tokenizer, g *grammar) *network {
 	n := &network{
 		grammar:    g,
-		words:      nn.NewTable(len(r.words.keys)+1, slotSize, 0.1),
-		characters: nn.NewTable(len(r.characters.keys)+1, slotSize, 0.1),
+		words:      nn.NewTable(t.words.Size(), slotSize, 0.1),
+		characters: nn.NewTable(t.characters.Size(), slotSize, 0.1),
 		traits:     nn.NewTable(traitRows, slotSize, 0.25),
 		shapes:     nn.NewTable(shapeRows, hiddenSize, 0),
 		leaf:       nn.NewLinear(2*stateSize, padded(len(g.Leaves))+padded(g.tagCount)),
@@ -40,15 +41,15 @@ func newNetwork(r *reader, g *grammar) *network {
 		span:       nn.NewLinear(hiddenSize, maxPhraseLabels),
 		step:       nn.NewLinear(hiddenSize, chart.FenceScores),
 	}
-	for size := inputSize; len(n.readers) < layers; size = 2 * stateSize {
-		n.readers = append(n.readers, nn.NewBiLSTM(size, stateSize))
+	for size := inputSize; len(n.lstms) < layers; size = 2 * stateSize {
+		n.lstms = append(n.lstms, nn.NewBiLSTM(size, stateSize))
 	}
 	return n
 }
 
 func (n *network) params() []*nn.Param {
 	params := slices.Concat([]*nn.Param{n.words, n.characters, n.traits, n.shapes}, n.leaf.Params(), n.fence.Params(), n.span.Params(), n.step.Params())
-	for _, r := range n.readers {
+	for _, r := range n.lstms {
 		params = append(params, r.Params()...)
 	}
 	return params
@@ -61,7 +62,7 @@ type pass struct {
 	tokens             []token
 	spanShapes         []uint8
 	states             []nn.States
-	masks              []nn.Matrix // of each reader's input, then of the encoding
+	masks              []nn.Matrix // of each layer's input, then of the encoding
 	encoding           nn.Matrix   // a row for each word, and one beyond each end
 	hidden, spanHidden nn.Matrix
 	scores             chart.Scores
@@ -111,8 +112,8 @@ func (n *network) forward(a *nn.Arena, tokens []token, dropout *nn.Dropout) *pas
 		p.masks = append(p.masks, mask)
 		return y
 	}
-	sum := a.Matrix(x.Rows, 2*stateSize) // each reader adds to the work of those below
-	for _, r := range n.readers {
+	sum := a.Matrix(x.Rows, 2*stateSize) // each layer adds its output to the sum of those below
+	for _, r := range n.lstms {
 		s := r.Forward(a, drop(x))
 		nn.Add(sum.Data, s.Output.Data, 1)
 		p.states, x = append(p.states, s), sum
@@ -182,7 +183,7 @@ func (p *pass) backward(d chart.Scores) {
 	p.leaf.Backward(p.encoding.Slice(1, words), dEncoding.Slice(1, words), dLeaf)
 
 	dSum := nn.Masked(a, dEncoding, p.masks[layers])
-	for i, r := range slices.Backward(p.readers) {
+	for i, r := range slices.Backward(p.lstms) {
 		copy(dEncoding.Data, dSum.Data)
 		dx := nn.Masked(a, r.Backward(a, p.states[i], dEncoding), p.masks[i])
 		if i > 0 {
@@ -191,4 +192,40 @@ func (p *pass) backward(d chart.Scores) {
 			p.eachLookup(dx, (*nn.Param).Learn)
 		}
 	}
+}
+
+// A span's shape is its length, how many commas it holds, whether it holds a
+// stronger mark, and whether its brackets pair up. A network that sees only the
+// two ends of a span learns these slowly.
+const (
+	lengthShapes = 12
+	shapeRows    = lengthShapes * 3 * 2 * 2
+)
+
+// shapes returns each span's shape, by chart.Span.
+func shapes(tokens []token) []uint8 {
+	all := make([]uint8, chart.Span(0, len(tokens)+1))
+	for i := range tokens {
+		commas, strong, depth, closedFirst := 0, 0, 0, false
+		for j := i; j < len(tokens); j++ {
+			switch tokens[j].key {
+			case "，":
+				commas++
+			case "；", "：", "。", "！", "？":
+				strong = 1
+			case "（", "“", "《", "[", "【", "‘", "『":
+				depth++
+			case "）", "”", "》", "]", "】", "’", "』":
+				depth--
+				closedFirst = closedFirst || depth < 0
+			}
+			unpaired := 0
+			if closedFirst || depth != 0 {
+				unpaired = 1
+			}
+			length := min(bits.Len(uint((j-i)*(j-i))), lengthShapes-1)
+			all[chart.Span(i, j+1)] = uint8(((length*3+min(commas, 2))*2+strong)*2 + unpaired)
+		}
+	}
+	return all
 }

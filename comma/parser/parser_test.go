@@ -28,7 +28,7 @@ func goldTrees() []*tree.Node { return must(tree.ReadAll(strings.NewReader(treeb
 
 func trainSmall() *Model {
 	ctx := context.Background()
-	b := must(NewBackground(ctx, []Entry{{"天色", 9, "n"}, {"我们", 90, "r"}}, slices.Values(slices.Repeat([]string{"我们看天色。"}, 9))))
+	b := must(NewBackground(ctx, []Entry{{Word: "天色", Count: 9, Tag: "n"}, {Word: "我们", Count: 90, Tag: "r"}}, slices.Values(slices.Repeat([]string{"我们看天色。"}, 9))))
 	return must(Train(ctx, goldTrees(), Options{Background: b, Networks: 2, Epochs: 40}))
 }
 

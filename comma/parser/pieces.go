@@ -9,8 +9,8 @@ import (
 	"judou/comma/tree"
 )
 
-// An option is one tree for a piece of a sentence.
-type option struct {
+// A pieceParse is one tree for a piece of a sentence.
+type pieceParse struct {
 	node    *chart.Node
 	words   []string
 	logProb float64
@@ -34,11 +34,11 @@ func firstPiece(tokens []token) int {
 	return best
 }
 
-// bestJoins returns the k best ways to take one option for each piece.
-func bestJoins(pieces [][]option, k int) [][]option {
+// bestJoins returns the k best ways to take one parse for each piece.
+func bestJoins(pieces [][]pieceParse, k int) [][]pieceParse {
 	type path struct {
 		before  *path
-		last    option
+		last    pieceParse
 		logProb float64
 	}
 	paths := []*path{{}}
@@ -53,7 +53,7 @@ func bestJoins(pieces [][]option, k int) [][]option {
 		slices.SortStableFunc(longer, func(a, b *path) int { return cmp.Compare(b.logProb, a.logProb) })
 		paths = longer[:min(len(longer), k)]
 	}
-	joins := make([][]option, len(paths))
+	joins := make([][]pieceParse, len(paths))
 	for i, p := range paths {
 		for ; p.before != nil; p = p.before {
 			joins[i] = append(joins[i], p.last)
@@ -66,8 +66,8 @@ func bestJoins(pieces [][]option, k int) [][]option {
 func newSampler() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }
 
 // sampleJoins puts the pieces' nth samples together.
-func sampleJoins(pieces [][]option, n int) [][]option {
-	joins := make([][]option, n)
+func sampleJoins(pieces [][]pieceParse, n int) [][]pieceParse {
+	joins := make([][]pieceParse, n)
 	for i := range joins {
 		for _, options := range pieces {
 			joins[i] = append(joins[i], options[i])
@@ -78,7 +78,7 @@ func sampleJoins(pieces [][]option, n int) [][]option {
 
 // join makes one tree of the pieces' trees. The mark that ends a piece moves up
 // to stand between the pieces, and so do the clauses of a piece that is a row of them.
-func (g *grammar) join(parts []option) tree.Parse {
+func (g *grammar) join(parts []pieceParse) tree.Parse {
 	top, logProb := &tree.Node{Label: "IP"}, 0.0
 	for _, part := range parts {
 		node := g.decode(part.node, part.words)

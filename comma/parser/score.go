@@ -1,8 +1,7 @@
 package parser
 
 import (
-	"unicode"
-
+	"judou/comma/internal/lexicon"
 	"judou/comma/tree"
 )
 
@@ -32,7 +31,7 @@ type part struct {
 func (s *Score) Add(gold, found *tree.Node) {
 	kept := []int{0} // characters that are not punctuation, before each character
 	for _, leaf := range gold.Leaves() {
-		for range width(leaf.Word) {
+		for range lexicon.CountChars(leaf.Word) {
 			n := kept[len(kept)-1]
 			if leaf.Label != "PU" {
 				n++
@@ -52,15 +51,6 @@ func (s *Score) Add(gold, found *tree.Node) {
 	}
 }
 
-func width(word string) (n int) {
-	for _, r := range word {
-		if !unicode.IsSpace(r) {
-			n++
-		}
-	}
-	return n
-}
-
 // partsOf counts a tree's brackets, words and tagged words.
 func partsOf(root *tree.Node, kept []int) [3]map[part]int {
 	brackets, words, tags := map[part]int{}, map[part]int{}, map[part]int{}
@@ -69,7 +59,7 @@ func partsOf(root *tree.Node, kept []int) [3]map[part]int {
 	walk = func(n *tree.Node) {
 		start := at
 		if n.IsLeaf() {
-			at += width(n.Word)
+			at += lexicon.CountChars(n.Word)
 			words[part{"", start, at}]++
 			tags[part{n.Label, start, at}]++
 			return

@@ -1,24 +1,56 @@
 package parser
 
-import "judou/comma/internal/lexicon"
+import (
+	"context"
+	"iter"
+
+	"judou/comma/internal/lexicon"
+	"judou/internal/dictionary"
+)
+
+// An Entry is a dictionary's Word, with a Count and a Tag that may be absent.
+// The tags need not be the treebank's. Not promised.
+type Entry = lexicon.Entry
+
+// A Background is what a parser knows of words before it sees a treebank. It is
+// made once and serves any number of training runs.
+type Background struct {
+	dictionary        *lexicon.Dictionary
+	words, characters *lexicon.Vectors
+}
+
+// NewBackground learns from a dictionary and from lines of raw text; either may
+// be nil. Of a word's entries it keeps the first. It needs about 15 bytes for
+// each character of text, and up to 300 MB besides. Not promised.
+func NewBackground(ctx context.Context, entries []Entry, text iter.Seq[string]) (*Background, error) {
+	if text == nil {
+		text = func(func(string) bool) {}
+	}
+	d := lexicon.NewDictionary(entries)
+	words, characters, err := lexicon.LearnVectors(ctx, d, text)
+	if err != nil {
+		return nil, err
+	}
+	return &Background{d, words, characters}, nil
+}
+
+// Vectors returns what raw text showed of a string, as a word and as a
+// character. A vector that it did not learn is all zeros. Do not change them. Not promised.
+func (b *Background) Vectors(s string) (word, character []float32) {
+	word, _ = b.words.Of(lexicon.Key(s))
+	character, _ = b.characters.Of(lexicon.Key(s))
+	return word, character
+}
 
 const maxVocabulary = 50_000
 
-// A vocabulary numbers the words or characters that have learned vectors.
-type vocabulary struct {
-	keys    []string
-	numbers map[string]int
-}
-
-func newVocabulary(keys []string) vocabulary { return vocabulary{keys, lexicon.Number(keys)} }
-
-// A reader turns words into tokens.
-type reader struct {
+// A tokenizer turns words into tokens.
+type tokenizer struct {
 	background        *Background
-	words, characters vocabulary
+	words, characters dictionary.Vocabulary
 }
 
-func newReader(b *Background, sentences [][]string) *reader {
+func newTokenizer(b *Background, sentences [][]string) *tokenizer {
 	words, characters := map[string]int{}, map[string]int{}
 	for _, sentence := range sentences {
 		for _, word := range sentence {
@@ -29,10 +61,11 @@ func newReader(b *Background, sentences [][]string) *reader {
 			}
 		}
 	}
-	return &reader{b, newVocabulary(lexicon.Commonest(words, 3, maxVocabulary)), newVocabulary(lexicon.Commonest(characters, 2, maxVocabulary))}
+	return &tokenizer{b, dictionary.NewVocabulary(dictionary.Commonest(words, 3, maxVocabulary)), dictionary.NewVocabulary(dictionary.Commonest(characters, 2, maxVocabulary))}
 }
 
-// The rows of the table of traits, each the first of its kind.
+// A word's traits are its dictionary tag, the tags of its longest known suffix and
+// prefix, its frequency and its length. These are their first rows in one table.
 const (
 	edgeTrait   = 0 // before and after the sentence
 	tagTrait    = edgeTrait + 2
@@ -52,18 +85,18 @@ type token struct {
 	isMark bool // it can only be tagged PU
 }
 
-func (r *reader) tokens(words []string) []token {
+func (tk *tokenizer) tokens(words []string) []token {
 	tokens := make([]token, len(words))
 	for i, word := range words {
-		tokens[i] = r.token(lexicon.Key(word))
+		tokens[i] = tk.token(lexicon.Key(word))
 	}
 	return tokens
 }
 
-func (r *reader) token(key string) token {
-	b, characters := r.background, lexicon.Characters(key)
+func (tk *tokenizer) token(key string) token {
+	b, characters := tk.background, lexicon.Characters(key)
 	first, last := characters[0], characters[len(characters)-1]
-	t := token{key: key, rows: [3]int{r.words.numbers[key], r.characters.numbers[first], r.characters.numbers[last]}}
+	t := token{key: key, rows: [3]int{tk.words.Number(key), tk.characters.Number(first), tk.characters.Number(last)}}
 	t.fixed[1], _ = b.characters.Of(first)
 	t.fixed[2], _ = b.characters.Of(last)
 

@@ -3,8 +3,6 @@ package parser
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -16,6 +14,7 @@ import (
 	"judou/comma/parser/internal/chart"
 	"judou/comma/parser/internal/segment"
 	"judou/comma/tree"
+	"judou/internal/message"
 	"judou/internal/nn"
 )
 
@@ -62,15 +61,15 @@ type example struct {
 // tree of more than [PieceWords] words is learned as its largest phrases that fit.
 func Train(ctx context.Context, trees []*tree.Node, o Options) (*Model, error) {
 	if o.Networks < 0 || o.Networks > MaxNetworks || o.Epochs < 0 {
-		return nil, fmt.Errorf("cannot train %d networks for %d epochs; ask for 1 to %d networks and 1 epoch or more", o.Networks, o.Epochs, MaxNetworks)
+		return nil, message.BadRequest("cannot train %d networks for %d epochs; ask for 1 to %d networks and 1 epoch or more", o.Networks, o.Epochs, MaxNetworks)
 	}
 	trees = fitting(trees)
 	g, tags := learnGrammar(trees)
 	if len(g.Phrases) == 0 {
-		return nil, errors.New("nothing to learn from: the treebank needs a tree of two words or more")
+		return nil, message.Errorf("nothing to learn from: the treebank needs a tree of two words or more")
 	}
 	if tags > maxTags {
-		return nil, fmt.Errorf("the treebank has %d tags, and the limit is %d; check that each word is written (TAG word)", tags, maxTags)
+		return nil, message.Errorf("the treebank has %d tags, and the limit is %d; check that each word is written (TAG word)", tags, maxTags)
 	}
 	sentences := make([][]string, len(trees))
 	for i, t := range trees {
@@ -78,17 +77,19 @@ func Train(ctx context.Context, trees []*tree.Node, o Options) (*Model, error) {
 	}
 	var err error
 	if o.Background == nil {
-		if o.Background, err = NewBackground(ctx, nil, nil); err != nil {
-			return nil, err
-		}
+		o.Background, err = NewBackground(ctx, nil, nil)
 	}
-	m := &Model{reader: newReader(o.Background, sentences), grammar: g, networks: make([]*network, cmp.Or(o.Networks, 1))}
-	if m.segmenter, err = segment.Train(ctx, o.Background.dictionary, sentences, rand.New(rand.NewPCG(o.Seed, 0))); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{tokenizer: newTokenizer(o.Background, sentences), grammar: g, networks: make([]*network, cmp.Or(o.Networks, 1))}
+	m.segmenter, err = segment.Train(ctx, o.Background.dictionary, sentences, rand.New(rand.NewPCG(o.Seed, 0)))
+	if err != nil {
 		return nil, err
 	}
 	examples := make([]example, len(trees))
 	for i, t := range trees {
-		examples[i] = example{m.reader.tokens(sentences[i]), g.encode(t)}
+		examples[i] = example{m.tokenizer.tokens(sentences[i]), g.encode(t)}
 	}
 	if err := m.trainNetworks(ctx, examples, o); err != nil {
 		return nil, err
@@ -112,7 +113,8 @@ func fitting(trees []*tree.Node) []*tree.Node {
 
 func (m *Model) trainNetworks(ctx context.Context, examples []example, o Options) error {
 	const leastSteps = 400
-	epochs := cmp.Or(o.Epochs, max(16, leastSteps/batches(examples)))
+	batches := (len(examples) + batchSize - 1) / batchSize
+	epochs := cmp.Or(o.Epochs, max(16, leastSteps/batches))
 	var mu sync.Mutex
 	progress := Progress{Total: epochs * len(m.networks)}
 	report := func(loss float64) {
@@ -127,43 +129,33 @@ func (m *Model) trainNetworks(ctx context.Context, examples []example, o Options
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range m.networks {
 		group.Go(func() error {
-			m.networks[i] = newNetwork(m.reader, m.grammar)
+			m.networks[i] = newNetwork(m.tokenizer, m.grammar)
 			return m.networks[i].train(ctx, examples, epochs, rand.New(rand.NewPCG(o.Seed, uint64(i+1))), report)
 		})
 	}
 	return group.Wait()
 }
 
-func batches(examples []example) int { return (len(examples) + batchSize - 1) / batchSize }
-
 func (n *network) train(ctx context.Context, examples []example, epochs int, rng *rand.Rand, report func(loss float64)) error {
 	optimizer, dropout := nn.NewOptimizer(n.params(), rng), nn.NewDropout(dropShare, rng)
-	defer optimizer.Finish()
 	var arena nn.Arena
-	step, steps := 0.0, float64(epochs*batches(examples))
-	for range epochs {
-		loss, words := 0.0, 0
-		for batch := range slices.Chunk(rng.Perm(len(examples)), batchSize) {
-			if err := ctx.Err(); err != nil {
-				return err
+	loss, words := 0.0, 0
+	learn := func(i int) {
+		arena.Reset()
+		tokens := slices.Clone(examples[i].tokens)
+		for t := range tokens {
+			if rng.Float64() < hideShare {
+				tokens[t].rows[0] = 0
 			}
-			for _, i := range batch {
-				arena.Reset()
-				tokens := slices.Clone(examples[i].tokens)
-				for t := range tokens {
-					if rng.Float64() < hideShare {
-						tokens[t].rows[0] = 0
-					}
-				}
-				loss += n.forward(&arena, tokens, dropout).learn(examples[i].tree)
-				words += len(tokens)
-			}
-			step++
-			optimizer.Step(nn.Ramp(learningRate, step, steps), weightDecay)
 		}
-		report(loss / float64(words))
+		loss += n.forward(&arena, tokens, dropout).learn(examples[i].tree)
+		words += len(tokens)
 	}
-	return nil
+	schedule := nn.Schedule{Examples: len(examples), BatchSize: batchSize, Epochs: epochs, Rate: learningRate, Decay: weightDecay}
+	return optimizer.Train(ctx, schedule, learn, func() {
+		report(loss / float64(words))
+		loss, words = 0, 0
+	})
 }
 
 // learn adds the gradient of −ln P(gold), and returns that loss.
@@ -174,7 +166,7 @@ func (p *pass) learn(gold *chart.Node) float64 {
 	for i := range d.Leaves.Rows {
 		sum += d.Leaves.Row(i)[0] + d.Fences.Row(i)[0]
 	}
-	if !math.IsNaN(float64(sum - sum)) { // one overflow would spoil every weight
+	if !math.IsNaN(float64(sum - sum)) { // skip a sentence that overflowed, or NaN would spread to every weight
 		p.grammar.EachPart(d, gold, func(g *float32) { *g-- })
 		p.backward(d)
 	}

@@ -4,7 +4,6 @@ package rawtext
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -14,6 +13,8 @@ import (
 	"judou/comma/fast"
 	"judou/comma/parser"
 	"judou/comma/sentence"
+	"judou/comma/tree"
+	"judou/internal/message"
 	"judou/internal/nn"
 	"judou/internal/script"
 )
@@ -27,12 +28,12 @@ const (
 	Parse Method = "parse" // the votes of a parser's trees, weighed with that network
 )
 
-// ParseMethod returns the method with this name.
+// ParseMethod returns the method with this name. Not promised.
 func ParseMethod(name string) (Method, error) {
 	if method := Method(strings.ToLower(strings.TrimSpace(name))); method == Fast || method == Parse {
 		return method, nil
 	}
-	return "", fmt.Errorf("%q is not a method for raw text; use fast or parse", name)
+	return "", message.BadRequest("%q is not a method for raw text; use fast or parse", name)
 }
 
 // A Classifier is safe for concurrent use.
@@ -80,7 +81,7 @@ func (c *Classifier) Commas(ctx context.Context, text string) ([]Comma, error) {
 	return all, nil
 }
 
-// Classify calls found with the offset and class of each of the text's [Classifier.Commas].
+// Classify calls found with the offset and class of each of the text's [Classifier.Commas]. Not promised.
 func (c *Classifier) Classify(ctx context.Context, text string, found func(offset int, class comma.Class)) error {
 	commas, err := c.Commas(ctx, text)
 	for _, one := range commas {
@@ -89,23 +90,24 @@ func (c *Classifier) Classify(ctx context.Context, text string, found func(offse
 	return err
 }
 
-// CommasIn returns the commas of one sentence, placed as the sentence is.
+// CommasIn returns the commas of one sentence, placed as the sentence is. Not promised.
 func (c *Classifier) CommasIn(ctx context.Context, s sentence.Sentence) ([]Comma, error) {
 	return c.commasAs(ctx, s, s.Text)
 }
 
-// commasAs shows the models text in place of the sentence's own, whose offsets it has.
+// commasAs classifies text, which is the sentence's own with some characters
+// replaced by others of the same length.
 func (c *Classifier) commasAs(ctx context.Context, s sentence.Sentence, text string) ([]Comma, error) {
 	text = script.Simplify(text)
-	opinions, err := c.fast.Commas(text), ctx.Err()
-	if c.parser != nil && len(opinions) > 0 && err == nil {
-		err = c.addVotes(ctx, text, opinions)
+	predicted, err := c.fast.Commas(text), ctx.Err()
+	if c.parser != nil && len(predicted) > 0 && err == nil {
+		err = c.addVotes(ctx, text, predicted)
 	}
 	if err != nil {
 		return nil, err
 	}
-	commas, column, done := make([]Comma, len(opinions)), s.Column, 0
-	for i, o := range opinions {
+	commas, column, done := make([]Comma, len(predicted)), s.Column, 0
+	for i, o := range predicted {
 		column, done = column+utf8.RuneCountInString(s.Text[done:o.Offset]), o.Offset
 		class := o.Classes.Best()
 		commas[i] = Comma{s.Start + o.Offset, s.Line, column, class, o.Classes[class], o.Clause}
@@ -122,23 +124,68 @@ const (
 	floor       = 0.02 // added to each vote, since all the trees can be wrong
 )
 
-// addVotes mixes the parser's opinions into the network's.
-func (c *Classifier) addVotes(ctx context.Context, text string, opinions []fast.Comma) error {
+// addVotes mixes the votes of the parser's trees into the network's predictions.
+func (c *Classifier) addVotes(ctx context.Context, text string, predicted []fast.Comma) error {
 	trees, err := c.parser.Sample(ctx, c.parser.Segment(text), samples)
 	if err != nil {
 		return err
 	}
-	for _, vote := range fast.NewLesson(text, trees).Commas {
-		at, found := slices.BinarySearchFunc(opinions, vote.Offset, func(o fast.Comma, offset int) int { return o.Offset - offset })
+	for _, vote := range fast.NewExample(text, trees).Commas {
+		at, found := slices.BinarySearchFunc(predicted, vote.Offset, func(o fast.Comma, offset int) int { return o.Offset - offset })
 		if !found {
 			continue
 		}
-		o := &opinions[at]
+		o := &predicted[at]
 		for class, share := range vote.Classes {
 			o.Classes[class] = parserShare*math.Log(share+floor) + (1-parserShare)*math.Log(o.Classes[class]+floor)
 		}
 		nn.Softmax(o.Classes[:])
 		o.Clause = parserShare*vote.Clause + (1-parserShare)*o.Clause
+	}
+	return nil
+}
+
+// KBest is how many of the parser's trees a model for trees is given, as in the paper. Not promised.
+const KBest = 50
+
+type treeModel struct {
+	*comma.Model
+	method comma.Method
+}
+
+// WithTreeModel returns a copy whose classes come from a model for trees, applied
+// to the parser's [KBest] best. A nil model stands for the rules. The copy has no name. Not promised.
+func (c *Classifier) WithTreeModel(model *comma.Model, method comma.Method) (*Classifier, error) {
+	if c.parser == nil {
+		return nil, message.BadRequest("a model for trees needs the method parse")
+	}
+	return &Classifier{fast: c.fast, parser: c.parser, trees: &treeModel{model, method}}, model.Check(method)
+}
+
+// Alpha returns the α of the model for trees, or 0 if there is none. Not promised.
+func (c *Classifier) Alpha() float64 {
+	if c.trees == nil || c.trees.Model == nil {
+		return 0
+	}
+	return c.trees.Alpha()
+}
+
+func (c *Classifier) reclassify(ctx context.Context, text string, start int, commas []Comma) error {
+	words := c.parser.Segment(text)
+	parses, err := c.parser.Parse(ctx, words, KBest)
+	if err != nil {
+		return err
+	}
+	decision, err := c.trees.Classify(parses, c.trees.method)
+	if err != nil {
+		return err
+	}
+	ends := fast.NewExample(text, tree.KBest{{Tree: decision.Tree}}).Ends
+	for _, p := range decision.Commas {
+		offset := start + ends[p.Token] - len(words[p.Token])
+		if at, found := slices.BinarySearchFunc(commas, offset, func(c Comma, offset int) int { return c.Offset - offset }); found {
+			commas[at].Class, commas[at].Probability = p.Class, p.Probability
+		}
 	}
 	return nil
 }

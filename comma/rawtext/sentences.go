@@ -2,13 +2,13 @@ package rawtext
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"judou/comma"
 	"judou/comma/internal/lexicon"
 	"judou/comma/sentence"
+	"judou/internal/message"
 )
 
 // A Level says where sentences end.
@@ -21,12 +21,12 @@ const (
 	ClauseLevel              // and instead at every comma that ends a stretch with a predicate of its own
 )
 
-// ParseLevel returns the level named punct, comma or clause.
+// ParseLevel returns the level named punct, comma or clause. Not promised.
 func ParseLevel(name string) (Level, error) {
 	if i := slices.Index([]string{"punct", "comma", "clause"}, strings.ToLower(strings.TrimSpace(name))); i >= 0 {
 		return Level(i), nil
 	}
-	return 0, fmt.Errorf("%q is not a level; use punct, comma or clause", name)
+	return 0, message.BadRequest("%q is not a level; use punct, comma or clause", name)
 }
 
 // Breaks reports whether a sentence ends at the comma, and how probable that is if so.
@@ -72,7 +72,7 @@ func wholeNumbers(text string) string {
 	}
 }
 
-// Split cuts one sentence at the commas that the level asks for.
+// Split cuts one sentence at the commas that the level asks for. Not promised.
 func (c *Classifier) Split(ctx context.Context, s sentence.Sentence, level Level) ([]Sentence, error) {
 	if level == PunctLevel {
 		return []Sentence{{Sentence: s}}, ctx.Err()

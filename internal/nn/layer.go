@@ -70,9 +70,9 @@ func Masked(a *Arena, x, mask Matrix) Matrix {
 }
 
 // A BiLSTM reads the rows of a matrix in both directions. An output row holds
-// the state of the leftward reader, then that of the rightward one.
+// the state of the leftward pass, then that of the rightward one.
 type BiLSTM struct {
-	input     Linear // to both readers' gates: input, forget, output, candidate
+	input     Linear // to both directions' gates: input, forget, output, candidate
 	recurrent [2]*Param
 	size      int
 }
@@ -91,9 +91,9 @@ func NewBiLSTM(in, size int) BiLSTM {
 // Params lists the layer's weights.
 func (l BiLSTM) Params() []*Param { return append(l.input.Params(), l.recurrent[:]...) }
 
-// order gives the row that a reader takes at a step, and the row before it.
-func order(reader, step, rows int) (row, before int) {
-	if reader == 0 {
+// order gives the row that a direction takes at a step, and the row before it.
+func order(direction, step, rows int) (row, before int) {
+	if direction == 0 {
 		return rows - 1 - step, rows - step
 	}
 	return step, step - 1
@@ -104,17 +104,17 @@ func (l BiLSTM) quarters(v []float32) (in, forget, out, candidate []float32) {
 	return v[:n], v[n:][:n], v[2*n:][:n], v[3*n:][:n]
 }
 
-// half returns one reader's columns.
-func half(m Matrix, reader int) Matrix { return m.Columns(reader*m.Cols/2, m.Cols/2) }
+// half returns one direction's columns.
+func half(m Matrix, direction int) Matrix { return m.Columns(direction*m.Cols/2, m.Cols/2) }
 
-// Forward runs both readers over x. It computes tanh(v) as 2·sigmoid(2v) − 1.
+// Forward runs both directions over x. It computes tanh(v) as 2·sigmoid(2v) − 1.
 func (l BiLSTM) Forward(a *Arena, x Matrix) States {
 	n, width := x.Rows, 2*l.size
 	s := States{a.Matrix(n, width), x, l.input.Forward(a, x), a.Matrix(n, width), a.Matrix(n, width)}
-	for reader, weights := range l.recurrent {
-		gates, cells, squashes, outputs := half(s.gates, reader), half(s.cell, reader), half(s.squash, reader), half(s.Output, reader)
+	for direction, weights := range l.recurrent {
+		gates, cells, squashes, outputs := half(s.gates, direction), half(s.cell, direction), half(s.squash, direction), half(s.Output, direction)
 		for step := range n {
-			t, before := order(reader, step, n)
+			t, before := order(direction, step, n)
 			if step > 0 {
 				AddProduct(gates.Slice(t, 1), outputs.Slice(before, 1), weights.Matrix)
 			}
@@ -140,12 +140,12 @@ func (l BiLSTM) Forward(a *Arena, x Matrix) States {
 func (l BiLSTM) Backward(a *Arena, s States, dy Matrix) Matrix {
 	n := dy.Rows
 	dAll := a.Matrix(n, 8*l.size)
-	for reader, weights := range l.recurrent {
-		gates, cells, squashes := half(s.gates, reader), half(s.cell, reader), half(s.squash, reader)
-		dGates, dOutputs := half(dAll, reader), half(dy, reader)
+	for direction, weights := range l.recurrent {
+		gates, cells, squashes := half(s.gates, direction), half(s.cell, direction), half(s.squash, direction)
+		dGates, dOutputs := half(dAll, direction), half(dy, direction)
 		dCell, zeros := a.Matrix(1, l.size).Data, a.Matrix(1, l.size).Data
 		for step := n - 1; step >= 0; step-- {
-			t, before := order(reader, step, n)
+			t, before := order(direction, step, n)
 			in, forget, out, candidate := l.quarters(gates.Row(t))
 			dIn, dForget, dOut, dCandidate := l.quarters(dGates.Row(t))
 			squash, previous := squashes.Row(t), zeros
@@ -165,7 +165,7 @@ func (l BiLSTM) Backward(a *Arena, s States, dy Matrix) Matrix {
 				AddProduct(dOutputs.Slice(before, 1), dGates.Slice(t, 1), weights.transposed)
 			}
 		}
-		AddTransposedProduct(weights.Grad, half(s.Output, reader).Slice(1-reader, n-1), dGates.Slice(reader, n-1))
+		AddTransposedProduct(weights.Grad, half(s.Output, direction).Slice(1-direction, n-1), dGates.Slice(direction, n-1))
 	}
 	dx := a.Matrix(n, s.input.Cols)
 	l.input.Backward(s.input, dx, dAll)

@@ -5,7 +5,10 @@
 // with AVX2. They differ only in rounding.
 package nn
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"sync"
+)
 
 // Block is the number that the width of a [Linear] or [BiLSTM] layer must be a multiple of.
 const Block = 16
@@ -72,6 +75,17 @@ func AddTransposedProduct(c, a, b Matrix) { product(c, a.Data, 1, a.Stride, b) }
 type Arena struct {
 	data []float32
 	used int
+}
+
+var arenas = sync.Pool{New: func() any { return new(Arena) }}
+
+// BorrowArena returns an empty arena from a pool. Release gives it back.
+func BorrowArena() *Arena { return arenas.Get().(*Arena) }
+
+// Release ends the use of a borrowed arena and of its matrices.
+func (a *Arena) Release() {
+	a.Reset()
+	arenas.Put(a)
 }
 
 // Reset takes back every matrix.

@@ -1,12 +1,14 @@
 package nn
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
-// A Param is a matrix of weights. Between NewOptimizer and Finish it also holds
-// what training needs.
+// A Param is a matrix of weights. From NewOptimizer until the end of training it
+// also holds what training needs.
 type Param struct {
 	Matrix
 	Grad Matrix
@@ -42,6 +44,7 @@ func (p *Param) backward(x, dx, dy Matrix) {
 // An Optimizer trains parameters by Adam, with decoupled weight decay.
 type Optimizer struct {
 	params []*Param
+	rng    *rand.Rand
 	steps  int
 }
 
@@ -62,12 +65,12 @@ func NewOptimizer(params []*Param, rng *rand.Rand) *Optimizer {
 			p.Transpose(p.transposed)
 		}
 	}
-	return &Optimizer{params: params}
+	return &Optimizer{params: params, rng: rng}
 }
 
-// Step moves the weights against their gradients, and clears those. A table's
+// step moves the weights against their gradients, and clears those. A table's
 // rows move only when they were used.
-func (o *Optimizer) Step(rate, decay float32) {
+func (o *Optimizer) step(rate, decay float32) {
 	o.steps++
 	s := adamStep{meanRate: 0.1, squareRate: 0.02, keep: 1 - rate*decay, epsilon: 1e-5}
 	s.rate = rate * float32(math.Sqrt(1-math.Pow(float64(1-s.squareRate), float64(o.steps))))
@@ -85,14 +88,33 @@ func (o *Optimizer) Step(rate, decay float32) {
 	}
 }
 
-// Finish frees what only training needs.
-func (o *Optimizer) Finish() {
+// A Schedule says how to train. The learning rate climbs towards Rate for a
+// fiftieth of the steps, then falls to nothing.
+type Schedule struct {
+	Examples, BatchSize, Epochs int
+	Rate                        float64
+	Decay                       float32
+}
+
+// Train takes the examples in a new random order each epoch. learn must add one
+// example's gradient. Afterwards the parameters hold only their weights.
+func (o *Optimizer) Train(ctx context.Context, s Schedule, learn func(example int), afterEpoch func()) error {
+	steps := float64(s.Epochs * ((s.Examples + s.BatchSize - 1) / s.BatchSize))
+	for range s.Epochs {
+		for batch := range slices.Chunk(o.rng.Perm(s.Examples), s.BatchSize) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			for _, example := range batch {
+				learn(example)
+			}
+			done := float64(o.steps)
+			o.step(float32(s.Rate*min(50*(done+1)/steps, 1-done/steps)), s.Decay)
+		}
+		afterEpoch()
+	}
 	for _, p := range o.params {
 		*p = Param{Matrix: p.Matrix}
 	}
-}
-
-// Ramp returns a rate that climbs towards peak for a fiftieth of the steps, then falls to nothing.
-func Ramp(peak, step, steps float64) float32 {
-	return float32(peak * min(50*step/steps, 1-(step-1)/steps))
+	return nil
 }

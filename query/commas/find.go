@@ -37,12 +37,12 @@ var sourceNames = [numSources]string{"treebank", "predicted"}
 // String returns the name that [ParseSource] reads.
 func (s Source) String() string { return sourceNames[s] }
 
-// ParseSource returns the source with this name, in any letter case.
+// ParseSource returns the source with this name, in any letter case. Not promised.
 func ParseSource(name string) (Source, error) {
 	if i := slices.Index(sourceNames[:], strings.ToLower(strings.TrimSpace(name))); i >= 0 {
 		return Source(i), nil
 	}
-	return 0, message.Errorf("%.20q is not a source of classes; use treebank or predicted", name)
+	return 0, message.BadRequest("%.20q is not a source of classes; use treebank or predicted", name)
 }
 
 // A Request selects commas. The zero value selects them all.
@@ -91,10 +91,12 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 		return nil, err
 	}
 	r := &Result{request: req}
-	if r.scope, err = scope.New(snapshot, req.In); err != nil {
+	r.scope, err = scope.New(snapshot, req.In)
+	if err != nil {
 		return nil, err
 	}
-	if r.groups, err = r.scope.Groups(req.Per); err != nil {
+	r.groups, err = r.scope.Groups(req.Per)
+	if err != nil {
 		return nil, err
 	}
 	tables, err := tablesWith(snapshot, req.Sources, features)
@@ -222,10 +224,12 @@ func (r *Result) Unannotated() (bool, error) {
 		if i == 0 || st.Segment != r.scope.Stretches[i-1].Segment {
 			segment := snapshot.Segments()[st.Segment]
 			var err error
-			if pending, err = snapshot.Predictions(st.Segment).Pending(segment); err != nil {
+			pending, err = snapshot.Predictions(st.Segment).Pending(segment)
+			if err != nil {
 				return false, err
 			}
-			if starts, err = segment.PartStarts(); err != nil {
+			starts, err = segment.PartStarts()
+			if err != nil {
 				return false, err
 			}
 		}

@@ -3,6 +3,7 @@ package commas
 import (
 	"context"
 	"iter"
+	"math/rand/v2"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -37,17 +38,17 @@ type lister struct {
 	*Result
 	concordancer *search.Concordancer
 	chosen       map[*selection]*roaring.Bitmap // the union of the classes that were asked for
-	draw         *draw                          // of the current group
+	sampler      *sampler                       // of the current group
 	yield        func(Line, error) bool
 }
 
 func (l *lister) list(ctx context.Context) error {
-	draws, err := l.draws()
+	samplers, err := l.samplers()
 	if err != nil {
 		return err
 	}
 	for _, group := range l.groups {
-		l.draw = draws[group.Value]
+		l.sampler = samplers[group.Value]
 		documents, err := group.Documents()
 		if err != nil {
 			return err
@@ -98,16 +99,53 @@ func (l *lister) listPlace(place store.Place, line Line) (more bool, err error) 
 	commas := l.chosen[s].Iterator()
 	for commas.AdvanceIfNeeded(uint32(first)); commas.HasNext() && int(commas.PeekNext()) < end; {
 		i := commas.Next()
-		if !l.draw.takes() {
+		if !l.sampler.takes() {
 			continue
 		}
 		hit := search.Hit{Segment: place.Segment, Start: int(positions[i]), End: int(positions[i]) + 1}
-		if line.Line, err = l.concordancer.Line(hit); err != nil {
+		line.Line, err = l.concordancer.Line(hit)
+		if err != nil {
 			return false, err
 		}
-		if line.Class = comma.Class(classes[i]); !l.yield(line, nil) {
+		line.Class = comma.Class(classes[i])
+		if !l.yield(line, nil) {
 			return false, nil
 		}
 	}
 	return true, nil
+}
+
+// A sampler picks some of a known number of commas as they pass, each with the same chance.
+type sampler struct {
+	random       *rand.Rand
+	wanted, left int64
+}
+
+// samplers returns one for each group's value, or none if the request is for every comma.
+func (r *Result) samplers() (map[string]*sampler, error) {
+	if r.request.Sample == 0 {
+		return nil, nil
+	}
+	counts, err := r.Counts()
+	samplers, random := map[string]*sampler{}, rand.New(rand.NewPCG(r.request.Seed, 0))
+	for _, row := range counts {
+		if samplers[row.Group.Value] == nil {
+			samplers[row.Group.Value] = &sampler{random: random, wanted: int64(r.request.Sample)}
+		}
+		samplers[row.Group.Value].left += row.N
+	}
+	return samplers, err
+}
+
+// takes reports whether to pick the next comma. A nil sampler takes them all.
+func (d *sampler) takes() bool {
+	if d == nil {
+		return true
+	}
+	taken := d.random.Int64N(d.left) < d.wanted
+	d.left--
+	if taken {
+		d.wanted--
+	}
+	return taken
 }

@@ -10,7 +10,7 @@ func TestADrawGivesEveryCommaTheSameChance(t *testing.T) {
 	var taken [10]int
 	random, total := rand.New(rand.NewPCG(1, 0)), 0
 	for range rounds {
-		d := draw{random, wanted, int64(len(taken))}
+		d := sampler{random, wanted, int64(len(taken))}
 		for i := range taken {
 			if d.takes() {
 				taken[i]++

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"judou/comma"
-	"judou/index"
 	"judou/internal/message"
 	"judou/store"
 )
@@ -20,29 +19,19 @@ var ErrNoTreebank = message.Errorf("no treebank is among the documents; add one 
 // Predicted classes are never among them.
 func Sentences(ctx context.Context, snapshot *store.Snapshot, in []string, set comma.FeatureSet) iter.Seq2[comma.Labelled, error] {
 	return func(yield func(comma.Labelled, error) bool) {
-		r := sentenceReader{snapshot: snapshot, set: set, yield: yield}
+		r := sentenceReader{snapshot: snapshot, set: set, yield: yield, features: map[int][]string{}}
 		if err := r.read(ctx, in); err != nil {
 			yield(comma.Labelled{}, err)
 		}
 	}
 }
 
-// heldTables bounds the tables whose features are kept spelled out. Documents
-// that follow each other by name may take turns between a few segments.
-const heldTables = 8
-
 type sentenceReader struct {
 	snapshot *store.Snapshot
 	set      comma.FeatureSet
 	yield    func(comma.Labelled, error) bool
-	place    comma.Place // of the next sentence
-	held     []*spelledTable
-}
-
-type spelledTable struct {
-	*index.CommaTable
-	segment  int
-	features []string // empty where a feature is not in the set
+	place    comma.Place      // of the next sentence
+	features map[int][]string // by segment; "" for those that are not in the set
 }
 
 func (r *sentenceReader) read(ctx context.Context, in []string) error {
@@ -50,7 +39,8 @@ func (r *sentenceReader) read(ctx context.Context, in []string) error {
 	if err != nil {
 		return err
 	}
-	if documents = slices.DeleteFunc(documents, func(d *store.Document) bool { return !d.IsTreebank() }); len(documents) == 0 {
+	documents = slices.DeleteFunc(documents, func(d *store.Document) bool { return !d.IsTreebank() })
+	if len(documents) == 0 {
 		return ErrNoTreebank
 	}
 	for _, d := range documents {
@@ -64,41 +54,35 @@ func (r *sentenceReader) read(ctx context.Context, in []string) error {
 	return nil
 }
 
-func (r *sentenceReader) table(segment int) (*spelledTable, error) {
-	if i := slices.IndexFunc(r.held, func(t *spelledTable) bool { return t.segment == segment }); i >= 0 {
-		return r.held[i], nil
+func (r *sentenceReader) featuresOf(segment int) ([]string, error) {
+	if r.features[segment] != nil {
+		return r.features[segment], nil
 	}
-	t := &spelledTable{CommaTable: r.snapshot.Segments()[segment].Commas(), segment: segment}
-	features, err := t.Features()
-	if err != nil {
-		return nil, err
-	}
-	t.features = make([]string, len(features))
-	for i, feature := range features {
+	all, err := r.snapshot.Segments()[segment].Commas().Features()
+	wanted := make([]string, len(all))
+	for i, feature := range all {
 		if r.set.Has(feature) {
-			t.features[i] = feature
+			wanted[i] = feature
 		}
 	}
-	if len(r.held) == heldTables {
-		r.held = slices.Delete(r.held, 0, 1)
-	}
-	r.held = append(r.held, t)
-	return t, nil
+	r.features[segment] = wanted
+	return wanted, err
 }
 
 // readPlace yields a sentence for each line, since every tree has one.
 func (r *sentenceReader) readPlace(ctx context.Context, place store.Place) (more bool, err error) {
-	t, err := r.table(place.Segment)
+	segment := r.snapshot.Segments()[place.Segment]
+	features, err := r.featuresOf(place.Segment)
 	if err != nil {
 		return false, err
 	}
-	text, err := r.snapshot.Segments()[place.Segment].Text(place.Start, place.End)
+	text, err := segment.Text(place.Start, place.End)
 	if err != nil {
 		return false, err
 	}
 	for pos := place.Start; len(text) > 0; r.place.Number++ {
 		length := slices.Index(text, '\n') + 1
-		stored, err := t.Read(pos, pos+length, t.features)
+		stored, err := segment.Commas().Read(pos, pos+length, features)
 		if err != nil {
 			return false, err
 		}

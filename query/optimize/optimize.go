@@ -2,10 +2,10 @@
 //
 // A word is a piece when no SI cuts it and one of its occurrences has an SI on
 // each side. So each occurrence asks for at most two more characters, and the
-// stored witnesses list those demands without a scan. The search keeps, for every
+// stored witnesses list those requirements without a scan. The search keeps, for every
 // character, how many words adding or dropping it would win. It adds the best
 // until the set is full, and then swaps characters while that wins anything. The
-// problem holds maximum coverage, so the result is good but not proven best.
+// problem is NP-hard (it contains maximum coverage), so the result is good but not proven best.
 package optimize
 
 import (
@@ -102,7 +102,8 @@ func Choose(ctx context.Context, snapshot *store.Snapshot, req Request) (Result,
 	result := Result{Lexicon: lexicon.Name, Evidence: cutter.Evidence}
 	hidden := index.NewWordSet(lexicon.Lexicon)
 	for w := range category.All() {
-		if result.Size++; isHeldOut(lexicon.Word(w)) {
+		result.Size++
+		if isHeldOut(lexicon.Word(w)) {
 			result.HeldOutSize++
 			hidden.Add(w)
 		}
@@ -114,8 +115,8 @@ func isHeldOut(word string) bool { return xxh3.HashString(word)%heldOutShare == 
 
 // fill runs the two searches side by side.
 func (r *Result) fill(ctx context.Context, p *problem, hidden index.WordSet, size int) error {
-	var seen, unseen []goal
-	for _, g := range p.goals {
+	var seen, unseen []target
+	for _, g := range p.targets {
 		if hidden.Has(g.word) {
 			unseen = append(unseen, g)
 		} else {
@@ -125,8 +126,9 @@ func (r *Result) fill(ctx context.Context, p *problem, hidden index.WordSet, siz
 	var chosen [2][]charID
 	var recalled [2][]int
 	err := parallel.Each(ctx, 2, func(_, i int) (err error) {
-		searched, scored := [2][]goal{p.goals, seen}[i], [2][]goal{p.goals, unseen}[i]
-		if chosen[i], err = newState(searched, len(p.chars)).search(ctx, size); err == nil {
+		searched, scored := [2][]target{p.targets, seen}[i], [2][]target{p.targets, unseen}[i]
+		chosen[i], err = newState(searched, len(p.chars)).search(ctx, size)
+		if err == nil {
 			recalled[i] = newState(scored, len(p.chars)).replay(chosen[i])
 		}
 		return err

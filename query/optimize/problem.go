@@ -7,6 +7,7 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
+	"judou/internal/parallel"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
@@ -16,24 +17,25 @@ import (
 // A charID numbers a character that can be chosen, from 1.
 type charID uint32
 
-// given stands in a demand for a side that the starting set already cuts.
-const given charID = 0
+// none stands in a requirement for a side that the starting set already cuts.
+const none charID = 0
 
 const idBits = 19
 
-// A demand is the characters that would make one occurrence a piece, the lesser first.
-type demand [2]charID
+// A requirement is the characters that would make one occurrence a piece, the lesser first.
+type requirement [2]charID
 
-// A goal is a word that some set recalls: one that meets a demand, and holds none of its inner characters.
-type goal struct {
-	word    int
-	inner   []charID
-	demands []demand
+// A target is a word that is recalled by any set that meets one of its
+// requirements and has none of its inner characters.
+type target struct {
+	word         int
+	inner        []charID
+	requirements []requirement
 }
 
 type problem struct {
-	chars []rune // by charID
-	goals []goal
+	chars   []rune // by charID
+	targets []target
 
 	scope   *scope.Scope
 	lexicon *store.Lexicon
@@ -67,7 +69,7 @@ func newProblem(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, wor
 		}
 	}
 	keys, err := p.gather(ctx, open)
-	p.setGoals(keys)
+	p.setTargets(keys)
 	return p, err
 }
 
@@ -95,19 +97,166 @@ func (p *problem) inside(w int) (inner []charID, isCut bool) {
 	return inner, false
 }
 
-func (p *problem) setGoals(keys []uint64) {
-	demands := make([]demand, 0, len(keys))
+func (p *problem) setTargets(keys []uint64) {
+	requirements := make([]requirement, 0, len(keys))
 	for len(keys) > 0 {
 		w, _ := unpack(keys[0])
 		inner, _ := p.inside(w)
-		first := len(demands)
-		for ; len(keys) > 0 && keys[0] < pack(w+1, given, given); keys = keys[1:] {
+		first := len(requirements)
+		for ; len(keys) > 0 && keys[0] < pack(w+1, none, none); keys = keys[1:] {
 			if _, d := unpack(keys[0]); !slices.Contains(inner, d[0]) && !slices.Contains(inner, d[1]) {
-				demands = append(demands, d)
+				requirements = append(requirements, d)
 			}
 		}
-		if len(demands) > first {
-			p.goals = append(p.goals, goal{w, inner, demands[first:]})
+		if len(requirements) > first {
+			p.targets = append(p.targets, target{w, inner, requirements[first:]})
 		}
 	}
+}
+
+// A gatherer holds one worker's requirements, each packed into a key with its word's number.
+type gatherer struct {
+	*problem
+	keys      []uint64
+	compactAt int
+	open      index.WordSet // the words that the starting set has not been seen to recall
+}
+
+func pack(w int, a, b charID) uint64 {
+	if a == b {
+		a = none
+	}
+	return uint64(w)<<(2*idBits) | uint64(min(a, b))<<idBits | uint64(max(a, b))
+}
+
+func unpack(key uint64) (w int, d requirement) {
+	const mask = 1<<idBits - 1
+	return int(key >> (2 * idBits)), requirement{charID(key >> idBits & mask), charID(key & mask)}
+}
+
+// addOccurrence records the requirement of an occurrence of an open word between two characters.
+func (g *gatherer) addOccurrence(w int, left, right rune) {
+	word := g.lexicon.Units(w)
+	first := units.At(word, 0)
+	a, b, possible := none, none, true
+	if g.cutter.Gap(left, first) == si.Never {
+		a = g.idOf(left)
+		possible = a != 0
+	}
+	if g.cutter.Gap(units.Before(word, len(word)), right) == si.Never {
+		b = g.idOf(right)
+		possible = possible && b != 0
+	}
+	if possible {
+		g.keys = append(g.keys, pack(w, a, b))
+		if a == none && b == none {
+			g.open.Remove(w)
+		}
+	}
+	if units.Width(first) == len(word) && g.idOf(first) != 0 {
+		g.keys = append(g.keys, pack(w, none, g.idOf(first))) // an SI is a piece itself
+	}
+	if len(g.keys) > g.compactAt {
+		g.keys = g.prune(g.keys)
+		g.compactAt = max(g.compactAt, 2*len(g.keys))
+	}
+}
+
+// prune sorts keys, and drops each requirement that includes another of its word.
+func (p *problem) prune(keys []uint64) []uint64 {
+	slices.Sort(keys)
+	sufficient := make([]int, len(p.chars)) // 1 + the last word that needs only this character
+	kept := keys[:0]
+	for _, key := range slices.Compact(keys) {
+		w, d := unpack(key)
+		if sufficient[none] == w+1 || sufficient[d[0]] == w+1 || sufficient[d[1]] == w+1 {
+			continue
+		}
+		kept = append(kept, key)
+		if d[0] == none {
+			sufficient[d[1]] = w + 1
+		}
+	}
+	return kept
+}
+
+// gather returns the requirements of the open words: from the witnesses, and from the
+// text for the words and stretches that the witnesses do not cover.
+func (p *problem) gather(ctx context.Context, open index.WordSet) ([]uint64, error) {
+	witnessed, others := p.scope.Witnessed(p.scope.Stretches, p.lexicon)
+	gatherers := make([]gatherer, parallel.Workers(len(p.scope.Stretches)))
+	for i := range gatherers {
+		gatherers[i] = gatherer{problem: p, compactAt: 1 << 22, open: slices.Clone(open)}
+	}
+	incomplete := make([]index.WordSet, len(witnessed))
+	err := parallel.Each(ctx, len(witnessed), func(worker, i int) error {
+		table, err := index.OpenWitnesses(p.lexicon.Witnesses(witnessed[i].Segment))
+		incomplete[i] = table.Incomplete
+		if err == nil {
+			gatherers[worker].readWitnesses(&table)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	undecided := index.NewWordSet(p.lexicon.Lexicon)
+	for _, words := range incomplete {
+		undecided.AddAll(words)
+	}
+	if err := p.scan(ctx, gatherers, others, open); err != nil {
+		return nil, err
+	}
+	if err := p.scan(ctx, gatherers, witnessed, undecided); err != nil {
+		return nil, err
+	}
+	var keys []uint64
+	for _, g := range gatherers {
+		keys = append(keys, g.keys...)
+	}
+	return p.prune(keys), nil
+}
+
+func (g *gatherer) readWitnesses(table *index.Witnesses) {
+	w := 0
+	for i, pair := range table.Pairs {
+		w += int(table.Steps[i])
+		if !units.IsSurrogate(pair.Left) && g.open.Has(w) {
+			g.addOccurrence(w, rune(pair.Left), rune(pair.Right))
+		}
+	}
+	for _, x := range table.Wide {
+		if g.open.Has(int(x.Word)) {
+			g.addOccurrence(int(x.Word), x.Left, x.Right)
+		}
+	}
+}
+
+// scan reads the text in ever longer batches, each looking only for the wanted words that are still open.
+func (p *problem) scan(ctx context.Context, gatherers []gatherer, stretches []scope.Stretch, wanted index.WordSet) error {
+	for batch := range scope.DoublingBatches(stretches) {
+		for _, g := range gatherers {
+			for i := range wanted {
+				wanted[i] &= g.open[i]
+			}
+		}
+		if wanted.Empty() {
+			break
+		}
+		sieve := p.lexicon.Sieve(wanted)
+		err := parallel.Each(ctx, len(batch), func(worker, i int) error {
+			lines, err := p.scope.Lines(batch[i])
+			g := &gatherers[worker]
+			sieve.Scan(lines, func(w, start, end int) {
+				if g.open.Has(w) {
+					g.addOccurrence(w, units.Before(lines, start), units.At(lines, end))
+				}
+			})
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -18,11 +18,12 @@ import (
 	"judou/store"
 )
 
-// A verdict is how far a string got. The furthest explains an empty result.
-type verdict int
+// An outcome is the first test that a string fails, or kept. The latest
+// outcome of any string explains an empty result.
+type outcome int
 
 const (
-	tooRare verdict = iota
+	tooRare outcome = iota
 	fragment
 	wrongShape
 	unlikely
@@ -31,7 +32,7 @@ const (
 	kept
 )
 
-func (r *Result) explain(furthest verdict) error {
+func (r *Result) explain(furthest outcome) error {
 	switch furthest {
 	case tooRare:
 		return message.Note("no string of %d to %d characters stands by itself %d times in these %d characters; words show only by recurring, so add more text",
@@ -86,16 +87,16 @@ func (f *filter) fits(word string) bool {
 	}) && strings.ContainsFunc(word, func(r rune) bool { return char.ClassOf(r) == char.Other })
 }
 
-// standsFree reports whether a repeat is a term, however unlike the words of
+// isIndependentTerm reports whether a repeat is a term, however unlike the words of
 // the dictionary that the network learned from. Its contexts vary, no
 // function word ends it, at each gap one part occurs mostly within it, and it is
 // not a commoner term with a little added.
-func standsFree(s *rating.Signals, w *Word) bool {
+func isIndependentTerm(s *rating.Signals, w *Word) bool {
 	const bits, functionWord = 2, 0.5
 	return min(w.LeftEntropy, w.RightEntropy) >= bits && max(w.FirstIWP, w.LastIWP) < functionWord && min(s.Binding, s.Own) >= 0.5
 }
 
-func (f *filter) judge(t *repeats.Table, r *repeats.Repeat, network *rating.Network) (Word, verdict) {
+func (f *filter) assess(t *repeats.Table, r *repeats.Repeat, network *rating.Network) (Word, outcome) {
 	if rating.IsFragment(r) {
 		return Word{}, fragment
 	}
@@ -104,12 +105,12 @@ func (f *filter) judge(t *repeats.Table, r *repeats.Repeat, network *rating.Netw
 	w := Word{
 		Text: t.Word(r), Count: int64(r.Count), Score: network.Score(&signals, int(r.Length)),
 		Adjunction: int64(r.Adjunction), FirstIWP: t.Symbol(r.Key[0]).IWP, LastIWP: t.Symbol(r.Key[r.Length-1]).IWP,
-		Cohesion: signals.Cohesion, LeftEntropy: r.Left.Entropy, RightEntropy: r.Right.Entropy, mark: r.Mark,
+		Cohesion: signals.Cohesion, LeftEntropy: r.Left.Entropy, RightEntropy: r.Right.Entropy, position: r.Position,
 	}
 	switch {
 	case !f.fits(w.Text):
 		return w, wrongShape
-	case float64(w.Score) < cmp.Or(f.MinScore, DefaultMinScore) && (f.MinScore != 0 || !standsFree(&signals, &w)):
+	case float64(w.Score) < cmp.Or(f.MinScore, DefaultMinScore) && (f.MinScore != 0 || !isIndependentTerm(&signals, &w)):
 		return w, unlikely
 	case f.excludes(w.Text):
 		return w, known
@@ -117,16 +118,17 @@ func (f *filter) judge(t *repeats.Table, r *repeats.Repeat, network *rating.Netw
 	return w, kept
 }
 
-// rate returns the wanted words in no order, and the furthest verdict on any repeat.
-func (f *filter) rate(ctx context.Context, t *repeats.Table) ([]Word, verdict, error) {
+// rate returns the wanted words in no order, and the latest outcome of any repeat.
+func (f *filter) rate(ctx context.Context, t *repeats.Table) ([]Word, outcome, error) {
 	batches := slices.Collect(slices.Chunk(t.Repeats, 4096))
-	words, furthest := make([][]Word, len(batches)), make([]verdict, len(batches)+1)
+	words, furthest := make([][]Word, len(batches)), make([]outcome, len(batches)+1)
 	frames := make([][]frame, len(batches))
 	network := rating.Fitted()
 	err := parallel.Each(ctx, len(batches), func(_, b int) error {
 		for i := range batches[b] {
-			w, v := f.judge(t, &batches[b][i], network)
-			if furthest[b] = max(furthest[b], v); v == kept {
+			w, v := f.assess(t, &batches[b][i], network)
+			furthest[b] = max(furthest[b], v)
+			if v == kept {
 				words[b] = append(words[b], w)
 			}
 			if around, numbered := frameOf(w.Text); numbered {
@@ -136,4 +138,28 @@ func (f *filter) rate(ctx context.Context, t *repeats.Table) ([]Word, verdict, e
 		return nil
 	})
 	return slices.DeleteFunc(slices.Concat(words...), inSeries(slices.Concat(frames...))), slices.Max(furthest), err
+}
+
+// shortestSeries is how many strings must differ only in an ordinal to be a numbering.
+// 第三人 and 第三产业 belong to fewer than that, and 第五十条 has hundreds.
+const shortestSeries = 5
+
+// A frame is the text on each side of an ordinal.
+type frame struct{ before, after string }
+
+func frameOf(word string) (f frame, numbered bool) {
+	f.before, f.after, _ = char.CutOrdinal(word)
+	return f, f.before != word && f != frame{}
+}
+
+// inSeries returns a test for the words whose frame is common among these.
+func inSeries(frames []frame) func(Word) bool {
+	members := map[frame]int{}
+	for _, f := range frames {
+		members[f]++
+	}
+	return func(w Word) bool {
+		f, numbered := frameOf(w.Text)
+		return numbered && members[f] >= shortestSeries
+	}
 }

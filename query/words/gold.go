@@ -9,7 +9,7 @@ import (
 	"judou/store"
 )
 
-// A Grade compares the words of one length with a gold lexicon.
+// A Grade compares the words of one length with a gold lexicon. Not promised.
 type Grade struct {
 	Length int // 0 for all lengths
 	// Gold counts the lexicon's words that the request allows, whether or not they occur.
@@ -22,7 +22,7 @@ func (g Grade) Precision() float64 { return float64(g.Correct) / float64(g.Found
 // Recall is the share of the gold words that were found, or NaN if there is none.
 func (g Grade) Recall() float64 { return float64(g.Correct) / float64(g.Gold) }
 
-// Grade scores the result's words: all together, and then each length that either side has.
+// Grade scores the result's words: all together, and then each length that either side has. Not promised.
 func (r *Result) Grade(snapshot *store.Snapshot, gold *index.Lexicon) ([]Grade, error) {
 	f, err := newFilter(snapshot, r.request)
 	if err != nil {
@@ -42,7 +42,8 @@ func (r *Result) Grade(snapshot *store.Snapshot, gold *index.Lexicon) ([]Grade, 
 		word := units.Fold(r.Words[i].Text)
 		_, correct := gold.Find(word)
 		for _, g := range []*Grade{&grades[0], &grades[units.Count(word)]} {
-			if g.Found++; correct {
+			g.Found++
+			if correct {
 				g.Correct++
 			}
 		}

@@ -1,7 +1,9 @@
 package words
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"sync/atomic"
 
@@ -10,24 +12,25 @@ import (
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/words/internal/repeats"
+	"judou/store"
 )
 
 // Particular is how many times commoner, per character, a word must be in the
 // text searched than in that of [Request.Against].
 const Particular = 10
 
-// A recount counts a list of words in other text.
-type recount struct {
+// A listCounter counts a list of words in other text.
+type listCounter struct {
 	sieve *index.Sieve
 	place []int // in the list, of each word of the sieve
 }
 
-func newRecount(words []Word) (*recount, error) {
+func newListCounter(words []Word) (*listCounter, error) {
 	lexicon, err := Lexicon(words)
 	if err != nil {
 		return nil, err
 	}
-	r := &recount{lexicon.Sieve(index.AllWords(lexicon)), make([]int, len(words))}
+	r := &listCounter{lexicon.Sieve(index.AllWords(lexicon)), make([]int, len(words))}
 	for i := range words {
 		w, _ := lexicon.Find(units.Fold(words[i].Text))
 		r.place[w] = i
@@ -36,7 +39,7 @@ func newRecount(words []Word) (*recount, error) {
 }
 
 // add adds the occurrences in s to counts, and returns the places in the list whose counts were 0.
-func (r *recount) add(ctx context.Context, s *scope.Scope, counts []atomic.Int64) ([]int, error) {
+func (r *listCounter) add(ctx context.Context, s *scope.Scope, counts []atomic.Int64) ([]int, error) {
 	fresh := make([][]int, parallel.Workers(len(s.Stretches)))
 	err := parallel.Each(ctx, len(s.Stretches), func(worker, i int) error {
 		lines, err := s.Lines(s.Stretches[i])
@@ -51,7 +54,7 @@ func (r *recount) add(ctx context.Context, s *scope.Scope, counts []atomic.Int64
 }
 
 func keepParticular(ctx context.Context, words []Word, in, against *scope.Scope) ([]Word, error) {
-	r, err := newRecount(words)
+	r, err := newListCounter(words)
 	if err != nil {
 		return nil, err
 	}
@@ -63,4 +66,55 @@ func keepParticular(ctx context.Context, words []Word, in, against *scope.Scope)
 	return slices.DeleteFunc(words, func(w Word) bool {
 		return float64(w.Count)*float64(against.Size.Chars) < Particular*float64(w.Against)*float64(in.Size.Chars)
 	}), err
+}
+
+// A Group is the words of a result that occur in some of its documents.
+type Group struct {
+	Value string
+	Chars int64
+	// Words keep the result's order, signals and examples. Only Count is the group's own.
+	Words []Word
+}
+
+// Per yields a group for each "collection", "doc" or value of a metadata key, in
+// order of value. It takes the snapshot that gave the result. An error ends the sequence.
+func (r *Result) Per(ctx context.Context, snapshot *store.Snapshot, per string) iter.Seq2[Group, error] {
+	return func(yield func(Group, error) bool) {
+		if err := r.per(ctx, snapshot, per, func(g Group) bool { return yield(g, nil) }); err != nil {
+			yield(Group{}, err)
+		}
+	}
+}
+
+func (r *Result) per(ctx context.Context, snapshot *store.Snapshot, per string, yield func(Group) bool) error {
+	in, _, err := r.request.scopes(snapshot)
+	if err != nil {
+		return err
+	}
+	groups, err := in.Groups(per)
+	if err != nil || len(r.Words) == 0 {
+		return err
+	}
+	counter, err := newListCounter(r.Words)
+	if err != nil {
+		return err
+	}
+	counts := make([]atomic.Int64, len(r.Words))
+	for _, g := range groups {
+		places, err := counter.add(ctx, g.Scope, counts)
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
+			return err
+		}
+		slices.Sort(places)
+		words := make([]Word, len(places))
+		for i, place := range places {
+			words[i] = r.Words[place]
+			words[i].Count = counts[place].Swap(0)
+		}
+		if !yield(Group{g.Value, g.Size.Chars, words}) {
+			break
+		}
+	}
+	return nil
 }

@@ -77,7 +77,7 @@ type Word struct {
 	// The entropies of its neighbours are in bits. Each break, mark or number is a neighbour unlike any other.
 	LeftEntropy, RightEntropy float32
 
-	mark uint32
+	position uint32
 	// Against is its count in the documents of [Request.Against].
 	Against int64
 	// Example is its first occurrence, as written, with some of its line.
@@ -142,7 +142,8 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 		}
 		return cmp.Or(cmp.Compare(b.Count, a.Count), strings.Compare(a.Text, b.Text))
 	})
-	if result.Words, result.Total = words, len(words); len(words) == 0 {
+	result.Words, result.Total = words, len(words)
+	if len(words) == 0 {
 		result.Note = result.explain(furthest)
 		result.Reason = strings.Replace(result.Note.Error(), "min-score", "{param min-score}", 1)
 	} else if req.Limit > 0 {
@@ -186,7 +187,10 @@ func (req *Request) scopes(snapshot *store.Snapshot) (in, against *scope.Scope, 
 	}
 	if rest := without(searched, compared); len(rest) > 0 {
 		searched = rest
-	} else if compared = without(compared, searched); len(compared) == 0 {
+	} else {
+		compared = without(compared, searched)
+	}
+	if len(compared) == 0 {
 		return nil, nil, message.BadRequest("{param against} selects the same documents as are searched; name another part")
 	}
 	return scope.Of(snapshot, searched), scope.Of(snapshot, compared), nil
@@ -202,12 +206,12 @@ func without(documents, others []*store.Document) []*store.Document {
 
 func addExamples(ctx context.Context, text *repeats.Text, words []Word) error {
 	return parallel.Each(ctx, len(words), func(_, i int) (err error) {
-		words[i].Example, err = text.Example(units.Fold(words[i].Text), words[i].mark, exampleWidth)
+		words[i].Example, err = text.Example(units.Fold(words[i].Text), words[i].position, exampleWidth)
 		return err
 	})
 }
 
-// Lexicon returns words as a lexicon, with their counts.
+// Lexicon returns words as a lexicon, with their counts. Not promised.
 func Lexicon(words []Word) (*index.Lexicon, error) {
 	var builder index.LexiconBuilder
 	for i := range words {

@@ -50,11 +50,11 @@ func NewDictionary(entries []Entry) *Dictionary {
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b Entry) int { return strings.Compare(a.Word, b.Word) })
-	numbers := Number(Commonest(uses, 1, Tags-2))
+	numbers := dictionary.NewVocabulary(dictionary.Commonest(uses, 1, Tags-2))
 	words, tags, weights := []string{""}, []byte{0}, []byte{0}
 	for _, e := range slices.CompactFunc(kept, func(a, b Entry) bool { return a.Word == b.Word }) {
 		words = append(words, e.Word)
-		tags = append(tags, byte(cmp.Or(numbers[e.Tag], Tags-1)))
+		tags = append(tags, byte(cmp.Or(numbers.Number(e.Tag), Tags-1)))
 		weights = append(weights, byte(min(Weights-1, bits.Len(uint(max(e.Count, 1))))))
 	}
 	return index(words, tags, weights)
@@ -107,27 +107,6 @@ func ReadDictionary(r *modelfile.Reader) *Dictionary {
 		words[i+1], rest = text.String()[start:], rest[add:]
 	}
 	return index(words, tags, weights)
-}
-
-// Commonest returns at most limit keys whose count is least or more, by falling count.
-func Commonest(counts map[string]int, least, limit int) []string {
-	var keys []string
-	for key, n := range counts {
-		if n >= least {
-			keys = append(keys, key)
-		}
-	}
-	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
-	return keys[:min(len(keys), limit)]
-}
-
-// Number numbers keys from 1, which leaves 0 for all others.
-func Number(keys []string) map[string]int {
-	numbers := make(map[string]int, len(keys))
-	for i, key := range keys {
-		numbers[key] = i + 1
-	}
-	return numbers
 }
 
 // Characters cuts s after each character.

@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -121,4 +122,15 @@ func Key(word string) string {
 		return key
 	}
 	return "\uFFFD"
+}
+
+// CountChars counts the characters of the words that are not white space. Places in
+// two texts are compared by it, since the two may be cut and spaced differently.
+func CountChars(words ...string) (n int) {
+	for _, r := range strings.Join(words, "") {
+		if !unicode.IsSpace(r) {
+			n++
+		}
+	}
+	return n
 }

@@ -6,8 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
+	"judou/internal/dictionary"
 	"judou/internal/modelfile"
 	"judou/internal/nn"
 )
@@ -21,24 +21,23 @@ const (
 
 // Vectors place keys that are used alike near each other.
 type Vectors struct {
-	keys    []string
-	numbers map[string]int
-	values  nn.Matrix // row 0, of zeros, stands for unknown keys
+	keys   dictionary.Vocabulary
+	values nn.Matrix // row 0, of zeros, stands for unknown keys
 }
 
 func newVectors(keys []string) *Vectors {
-	return &Vectors{keys, Number(keys), nn.NewMatrix(len(keys)+1, Width)}
+	return &Vectors{dictionary.NewVocabulary(keys), nn.NewMatrix(len(keys)+1, Width)}
 }
 
 // Of returns a key's vector, or zeros and false.
 func (v *Vectors) Of(key string) ([]float32, bool) {
-	n := v.numbers[key]
+	n := v.keys.Number(key)
 	return v.values.Row(n), n > 0
 }
 
 // Write writes the vectors.
 func (v *Vectors) Write(w *modelfile.Writer) {
-	w.Strings(v.keys)
+	w.Strings(v.keys.Keys)
 	w.Matrix(v.values)
 }
 
@@ -59,7 +58,7 @@ const (
 // LearnVectors makes vectors from the neighbours that words and characters have
 // in the lines of text, and from the tags of the words that a character is in.
 func LearnVectors(ctx context.Context, d *Dictionary, text iter.Seq[string]) (words, characters *Vectors, err error) {
-	wordText, characterText := stream{numbers: map[string]int32{}}, stream{numbers: map[string]int32{}}
+	var wordText, characterText stream
 	for line := range text {
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
@@ -75,8 +74,8 @@ func LearnVectors(ctx context.Context, d *Dictionary, text iter.Seq[string]) (wo
 	for _, word := range d.Words[1:] {
 		characterText.add(append(Characters(word), "")...)
 	}
-	words = newVectors(Commonest(wordText.counts(), leastUses, maxVectors))
-	characters = newVectors(Commonest(characterText.counts(), 3, maxCharacters))
+	words = newVectors(dictionary.Commonest(wordText.counts(), leastUses, maxVectors))
+	characters = newVectors(dictionary.Commonest(characterText.counts(), 3, maxCharacters))
 	tag := func(key string) int { return int(d.Tags[d.Find([]rune(key)...)]) }
 	reduce(ctx, wordText.neighbours(words, tag), words.values)
 	reduce(ctx, characterText.neighbours(characters, tag), characters.values.Columns(roleWidth, Width-roleWidth))
@@ -86,29 +85,23 @@ func LearnVectors(ctx context.Context, d *Dictionary, text iter.Seq[string]) (wo
 
 // A stream is a long sequence of keys, each stored once.
 type stream struct {
-	keys    []string
-	numbers map[string]int32
-	text    []int32
+	dictionary.Vocabulary
+	text []int32 // indexes into Keys
 }
 
 func (s *stream) add(keys ...string) {
 	for _, key := range keys {
-		n, ok := s.numbers[key]
-		if !ok {
-			n, key = int32(len(s.keys)), strings.Clone(key)
-			s.keys, s.numbers[key] = append(s.keys, key), n
-		}
-		s.text = append(s.text, n)
+		s.text = append(s.text, int32(s.Add(key)-1))
 	}
 }
 
 func (s *stream) counts() map[string]int {
-	byNumber := make([]int, len(s.keys))
+	byNumber := make([]int, len(s.Keys))
 	for _, n := range s.text {
 		byNumber[n]++
 	}
 	counts := map[string]int{}
-	for n, key := range s.keys {
+	for n, key := range s.Keys {
 		counts[key] = byNumber[n]
 	}
 	return counts
@@ -117,9 +110,9 @@ func (s *stream) counts() map[string]int {
 // neighbours counts what stands before and after each key of v. A rare
 // neighbour counts as its tag.
 func (s *stream) neighbours(v *Vectors, tag func(string) int) nn.Matrix {
-	rows, columns := make([]int, len(s.keys)), make([]int, len(s.keys))
-	for n, key := range s.keys {
-		rows[n] = v.numbers[key]
+	rows, columns := make([]int, len(s.Keys)), make([]int, len(s.Keys))
+	for n, key := range s.Keys {
+		rows[n] = v.keys.Number(key)
 		columns[n] = Tags + rows[n] - 1
 		if rows[n] == 0 || columns[n] >= neighbours {
 			columns[n] = tag(key)
@@ -140,7 +133,7 @@ func (d *Dictionary) roles(v *Vectors) nn.Matrix {
 	for i, key := range d.Words {
 		word, weight := Characters(key), float32(d.Weights[i])
 		for at, c := range word {
-			counts.Row(v.numbers[c])[int(PlaceIn(at, len(word)))*Tags+int(d.Tags[i])] += weight * weight / float32(len(word))
+			counts.Row(v.keys.Number(c))[int(PlaceIn(at, len(word)))*Tags+int(d.Tags[i])] += weight * weight / float32(len(word))
 		}
 	}
 	return counts

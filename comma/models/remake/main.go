@@ -1,22 +1,22 @@
 // Remake trains the default models from their open sources:
 //
 //	go run ./comma/models/remake -dictionary jieba.dict.txt -treebank train.mrg -laws laws -novels novels -o comma/models
-//
-// With -keep, each step's result is saved there, and a later run takes it up.
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
+	"iter"
 	"log"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"judou/comma"
 	"judou/comma/fast"
@@ -25,7 +25,7 @@ import (
 )
 
 const (
-	rounds          = 18 // of lessons
+	rounds          = 18 // of 10,000 sentences for the parser to label
 	treebankRepeats = 3
 	fastEpochs      = 7
 )
@@ -36,102 +36,117 @@ func main() {
 	laws := flag.String("laws", "", "a folder of laws")
 	novels := flag.String("novels", "", "a folder of novels")
 	out := flag.String("o", ".", "the folder for the models")
-	keep := flag.String("keep", "", "a folder for the steps' results")
 	flag.Parse()
 	ctx := context.Background()
 	s, err := readSources(ctx, *dictionary, *laws, *novels, *treebank)
 	if err == nil {
-		err = maker{s, *out, *keep}.run(ctx)
+		err = s.train(ctx, *out)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-type maker struct {
-	sources
-	out, keep string
-}
-
-// step returns what do writes, or what it wrote in an earlier run.
-func (m maker) step(name string, do func(io.Writer) error) ([]byte, error) {
-	path := filepath.Join(m.keep, name)
-	if kept, err := os.ReadFile(path); err == nil && m.keep != "" {
-		return kept, nil
-	}
-	log.Print("making ", name)
-	var made bytes.Buffer
-	if err := do(&made); err != nil || m.keep == "" {
-		return made.Bytes(), err
-	}
-	return made.Bytes(), os.WriteFile(path, made.Bytes(), 0o666)
-}
-
-func (m maker) model(name string, train func() (io.WriterTo, error)) ([]byte, error) {
-	file, err := m.step(name, func(w io.Writer) error {
-		model, err := train()
-		if err == nil {
-			_, err = model.WriteTo(w)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return file, os.WriteFile(filepath.Join(m.out, name), file, 0o666)
-}
-
-func (m maker) run(ctx context.Context) error {
-	_, err := m.model("trees.model", func() (io.WriterTo, error) {
-		return comma.Train(ctx, comma.Instances(comma.Each(m.treebank)), comma.DefaultTraining())
-	})
+func (s sources) train(ctx context.Context, out string) error {
+	trees, err := comma.Train(ctx, comma.Instances(comma.Each(s.treebank)), comma.DefaultTraining())
 	if err != nil {
 		return err
 	}
-	file, err := m.model("parser.model", func() (io.WriterTo, error) {
-		background, err := parser.NewBackground(ctx, m.dictionary, m.text())
-		if err != nil {
-			return nil, err
-		}
-		return parser.Train(ctx, comma.Trees(m.treebank), parser.Options{Background: background, Networks: 2})
-	})
+	background, err := parser.NewBackground(ctx, s.dictionary, s.text())
 	if err != nil {
 		return err
 	}
-	teacher, err := parser.Read(bytes.NewReader(file))
+	log.Print("training the parser")
+	p, err := parser.Train(ctx, comma.Trees(s.treebank), parser.Options{Background: background, Networks: 2})
 	if err != nil {
 		return err
 	}
-	lessons, err := m.lessons(ctx, teacher)
-	if err != nil {
-		return err
-	}
-	var right []fast.Lesson
-	for _, s := range m.treebank {
-		right = append(right, fast.NewLesson(comma.Text(s.Words), tree.KBest{{Tree: s.Tree}}))
-	}
-	_, err = m.model("fast.model", func() (io.WriterTo, error) {
-		// The treebank is small and right, so it is heard more often.
-		lessons = append(lessons, slices.Repeat(right, treebankRepeats)...)
-		return fast.Train(ctx, lessons, fast.Options{Dictionary: m.dictionary, Background: teacher.Background(), Epochs: fastEpochs})
-	})
-	return err
-}
-
-func (m maker) lessons(ctx context.Context, teacher *parser.Model) (all []fast.Lesson, err error) {
+	var examples []fast.Example
 	for round := range rounds {
-		file, err := m.step(fmt.Sprint("lessons-", round), func(w io.Writer) error {
-			lessons, err := m.teach(ctx, teacher, round)
-			return errors.Join(err, gob.NewEncoder(w).Encode(lessons))
-		})
+		log.Printf("labelling sentences: round %d of %d", round+1, rounds)
+		labelled, err := s.label(ctx, p, round)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		var lessons []fast.Lesson
-		if err := gob.NewDecoder(bytes.NewReader(file)).Decode(&lessons); err != nil {
-			return nil, err
-		}
-		all = append(all, lessons...)
+		examples = append(examples, labelled...)
 	}
-	return all, nil
+	for range treebankRepeats { // the treebank is small, but its labels are right
+		for _, gold := range s.treebank {
+			examples = append(examples, fast.NewExample(comma.Text(gold.Words), tree.KBest{{Tree: gold.Tree}}))
+		}
+	}
+	network, err := fast.Train(ctx, examples, fast.Options{Dictionary: s.dictionary, Background: p.Background(), Epochs: fastEpochs})
+	if err != nil {
+		return err
+	}
+	return errors.Join(save(out, "trees.model", trees), save(out, "parser.model", p), save(out, "fast.model", network))
+}
+
+func save(dir, name string, model io.WriterTo) error {
+	file, err := os.Create(filepath.Join(dir, name))
+	if err != nil {
+		return err
+	}
+	_, err = model.WriteTo(file)
+	return errors.Join(err, file.Close())
+}
+
+// sources are all that the models learn from.
+type sources struct {
+	dictionary   []parser.Entry
+	laws, novels []string // distinct lines
+	treebank     []comma.Labelled
+}
+
+func readSources(ctx context.Context, dictionary, laws, novels, treebank string) (s sources, err error) {
+	var errs [4]error
+	seen := map[string]bool{}
+	s.dictionary, errs[0] = readDictionary(dictionary)
+	s.laws, errs[1] = readLines(laws, 1, seen)
+	s.novels, errs[2] = readLines(novels, 4, seen) // all of them would outweigh the modern text
+	s.treebank, errs[3] = comma.Collect(comma.Treebank{Input: comma.Input{Paths: []string{treebank}}}.Label(ctx, comma.AllFeatures))
+	return s, errors.Join(errs[:]...)
+}
+
+func readDictionary(path string) (entries []parser.Entry, err error) {
+	data, err := os.ReadFile(path)
+	for line := range strings.Lines(string(data)) {
+		fields := strings.Fields(line)
+		if len(fields) != 3 {
+			return nil, fmt.Errorf("%s:%d: want a word, a count and a tag", path, len(entries)+1)
+		}
+		count, err := strconv.Atoi(fields[1])
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, len(entries)+1, err)
+		}
+		entries = append(entries, parser.Entry{Word: fields[0], Count: count, Tag: fields[2]})
+	}
+	return entries, err
+}
+
+// readLines returns every nth line of the files under dir, unless it was seen before.
+func readLines(dir string, n int, seen map[string]bool) (lines []string, err error) {
+	count := 0
+	err = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		for line := range strings.Lines(string(data)) {
+			count++
+			if count%n == 0 && !seen[line] {
+				seen[line], lines = true, append(lines, line)
+			}
+		}
+		return err
+	})
+	return lines, err
+}
+
+func (s sources) text() iter.Seq[string] {
+	lines := slices.Concat(s.laws, s.novels)
+	for _, sentence := range s.treebank {
+		lines = append(lines, strings.Join(sentence.Words, ""))
+	}
+	return slices.Values(lines)
 }

@@ -18,6 +18,7 @@ import (
 
 	"judou/comma/tree"
 	"judou/ingest"
+	"judou/ingest/wordlist"
 	"judou/query/iws"
 	"judou/query/scope"
 	"judou/query/words/internal/rating"
@@ -36,7 +37,7 @@ var samples = []sample{
 	{"mctb", 0, 1},
 }
 
-// perSample bounds the examples of one sample, so that the large ones do not drown the rest.
+// perSample bounds the examples of one sample, so that the large ones do not outweigh the rest.
 const perSample = 60_000
 
 func main() {
@@ -147,4 +148,44 @@ func (s sample) appendExamples(ctx context.Context, examples []example, snapshot
 		}
 	}
 	return examples, nil
+}
+
+type labels struct {
+	words map[string]float32
+	names map[rune]int // how many personal names of three characters start with each
+}
+
+// readLabels gives 1 to a word. jieba's rarest entries are as often phrases, and get less.
+func readLabels(ctx context.Context, snapshot *store.Snapshot, data string) (labels, error) {
+	l := labels{map[string]float32{}, map[rune]int{}}
+	_, err := wordlist.ReadFile(ctx, filepath.Join(data, "lexicons", "jieba.dict.txt"), wordlist.Options{}, func(e wordlist.Entry) {
+		l.words[e.Word] = 1
+		if e.Freq <= 3 {
+			l.words[e.Word] = 0.4
+		}
+		if word := []rune(e.Word); len(word) == 3 && slices.Contains(e.Tags, "nr") {
+			l.names[word[0]]++
+		}
+	})
+	if err != nil {
+		return l, err
+	}
+	treebank, err := ingest.DeriveFromStore(ctx, snapshot, []string{"mctb"})
+	if err != nil {
+		return l, err
+	}
+	for w := range treebank.Len() {
+		l.words[treebank.Word(w)] = 1
+	}
+	return l, nil
+}
+
+// of returns a string's label. No dictionary has the people of every novel, so
+// there is none for an unknown string that has the shape of a name.
+func (l labels) of(s string) (label float32, known bool) {
+	const surname = 30
+	if word := []rune(s); len(word) == 3 && l.names[word[0]] >= surname && l.words[s] < 1 {
+		return 1, l.words[s] > 0
+	}
+	return l.words[s], true
 }

@@ -83,7 +83,7 @@ func newAlphabet(ctx context.Context, text *Text, req Request) (*alphabet, error
 		if s.Latin || slices.Contains(req.SIs, r) {
 			a.isSI[code] = 1
 		}
-		a.iwp[code], s.Count = s.IWP, 0 // the census counts a run wherever it stands
+		a.iwp[code], s.Count = s.IWP, 0 // countPairs counts a run wherever it stands
 	}
 	return a, nil
 }
@@ -176,7 +176,8 @@ func (a *alphabet) encodePlain(buf, lines []uint16) int {
 func (a *alphabet) encodeClause(buf, lines []uint16, i int) int {
 	for n := i; ; n++ {
 		code, end := a.symbolAt(lines, i)
-		if i = end; code == edge {
+		i = end
+		if code == edge {
 			clear(buf[n:i])
 			return i
 		}
@@ -185,13 +186,15 @@ func (a *alphabet) encodeClause(buf, lines []uint16, i int) int {
 }
 
 func (a *alphabet) symbolAt(lines []uint16, i int) (code uint16, end int) {
-	if code = a.basic[lines[i]]; code != irregular {
+	code = a.basic[lines[i]]
+	if code != irregular {
 		return code, i + 1
 	}
 	end, hasLetter := runAt(lines, i)
 	unknown := uint16(edge)
 	if end == i {
-		if end += 2; char.ClassOf(units.At(lines, i)) == char.Other {
+		end += 2
+		if char.ClassOf(units.At(lines, i)) == char.Other {
 			unknown = rare
 		}
 	} else if !hasLetter || end-i >= MaxLength || continuesNumber(lines, i) {

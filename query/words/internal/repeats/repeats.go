@@ -4,7 +4,7 @@
 //
 // Each place in the text gives a record: the symbol before it and the 13 from it
 // on. All occurrences of a string start with the same two symbols, so records
-// are dealt into buckets by a hash of those, and each bucket is walked in cache
+// are divided into buckets by a hash of those, and each bucket is walked in cache
 // like a suffix tree. When the records outgrow the memory budget, the text is
 // read again for each range of buckets. The counts are exact either way.
 package repeats
@@ -46,8 +46,8 @@ var (
 )
 
 type record struct {
-	symbols [window]uint16
-	mark    uint32
+	symbols  [window]uint16
+	position uint32
 }
 
 // A shard is the run of passages that one worker reads, so that records keep the order of the text.
@@ -72,10 +72,10 @@ func Count(ctx context.Context, text *Text, req Request) (*Table, error) {
 		return nil, err
 	}
 	c := &counter{Table: &Table{alphabet: alphabet, mayRaise: req.MayRaise}, text: text}
-	c.floor.Store(req.MinCount)
+	c.minCount.Store(req.MinCount)
 	c.bucketBits = min(bits.Len64(uint64(text.length/bucketRecords)), maxPairBits)
 	c.divide(int(1 + req.Memory/shardMemory))
-	if err := c.takeCensus(ctx); err != nil {
+	if err := c.countPairs(ctx); err != nil {
 		return nil, err
 	}
 	starts := make([]int, 1<<c.bucketBits+1)
@@ -115,7 +115,8 @@ func (c *counter) read(ctx context.Context, visit func(shard int, p passage, sym
 				return err
 			}
 			s.encoded = c.encode(s.encoded, lines)
-			if visit(i, p, s.encoded); ctx.Err() != nil {
+			visit(i, p, s.encoded)
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
@@ -137,7 +138,7 @@ func (c *counter) walkAll(ctx context.Context, starts []int, room int) error {
 		if end == first {
 			return message.Errorf("{param memory}: one pair of characters is so common here that it needs %d MB", (starts[first+1]-base)*recordBytes*10/4>>20+1)
 		}
-		if err := c.deal(ctx, records, starts[first:end], first); err != nil {
+		if err := c.partition(ctx, records, starts[first:end], first); err != nil {
 			return err
 		}
 		err := parallel.Each(ctx, end-first, func(_, i int) error {
@@ -153,8 +154,8 @@ func (c *counter) walkAll(ctx context.Context, starts []int, room int) error {
 	return nil
 }
 
-// deal fills records with the buckets from first on, one for each of starts.
-func (c *counter) deal(ctx context.Context, records []record, starts []int, first int) error {
+// partition fills records with the buckets from first on, one for each of starts.
+func (c *counter) partition(ctx context.Context, records []record, starts []int, first int) error {
 	next := make([][]int, len(c.shards))
 	at := slices.Clone(starts)
 	for i, s := range c.shards {
@@ -165,31 +166,104 @@ func (c *counter) deal(ctx context.Context, records []record, starts []int, firs
 	}
 	shift := uint(32 - c.bucketBits)
 	return c.read(ctx, func(shard int, p passage, symbols []uint16) {
-		var chosen [dealBlock]uint16
+		var chosen [partitionBlock]uint16
 		next := next[shard]
-		for base := 0; base < len(symbols)-window; base += dealBlock {
-			block := symbols[base+1 : min(len(symbols), base+dealBlock+2)]
+		for base := 0; base < len(symbols)-window; base += partitionBlock {
+			block := symbols[base+1 : min(len(symbols), base+partitionBlock+2)]
 			for _, i := range chosen[:choose(block, &chosen, uint64(first)<<shift, uint64(len(starts))<<shift)] {
 				i := base + int(i)
 				b := int(uint64(pairHash(symbols[i+1], symbols[i+2]))>>shift) - first
 				r := &records[next[b]]
-				r.symbols, r.mark = [window]uint16(symbols[i:]), uint32((p.offset+int64(i))>>c.text.shift)
+				r.symbols, r.position = [window]uint16(symbols[i:]), uint32((p.offset+int64(i))>>c.text.shift)
 				next[b]++
 			}
 		}
 	})
 }
 
-const dealBlock = 2048
+const partitionBlock = 2048
 
 // choose lists, without a branch, the places where a pair starts whose hash is in a range.
-func choose(block []uint16, chosen *[dealBlock]uint16, from, span uint64) (n int) {
+func choose(block []uint16, chosen *[partitionBlock]uint16, from, span uint64) (n int) {
 	a := block[0]
 	for i, b := range block[1:] {
-		chosen[n&(dealBlock-1)] = uint16(i)
+		chosen[n&(partitionBlock-1)] = uint16(i)
 		inRange := uint64(pairHash(a, b)-uint32(from)) - span
 		n += int(inRange & (rare - uint64(a)) & (rare - uint64(b)) >> 63)
 		a = b
 	}
 	return n
+}
+
+const maxPairBits = 21
+
+// pairs counts neighbouring symbols by hash. Collisions can only add, and the
+// counts serve only to estimate the [Table.Association] across a repeat's ends.
+type pairs struct {
+	counts []uint32
+	shift  uint
+}
+
+func pairHash(a, b uint16) uint32 {
+	return uint32((uint64(a)<<16 | uint64(b)) * 0x9E3779B97F4A7C15 >> 32)
+}
+
+// countPairs counts the symbols, their pairs, and each shard's records in each bucket.
+func (c *counter) countPairs(ctx context.Context) error {
+	pairBits := min(bits.Len64(uint64(c.text.length))+3, maxPairBits)
+	c.pairs.shift = uint(32 - pairBits)
+	type tally struct {
+		pairs   []uint32
+		symbols [][4]int64 // by whether an edge precedes, and whether one follows
+	}
+	tallies := make([]tally, len(c.shards))
+	for i := range tallies {
+		tallies[i] = tally{make([]uint32, 1<<pairBits), make([][4]int64, len(c.symbols))}
+	}
+	err := c.read(ctx, func(shard int, _ passage, symbols []uint16) {
+		t, shift := tallies[shard], c.pairs.shift&31
+		before, a := uint32(edge), uint32(symbols[1])
+		for _, next := range symbols[2:] {
+			b := uint32(next)
+			t.symbols[a][((before-1)>>31|(b-1)>>31<<1)&3]++
+			t.pairs[pairHash(uint16(a), next)>>shift] += (rare - a) & (rare - b) >> 31
+			before, a = a, b
+		}
+	})
+	c.pairs.counts = tallies[0].pairs
+	for i, t := range tallies {
+		sizes := make([]int, 1<<c.bucketBits)
+		for slot, n := range t.pairs {
+			sizes[slot>>(pairBits-c.bucketBits)] += int(n)
+			if i > 0 {
+				c.pairs.counts[slot] += n
+			}
+		}
+		c.shards[i].sizes = sizes
+		for code := firstSymbol; code < len(c.symbols); code++ {
+			s, n := &c.symbols[code], t.symbols[code]
+			all := n[0] + n[1] + n[2] + n[3]
+			s.Count, s.Starts, s.Ends, c.Size = s.Count+all, s.Starts+n[1]+n[3], s.Ends+n[2]+n[3], c.Size+all
+		}
+	}
+	c.freq = make([]float32, len(c.symbols))
+	for code, s := range c.symbols {
+		c.freq[code] = float32(s.Count)
+	}
+	return err
+}
+
+// Association says how strongly two symbols go together. Strength rises from 0 to 1
+// with their mutual information. Exclusivity is P(a | b) · P(b | a).
+func (t *Table) Association(a, b uint16) (strength, exclusivity float32) {
+	const chance = 8 // strength is a half for a pair this many times commoner than chance
+	fa, fb := t.freq[a], t.freq[b]
+	n := float32(t.pairs.counts[pairHash(a, b)>>(t.pairs.shift&31)])
+	if n > fa {
+		n = fa
+	}
+	if n > fb {
+		n = fb
+	}
+	return n / (n + 1 + chance*fa*fb/float32(t.Size)), n * n / (fa * fb)
 }

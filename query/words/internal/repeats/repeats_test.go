@@ -154,7 +154,7 @@ func checkTable(t *testing.T, text *Text, table *Table, all map[string][][2]stri
 			math.Abs(float64(r.Left.Entropy)-left) > 1e-4 || math.Abs(float64(r.Right.Entropy)-right) > 1e-4 {
 			t.Fatalf("%q: got %+v, want count %d, adjunction %d, entropies %v and %v", word, r, len(around), adjunction, left, right)
 		}
-		if example, err := text.Example(units.Fold(word), r.Mark, 2); err != nil || !strings.Contains(char.FoldString(example), word) {
+		if example, err := text.Example(units.Fold(word), r.Position, 2); err != nil || !strings.Contains(char.FoldString(example), word) {
 			t.Fatalf("%q: the example is %q, %v", word, example, err)
 		}
 	}

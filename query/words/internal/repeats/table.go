@@ -12,13 +12,13 @@ import (
 
 // A Repeat is a maximal repeat.
 type Repeat struct {
-	Key    [MaxLength]uint16 // its symbols, and then zeros
-	Length uint8
-	Count  uint32
-	Mark   uint32 // where it first occurs, for [Text.Example]
+	Key      [MaxLength]uint16 // its symbols, and then zeros
+	Length   uint8
+	Count    uint32
+	Position uint32 // where it first occurs, for [Text.Example]
 	// Adjunction counts its occurrences between two SIs, and Alone those between two edges.
 	Adjunction, Alone uint32
-	Loose             float32 // the mean product of its two neighbours' IWPs
+	NeighbourIWP      float32 // the mean product of its two neighbours' IWPs
 	Left, Right       Side
 }
 
@@ -27,13 +27,13 @@ const repeatBytes = 120
 
 // A Side describes the neighbours on one side. Each edge counts as a neighbour unlike any other.
 type Side struct {
-	Entropy float32 // in bits
-	Variety uint32  // how many distinct symbols
-	Top     float32 // the share of the commonest symbol
-	Edges   float32 // the share of edges
-	IWP     float32 // the mean, with 1 for an edge
-	Glue    float32 // the mean glue of the gap
-	Rival   float32 // the mean share of the neighbour in the pull on the end symbol
+	Entropy     float32 // in bits
+	Variety     uint32  // how many distinct symbols
+	Top         float32 // the share of the commonest symbol
+	Edges       float32 // the share of edges
+	IWP         float32 // the mean, with 1 for an edge
+	Strength    float32 // the mean strength of association with the end symbol
+	Competition float32 // the mean share of the end symbol's exclusivity that is with the neighbour, not the repeat
 }
 
 // A Table holds repeats in no order. It is safe for concurrent use.
@@ -46,12 +46,12 @@ type Table struct {
 	freq     []float32
 	slots    []uint32 // 1 + an index into Repeats
 	mu       sync.Mutex
-	floor    atomic.Int64
+	minCount atomic.Int64
 	mayRaise bool
 }
 
 // MinCount returns the count from which the table holds every repeat.
-func (t *Table) MinCount() int64 { return t.floor.Load() }
+func (t *Table) MinCount() int64 { return t.minCount.Load() }
 
 // Symbol describes a symbol of a key.
 func (t *Table) Symbol(code uint16) *Symbol { return &t.symbols[code] }
@@ -66,18 +66,18 @@ func (t *Table) Word(r *Repeat) string {
 	return word.String()
 }
 
-// add keeps repeats. The floor rises only when those above it cannot all fit,
+// add keeps repeats. The least count rises only when those above it cannot all fit,
 // and by fixed steps, so where it ends does not depend on the order of arrival.
 func (t *Table) add(found []Repeat) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	below := func(r Repeat) bool { return int64(r.Count) < t.floor.Load() }
+	below := func(r Repeat) bool { return int64(r.Count) < t.minCount.Load() }
 	for found = slices.DeleteFunc(found, below); len(t.Repeats)+len(found) > cap(t.Repeats); found = slices.DeleteFunc(found, below) {
-		floor := t.floor.Load()
+		minCount := t.minCount.Load()
 		if !t.mayRaise {
-			return message.Errorf("the strings that occur %d times or more do not fit in {param memory}; raise it, or {param min-count}", floor)
+			return message.Errorf("the strings that occur %d times or more do not fit in {param memory}; raise it, or {param min-count}", minCount)
 		}
-		t.floor.Store(floor + 1 + floor/8)
+		t.minCount.Store(minCount + 1 + minCount/8)
 		t.Repeats = slices.DeleteFunc(t.Repeats, below)
 	}
 	t.Repeats = append(t.Repeats, found...)

@@ -16,7 +16,7 @@ type Text struct {
 	scope    *scope.Scope
 	passages []passage
 	length   int64
-	shift    int // a mark is an offset without this many low bits, which makes it fit in 32
+	shift    int // [Repeat.Position] is an offset without this many low bits, which makes it fit in 32
 }
 
 type passage struct {
@@ -52,8 +52,8 @@ func Whole(lines []uint16, start, end int) bool {
 
 // Example returns the first occurrence of a repeat, as written, with up to width
 // characters of its line on each side.
-func (t *Text) Example(word []uint16, mark uint32, width int) (string, error) {
-	offset := int64(mark) << t.shift
+func (t *Text) Example(word []uint16, position uint32, width int) (string, error) {
+	offset := int64(position) << t.shift
 	first := sort.Search(len(t.passages), func(i int) bool { return t.passages[i].offset > offset }) - 1
 	for _, p := range t.passages[first:] {
 		lines, err := t.scope.Lines(p.Stretch)

@@ -9,7 +9,7 @@ import (
 // A walker finds the repeats of one bucket at a time.
 type walker struct {
 	table       *Table
-	floor       uint32
+	minCount    uint32
 	records     []record
 	order, idle []uint32
 	left, right tally
@@ -46,7 +46,7 @@ func (t *tally) clear() {
 // walk returns the repeats of a bucket, which last until the next call.
 func (w *walker) walk(records []record) []Repeat {
 	n := len(records)
-	w.records, w.found, w.floor = records, w.found[:0], uint32(min(w.table.floor.Load(), math.MaxUint32))
+	w.records, w.found, w.minCount = records, w.found[:0], uint32(min(w.table.minCount.Load(), math.MaxUint32))
 	w.order, w.idle = slices.Grow(w.order[:0], n)[:n], slices.Grow(w.idle[:0], n)[:n]
 	for i := range w.order {
 		w.order[i] = uint32(i)
@@ -86,7 +86,7 @@ func (w *walker) visit(ids, spare []uint32, length int) {
 	const dropped = 1 << 31
 	counts, mine, kept := w.right.counts, len(w.children), uint32(0)
 	for _, s := range w.right.seen {
-		if n := counts[s]; n >= w.floor && s >= firstSymbol && length < MaxLength {
+		if n := counts[s]; n >= w.minCount && s >= firstSymbol && length < MaxLength {
 			w.children, counts[s], kept = append(w.children, n), kept, kept+n
 		} else {
 			counts[s] = dropped
@@ -111,18 +111,18 @@ func (w *walker) visit(ids, spare []uint32, length int) {
 
 func (w *walker) report(ids []uint32, length int) {
 	t, first := w.table, &w.records[ids[0]]
-	r := Repeat{Length: uint8(length), Count: uint32(len(ids)), Mark: first.mark}
+	r := Repeat{Length: uint8(length), Count: uint32(len(ids)), Position: first.position}
 	copy(r.Key[:], first.symbols[1:1+length])
 	var adjunction, alone uint32
-	var loose float64
+	var neighbourIWP float64
 	for _, id := range ids {
 		symbols := &w.records[id].symbols
 		before, after := symbols[0], symbols[length+1]
 		adjunction += uint32(t.isSI[before] & t.isSI[after])
 		alone += (uint32(before|after) - 1) >> 31
-		loose += float64(t.iwp[before] * t.iwp[after])
+		neighbourIWP += float64(t.iwp[before] * t.iwp[after])
 	}
-	r.Adjunction, r.Alone, r.Loose = adjunction, alone, float32(loose/float64(len(ids)))
+	r.Adjunction, r.Alone, r.NeighbourIWP = adjunction, alone, float32(neighbourIWP/float64(len(ids)))
 	w.left.count(w.records, ids, 0)
 	r.Left = t.side(&w.left, len(ids), r.Key[0], r.Key[1], true)
 	r.Right = t.side(&w.right, len(ids), r.Key[length-1], r.Key[length-2], false)
@@ -132,13 +132,13 @@ func (w *walker) report(ids []uint32, length int) {
 
 // side sums up the neighbours of a repeat's outer symbol, next to which is inner.
 func (t *Table) side(neighbours *tally, total int, outer, inner uint16, isLeft bool) Side {
-	bond := func(outside, inside uint16) (glue, pull float32) {
+	association := func(outside, inside uint16) (strength, exclusivity float32) {
 		if isLeft {
-			return t.Bond(outside, inside)
+			return t.Association(outside, inside)
 		}
-		return t.Bond(inside, outside)
+		return t.Association(inside, outside)
 	}
-	_, own := bond(outer, inner)
+	_, own := association(outer, inner)
 	var s Side
 	var weighted float32
 	var top uint32
@@ -146,7 +146,8 @@ func (t *Table) side(neighbours *tally, total int, outer, inner uint16, isLeft b
 	for _, symbol := range neighbours.seen {
 		count := neighbours.counts[symbol]
 		n := float32(count)
-		if s.IWP += n * t.iwp[symbol]; symbol < firstSymbol {
+		s.IWP += n * t.iwp[symbol]
+		if symbol < firstSymbol {
 			continue
 		}
 		if count < uint32(len(logs)) {
@@ -154,12 +155,12 @@ func (t *Table) side(neighbours *tally, total int, outer, inner uint16, isLeft b
 		} else {
 			weighted += n * float32(math.Log2(float64(count)))
 		}
-		glue, pull := bond(symbol, outer)
-		s.Variety, s.Glue, s.Rival, top = s.Variety+1, s.Glue+n*glue, s.Rival+n*pull/(pull+own), max(top, count)
+		strength, exclusivity := association(symbol, outer)
+		s.Variety, s.Strength, s.Competition, top = s.Variety+1, s.Strength+n*strength, s.Competition+n*exclusivity/(exclusivity+own), max(top, count)
 	}
 	n := float32(total)
 	s.Entropy = max(0, float32(math.Log2(float64(total)))-weighted/n)
-	s.Top, s.Edges, s.IWP, s.Glue, s.Rival = float32(top)/n, float32(neighbours.counts[edge])/n, s.IWP/n, s.Glue/n, s.Rival/n
+	s.Top, s.Edges, s.IWP, s.Strength, s.Competition = float32(top)/n, float32(neighbours.counts[edge])/n, s.IWP/n, s.Strength/n, s.Competition/n
 	return s
 }
 

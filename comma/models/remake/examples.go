@@ -16,14 +16,14 @@ import (
 )
 
 const (
-	samples      = 16 // trees that vote on each lesson
+	samples      = 16 // trees that vote on each example
 	longestText  = 90 // characters; the parser's cost grows with the cube
 	swappedShare = 0.2
 )
 
-// teach has the parser label a round of sentences. Few of the laws and novels
+// label has the parser label a round of sentences. Few of the laws and novels
 // read like everyday modern Chinese, so half are remixed from the treebank.
-func (s sources) teach(ctx context.Context, teacher *parser.Model, round int) ([]fast.Lesson, error) {
+func (s sources) label(ctx context.Context, p *parser.Model, round int) ([]fast.Example, error) {
 	const size = 10_000
 	rng := rand.New(rand.NewPCG(uint64(round), 0))
 	remix := newRemixer(s, rng)
@@ -42,10 +42,10 @@ func (s sources) teach(ctx context.Context, teacher *parser.Model, round int) ([
 			texts = append(texts, text)
 		}
 	}
-	lessons := make([]fast.Lesson, size)
-	return lessons, parallel.Each(ctx, size, func(_, i int) error {
-		trees, err := teacher.Sample(ctx, teacher.Segment(texts[i]), samples)
-		lessons[i] = fast.NewLesson(texts[i], trees)
+	examples := make([]fast.Example, size)
+	return examples, parallel.Each(ctx, size, func(_, i int) error {
+		trees, err := p.Sample(ctx, p.Segment(texts[i]), samples)
+		examples[i] = fast.NewExample(texts[i], trees)
 		return err
 	})
 }

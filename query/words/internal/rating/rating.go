@@ -3,8 +3,13 @@ package rating
 
 import (
 	"context"
+	_ "embed"
 	"math"
+	"strings"
+	"sync"
 
+	"judou/internal/modelfile"
+	"judou/internal/nn"
 	"judou/query/iws"
 	"judou/query/scope"
 	"judou/query/words/internal/repeats"
@@ -37,13 +42,13 @@ func Count(ctx context.Context, s *scope.Scope, evidence iws.Evidence, minCount,
 }
 
 // IsFragment reports whether one neighbour nearly always continues a repeat, or
-// its neighbours nearly always hold an end character far more firmly than it does.
-// Beyond four characters, where most repeats are pieces of stock sentences, it takes less.
+// an end character nearly always belongs more with its neighbour than with the repeat.
+// Beyond four characters, where most repeats are pieces of stock sentences, the bar is lower.
 func IsFragment(r *repeats.Repeat) bool {
-	held := func(s *repeats.Side) bool {
-		return s.Top >= 0.9 && s.Variety < 20 || s.Top > 0.6 && r.Length > 4 || s.Rival > 0.95
+	bound := func(s *repeats.Side) bool {
+		return s.Top >= 0.9 && s.Variety < 20 || s.Top > 0.6 && r.Length > 4 || s.Competition > 0.95
 	}
-	return held(&r.Left) || held(&r.Right)
+	return bound(&r.Left) || bound(&r.Right)
 }
 
 // Inputs is the number of signals that the network takes.
@@ -61,7 +66,7 @@ type Signals struct {
 }
 
 // A part is a prefix or a suffix, with the share of edges and the entropy on the side of the cut.
-type part struct{ count, edges, entropy, loose float32 }
+type part struct{ count, edges, entropy, neighbourIWP float32 }
 
 func log2(x float32) float32 { return float32(math.Log2(float64(x))) }
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
@@ -80,13 +85,13 @@ func partsOf(t *repeats.Table, r *repeats.Repeat) (heads, tails [repeats.MaxLeng
 	for i := n - 1; i > 1; i-- {
 		heads[i].count = heads[i+1].count
 		if p := t.Find(r.Key[:i]); p != nil {
-			heads[i] = part{float32(p.Count), p.Right.Edges, p.Right.Entropy, p.Loose}
+			heads[i] = part{float32(p.Count), p.Right.Edges, p.Right.Entropy, p.NeighbourIWP}
 		}
 	}
 	for i := 1; i < n-1; i++ {
 		tails[i].count = tails[i-1].count
 		if p := t.Find(r.Key[i:n]); p != nil {
-			tails[i] = part{float32(p.Count), p.Left.Edges, p.Left.Entropy, p.Loose}
+			tails[i] = part{float32(p.Count), p.Left.Edges, p.Left.Entropy, p.NeighbourIWP}
 		}
 	}
 	first, last := t.Symbol(r.Key[0]), t.Symbol(r.Key[n-1])
@@ -99,15 +104,16 @@ func partsOf(t *repeats.Table, r *repeats.Repeat) (heads, tails [repeats.MaxLeng
 func (s *Signals) Measure(t *repeats.Table, r *repeats.Repeat) {
 	n, count, size := int(r.Length), float32(r.Count), float32(t.Size)
 	heads, tails := partsOf(t, r)
-	cut, innerIWP, innerGlue := 1, float32(0), float32(1)
+	cut, innerIWP, innerStrength := 1, float32(0), float32(1)
 	s.Binding, s.Own = 1, count/max(heads[n/2+1].count, tails[n-n/2-1].count)
 	for i := 1; i < n; i++ {
 		if heads[i].count*tails[i].count > heads[cut].count*tails[cut].count {
 			cut = i
 		}
 		s.Binding = min(s.Binding, count/min(heads[i].count, tails[i].count))
-		glue, _ := t.Bond(r.Key[i-1], r.Key[i])
-		if innerGlue = min(innerGlue, glue); i < n-1 {
+		strength, _ := t.Association(r.Key[i-1], r.Key[i])
+		innerStrength = min(innerStrength, strength)
+		if i < n-1 {
 			innerIWP = max(innerIWP, t.Symbol(r.Key[i]).IWP)
 		}
 	}
@@ -117,18 +123,65 @@ func (s *Signals) Measure(t *repeats.Table, r *repeats.Repeat) {
 
 	// The network has seen texts of these sizes only, and must not extrapolate.
 	x := append(s.Inputs[:0], flag(n == 2), flag(n == 3), flag(n == 4), float32(min(n, 7)), min(logCount, 12), 1/count, min(max(logSize, 17), 25),
-		s.Cohesion, sqrt(s.Binding), headShare, tailShare, flag(cut == 1), flag(cut == n-1), innerIWP, innerGlue,
+		s.Cohesion, sqrt(s.Binding), headShare, tailShare, flag(cut == 1), flag(cut == n-1), innerIWP, innerStrength,
 		log2(count/heads[n-1].count), log2(count/tails[1].count),
-		float32(r.Adjunction)/count, min(log2(1+float32(r.Adjunction)), 8), flag(r.Alone > 0), float32(r.Alone)/count, sqrt(r.Loose),
+		float32(r.Adjunction)/count, min(log2(1+float32(r.Adjunction)), 8), flag(r.Alone > 0), float32(r.Alone)/count, sqrt(r.NeighbourIWP),
 		min(r.Left.Entropy, r.Right.Entropy))
 	for _, p := range [...]part{heads[cut], tails[cut]} {
-		x = append(x, sqrt(p.edges), p.entropy, sqrt(p.loose))
+		x = append(x, sqrt(p.edges), p.entropy, sqrt(p.neighbourIWP))
 	}
 	for i, side := range [...]*repeats.Side{&r.Left, &r.Right} {
 		end := t.Symbol(r.Key[i*(n-1)])
 		freq := float32(end.Count)
-		x = append(x, side.Entropy, side.Entropy/logCount, log2(1+float32(side.Variety)), side.Top, side.Edges, sqrt(side.Edges), side.IWP, side.Glue, side.Rival,
+		x = append(x, side.Entropy, side.Entropy/logCount, log2(1+float32(side.Variety)), side.Top, side.Edges, sqrt(side.Edges), side.IWP, side.Strength, side.Competition,
 			end.IWP, log2(end.IWP+0.01), sqrt(float32(end.Starts)/freq), sqrt(float32(end.Ends)/freq), min(log2(freq)-logSize, -5))
 	}
 	s.Inputs = [Inputs]float32(x)
+}
+
+// Hidden is the number of the network's rectified sums.
+const Hidden = 24
+
+// A Network turns signals into the log-odds of a word.
+type Network struct{ Hidden, Output nn.Dense }
+
+// File is the format of network.bin.
+var File = modelfile.Format[Network]{
+	Kind: "word rating", Version: 1, Name: "word rating model",
+	Encode: func(n Network, w *modelfile.Writer) {
+		w.Dense(n.Hidden)
+		w.Dense(n.Output)
+	},
+	Decode: func(r *modelfile.Reader) Network { return Network{r.Dense(Inputs, Hidden), r.Dense(Hidden, 1)} },
+}
+
+//go:embed network.bin
+var fitted string
+
+// Fitted returns the network that query/words/gen made.
+var Fitted = sync.OnceValue(func() *Network {
+	n, err := File.Read(strings.NewReader(fitted))
+	if err != nil {
+		panic("network.bin does not match the signals: run go generate")
+	}
+	return &n
+})
+
+// lengthBonus is added to the log-odds. A dictionary lists nearly all words of two
+// characters but few of the longer ones, so its labels undervalue those.
+var lengthBonus = [...]float32{2: 0, 3: 0.6, 4: 1.6, 5: 2}
+
+// Score rates a repeat of some length from 0 to 1.
+func (n *Network) Score(s *Signals, length int) float32 {
+	var hidden [Hidden]float32
+	return float32(nn.Logistic(n.Odds(&s.Inputs, &hidden) + lengthBonus[min(length, len(lengthBonus)-1)]))
+}
+
+// Odds returns the log-odds that a dictionary lists a repeat, and leaves the rectified sums in hidden.
+func (n *Network) Odds(x *[Inputs]float32, hidden *[Hidden]float32) float32 {
+	var odds [1]float32
+	n.Hidden.Forward(hidden[:], x[:])
+	nn.Gate(hidden[:], hidden[:])
+	n.Output.Forward(odds[:], hidden[:])
+	return odds[0]
 }
