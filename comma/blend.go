@@ -52,7 +52,7 @@ func (c *candidates) comparable(t int) bool {
 	return len(c.outline(t).sites) == len(c.outline(0).sites)
 }
 
-// estimates returns the estimates on each comma.
+// estimates returns the three estimates for each comma.
 func (c *candidates) estimates() []estimates {
 	first := c.outline(0)
 	all := make([]estimates, len(first.sites))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"judou/comma/tree"
+	"judou/internal/char"
 )
 
 // A stretch is the words between two pauses, described by the small phrases in
@@ -19,11 +20,7 @@ type stretch struct {
 }
 
 func isPause(words []string, i int) bool {
-	switch words[i] {
-	case "；", ";", "：", ":", "。", "！", "!", "？", "?":
-		return true
-	}
-	return IsComma(words, i)
+	return (char.ModelPause &^ char.Comma).HasWord(words[i]) || IsComma(words, i)
 }
 
 // stretchAt returns the ith stretch, or an empty one past either end.

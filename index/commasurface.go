@@ -35,13 +35,7 @@ func (b *commaBuilder) addText(name string, value []uint16) {
 	b.add(name + units.String(value))
 }
 
-func isPause(u uint16) bool {
-	switch u {
-	case '\n', '，', ',', '；', ';', '：', ':', '。', '！', '!', '？', '?':
-		return true
-	}
-	return false
-}
+func isPause(u uint16) bool { return u == '\n' || char.ModelPause.Has(rune(u)) }
 
 func trimBreaks(text []uint16) []uint16 {
 	isBreak := func(u uint16) bool { return !units.IsSurrogate(u) && char.ClassOf(rune(u)) == char.Break }

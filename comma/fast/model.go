@@ -10,6 +10,7 @@ import (
 
 	"judou/comma"
 	"judou/comma/internal/lexicon"
+	"judou/internal/char"
 	"judou/internal/dictionary"
 	"judou/internal/message"
 	"judou/internal/modelfile"
@@ -31,7 +32,7 @@ type Comma struct {
 
 // Commas returns the commas of one sentence, in order. Its time and memory are linear in the sentence.
 func (m *Model) Commas(sentence string) []Comma {
-	if !strings.Contains(sentence, "，") && !strings.Contains(sentence, ",") {
+	if !strings.ContainsFunc(sentence, char.Comma.Has) {
 		return nil
 	}
 	arena := nn.BorrowArena()
@@ -63,12 +64,8 @@ func (m *Model) tokens(text string) []token {
 		if w.Length > 1 {
 			t.first, t.last = m.dictionary.Find(keys[at]), m.dictionary.Find(keys[at+w.Length-1])
 		}
-		switch u.Key {
-		case '，':
-			t.comma = text[u.Start] != ',' || !lexicon.PartsThousands(text[:u.Start], text[u.Start+1:])
-			t.pause = t.comma
-		case '；', '：', '。', '！', '？':
-			t.pause = true
+		if text[u.Start] != ',' || !lexicon.PartsThousands(text[:u.Start], text[u.Start+1:]) {
+			t.comma, t.pause = char.Comma.Has(u.Key), char.ModelPause.Has(u.Key)
 		}
 		tokens[i], at = t, at+w.Length
 	}

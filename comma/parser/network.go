@@ -211,13 +211,15 @@ func shapes(tokens []token) []uint8 {
 			switch tokens[j].key {
 			case "，":
 				commas++
-			case "；", "：", "。", "！", "？":
-				strong = 1
 			case "（", "“", "《", "[", "【", "‘", "『":
 				depth++
 			case "）", "”", "》", "]", "】", "’", "』":
 				depth--
 				closedFirst = closedFirst || depth < 0
+			default:
+				if tokens[j].isPause {
+					strong = 1
+				}
 			}
 			unpaired := 0
 			if closedFirst || depth != 0 {

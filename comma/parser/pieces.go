@@ -7,6 +7,7 @@ import (
 
 	"judou/comma/parser/internal/chart"
 	"judou/comma/tree"
+	"judou/internal/char"
 )
 
 // A pieceParse is one tree for a piece of a sentence.
@@ -16,7 +17,11 @@ type pieceParse struct {
 	logProb float64
 }
 
-var markStrength = map[string]int{"、": 1, "，": 2, "：": 2, "；": 3, "。": 4, "！": 4, "？": 4}
+// markStrength ranks the marks at which a sentence may be cut. Any other word has −1.
+func markStrength(key string) int {
+	marks := []char.Mark{char.ListComma, char.Comma | char.Colon, char.Semicolon, char.CommonStop}
+	return slices.IndexFunc(marks, func(m char.Mark) bool { return m.HasWord(key) })
+}
 
 // firstPiece returns how many tokens to parse as one: all if they fit, or else
 // up to the last of the strongest marks that leaves no piece very short.
@@ -27,7 +32,7 @@ func firstPiece(tokens []token) int {
 	const least = PieceWords / 4
 	best := least
 	for n := least; n <= min(PieceWords, len(tokens)-least); n++ {
-		if markStrength[tokens[n-1].key] >= markStrength[tokens[best-1].key] {
+		if markStrength(tokens[n-1].key) >= markStrength(tokens[best-1].key) {
 			best = n
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"judou/comma/internal/lexicon"
+	"judou/internal/char"
 	"judou/internal/dictionary"
 )
 
@@ -78,11 +79,12 @@ const (
 
 // A token is what a network sees of a word.
 type token struct {
-	key    string
-	rows   [3]int       // of the learned vectors: the word, its first character, its last
-	fixed  [3][]float32 // the background's vectors for the same
-	traits [5]int
-	isMark bool // it can only be tagged PU
+	key     string
+	rows    [3]int       // of the learned vectors: the word, its first character, its last
+	fixed   [3][]float32 // the background's vectors for the same
+	traits  [5]int
+	isPause bool
+	isMark  bool // it can only be tagged PU
 }
 
 func (tk *tokenizer) tokens(words []string) []token {
@@ -96,7 +98,7 @@ func (tk *tokenizer) tokens(words []string) []token {
 func (tk *tokenizer) token(key string) token {
 	b, characters := tk.background, lexicon.Characters(key)
 	first, last := characters[0], characters[len(characters)-1]
-	t := token{key: key, rows: [3]int{tk.words.Number(key), tk.characters.Number(first), tk.characters.Number(last)}}
+	t := token{key: key, isPause: char.ModelPause.HasWord(key), rows: [3]int{tk.words.Number(key), tk.characters.Number(first), tk.characters.Number(last)}}
 	t.fixed[1], _ = b.characters.Of(first)
 	t.fixed[2], _ = b.characters.Of(last)
 

@@ -5,7 +5,8 @@
 // stored witnesses list those requirements without a scan. The search keeps, for every
 // character, how many words adding or dropping it would win. It adds the best
 // until the set is full, and then swaps characters while that wins anything. The
-// problem is NP-hard (it contains maximum coverage), so the result is good but not proven best.
+// problem is NP-hard (it contains maximum coverage), so the result is good but
+// not proven best.
 package optimize
 
 import (

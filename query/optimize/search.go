@@ -15,7 +15,7 @@ type state struct {
 	gain     []int // of adding the character, or of dropping it if it is chosen
 	recalled int
 
-	credited []int // the last round of account that credited each character
+	credited []int // for each character, the last call of account that credited it
 	round    int
 }
 

@@ -141,7 +141,7 @@ func (f *filter) rate(ctx context.Context, t *repeats.Table) ([]Word, outcome, e
 }
 
 // shortestSeries is how many strings must differ only in an ordinal to be a numbering.
-// 第三人 and 第三产业 belong to fewer than that, and 第五十条 has hundreds.
+// The series of 第三人 and 第三产业 are shorter, while that of 第五十条 has hundreds.
 const shortestSeries = 5
 
 // A frame is the text on each side of an ordinal.
