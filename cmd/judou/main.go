@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"judou/cmd/judou/cli"
+	"judou/internal/wholefile"
 )
 
 func main() {
@@ -46,7 +47,10 @@ func tuneCollector() {
 // stdin is standard input with reads that end when the user interrupts.
 type stdin struct{ pipe func() io.Reader }
 
-func newStdin(ctx context.Context) stdin {
+func newStdin(ctx context.Context) io.Reader {
+	if info, err := os.Stdin.Stat(); err == nil && wholefile.IsFile(info) {
+		return os.Stdin // a file never keeps a read waiting
+	}
 	return stdin{sync.OnceValue(func() io.Reader {
 		r, w := io.Pipe()
 		context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })

@@ -1,27 +1,21 @@
-// Package cli is judou's command line. Its commands parse flags, call one
-// operation of the library, and print the result.
+// Package cli binds the table of operations to the command line. It is the only user of cobra and pflag.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"reflect"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"judou/cmd/judou/commacmd"
-	"judou/cmd/judou/console"
-	"judou/cmd/judou/parsecmd"
-	"judou/cmd/judou/reportcmd"
-	"judou/cmd/judou/searchcmd"
-	"judou/cmd/judou/sentencescmd"
+	"judou/cmd/judou/op"
 	"judou/cmd/judou/shell"
-	"judou/cmd/judou/storecmd"
-	"judou/cmd/judou/studycmd"
 	"judou/cmd/judou/web"
-	"judou/cmd/judou/wordscmd"
 	"judou/internal/message"
 )
 
@@ -32,25 +26,94 @@ const (
 	StatusInterrupted = 130
 )
 
-// commands builds only the command that a line names or, if it names none, all.
-// Building all takes a tenth of a quick query's time.
-func commands(c *console.Console, args []string) (built []*cobra.Command) {
-	builders := map[string]func(*console.Console) *cobra.Command{
-		"ingest": storecmd.Ingest, "remove": storecmd.Remove, "docs": storecmd.Docs, "stats": storecmd.Stats, "verify": storecmd.Verify,
-		"compact": storecmd.Compact, "export": storecmd.Export, "lexicon": storecmd.Lexicon,
-		"iws": studycmd.IWS, "split": studycmd.Split, "recall": studycmd.Recall, "report": reportcmd.New,
-		"words": wordscmd.Words, "optimize": studycmd.Optimize,
-		"count": searchcmd.Count, "kwic": searchcmd.KWIC, "freq": searchcmd.Freq, "collocates": searchcmd.Collocates, "keywords": searchcmd.Keywords,
-		"comma": commacmd.New, "parse": parsecmd.New, "sentences": sentencescmd.New,
-		"serve": web.Command, "shell": func(c *console.Console) *cobra.Command { return shell.Command(c, execute) },
+var (
+	_ = op.Add(web.Serve)
+	_ = op.Add(shell.New(syntax{}))
+)
+
+var wording = message.Wording{
+	Param: func(name string) string { return "--" + name },
+	Op:    func(name string) string { return "judou " + name },
+}
+
+// Run runs one command line, and returns its exit status.
+func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) int {
+	c := op.NewCall(ctx, in, out, errOut, wording)
+	request, err := syntax{}.Parse(c, op.All(), args)
+	if request != nil {
+		err = request.Run(c)
 	}
-	if build := builders[commandName(args)]; build != nil {
-		return []*cobra.Command{build(c)}
+	const windowsPipeClosing = syscall.Errno(232)
+	switch {
+	case err == nil || errors.Is(err, syscall.EPIPE) || errors.Is(err, windowsPipeClosing):
+		return 0
+	case ctx.Err() != nil:
+		c.Note("judou: interrupted")
+		return StatusInterrupted
 	}
-	for _, build := range builders {
-		built = append(built, build(c))
+	c.Note("judou: %w", err)
+	if message.IsBadRequest(err) {
+		return statusWrongCall
 	}
-	return built
+	return statusFailed
+}
+
+// syntax reads command lines, for the shell too.
+type syntax struct{}
+
+// Parse returns no request for a line that asks for help, which it prints.
+func (syntax) Parse(c *op.Call, ops []*op.Op, args []string) (request *op.Request, err error) {
+	root := newRoot(c, ops, args, func(r *op.Request) { request = r })
+	cmd, err := root.ExecuteC()
+	if err != nil {
+		return nil, message.BadRequest("%w; see `%s`", err, message.Op("help"+strings.TrimPrefix(cmd.CommandPath(), "judou")))
+	}
+	return request, nil
+}
+
+// newRoot returns the commands, ready to parse args and to pass on the request that they make.
+// If args name a command it builds no other, which would take a tenth of a quick query's time.
+func newRoot(c *op.Call, ops []*op.Op, args []string, parsed func(*op.Request)) *cobra.Command {
+	root := &cobra.Command{
+		Use: "judou", Short: "judou indexes Chinese corpora once, and then answers questions about them at once.",
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil for "use os.Args"
+	root.SetOut(c.Out)
+	root.SetErr(io.Discard) // PowerShell would show cobra's remarks on a completion
+	root.SetFlagErrorFunc(explainFlag)
+	root.Flags().VarPF(versionFlag{root}, "version", "", "print the version").NoOptDefVal = "true"
+	addFlags(root.PersistentFlags(), &c.Shared)
+	listSubcommands(root)
+
+	name := commandName(args)
+	commands := map[string]*cobra.Command{}
+	var built []*op.Op
+	for _, o := range ops {
+		if first, _, _ := strings.Cut(o.Name, " "); first == name {
+			built = append(built, o)
+		}
+	}
+	if built == nil {
+		built = ops
+	}
+	requests := map[*cobra.Command]*op.Request{}
+	for _, o := range built {
+		cmd, request := newCommand(o, parsed)
+		commands[o.Name], requests[cmd] = cmd, request
+	}
+	for _, o := range built {
+		parent := cmp.Or(commands[o.Name[:max(0, strings.LastIndexByte(o.Name, ' '))]], root)
+		if o.Section != "" && !parent.ContainsGroup(o.Section) {
+			parent.AddGroup(&cobra.Group{ID: o.Section, Title: o.Section + ":"})
+		}
+		parent.AddCommand(commands[o.Name])
+	}
+	if strings.HasPrefix(name, cobra.ShellCompRequestCmd) {
+		offerValues(c, root, requests)
+	}
+	return root
 }
 
 // commandName passes over the flags that apply everywhere, each of which has a value.
@@ -68,67 +131,47 @@ func commandName(args []string) string {
 	return ""
 }
 
-// Run runs one command line, and returns its exit status.
-func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) int {
-	c := &console.Console{In: in, Out: out, Err: errOut}
-	err := execute(ctx, c, args, nil)
-	switch {
-	case err == nil || isClosedPipe(err):
-		return 0
-	case ctx.Err() != nil:
-		c.Note("judou: interrupted")
-		return StatusInterrupted
+// newCommand returns no request for an operation that only gathers others.
+func newCommand(o *op.Op, parsed func(*op.Request)) (*cobra.Command, *op.Request) {
+	cmd := &cobra.Command{
+		Use: o.Name[strings.LastIndexByte(o.Name, ' ')+1:], GroupID: o.Section,
+		Short: o.Summary, Long: strings.TrimSpace(o.Summary + ".\n\n" + o.Help),
 	}
-	c.Note("judou: %s", console.Describe(err))
-	if message.IsBadRequest(err) {
-		return statusWrongCall
+	if o.Example != "" {
+		cmd.Example = "  " + strings.ReplaceAll(o.Example, "\n", "\n  ")
 	}
-	return statusFailed
+	if o.Define == nil {
+		listSubcommands(cmd)
+		return cmd, nil
+	}
+	request := o.NewRequest()
+	addFlags(cmd.Flags(), &request.Params)
+	cmd.Use = strings.TrimSpace(cmd.Use + " " + cmp.Or(o.Usage, argumentNames(request)))
+	cmd.Args = func(_ *cobra.Command, args []string) error { return request.SetArgs(args) }
+	cmd.Run = func(*cobra.Command, []string) { parsed(request) }
+	return cmd, request
 }
 
-// execute runs a command line on a fresh tree of commands, which adapt may change first.
-func execute(ctx context.Context, c *console.Console, args []string, adapt func(root *cobra.Command)) error {
-	accepted := false
-	root := &cobra.Command{
-		Use:           "judou",
-		Short:         "judou indexes Chinese corpora once, and then answers questions about them at once.",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			// A command lists its own output formats in the annotation "formats".
-			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), c.Check(strings.Fields(cmd.Annotations["formats"])))
-			accepted = err == nil
-			shell.ExpandGlobs(cmd)
-			return err
-		},
+func argumentNames(request *op.Request) string {
+	var names []string
+	for _, p := range request.List {
+		if !p.Positional {
+			continue
+		}
+		name := strings.ToUpper(p.Name)
+		if p.Repeats() {
+			name += "..."
+		}
+		if !p.Required {
+			name = "[" + name + "]"
+		}
+		names = append(names, name)
 	}
-	c.AddFlags(root.PersistentFlags())
-	root.AddCommand(commands(c, args)...)
-	addVersion(root, c)
-	requireSubcommands(root)
-	if adapt != nil {
-		adapt(root)
-	}
-	root.SetArgs(append([]string{}, args...)) // cobra takes nil for "use os.Args"
-	root.SetIn(c.In)
-	root.SetOut(c.Out)
-	root.SetErr(c.Err)
-
-	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && !accepted {
-		return message.BadRequest("%w; see `%s`", err, strings.Replace(cmd.CommandPath(), "judou", "judou help", 1))
-	}
-	return err
+	return strings.Join(names, " ")
 }
 
-// requireSubcommands makes a mistyped subcommand a wrong call. cobra would print help and succeed.
-func requireSubcommands(cmd *cobra.Command) {
-	for _, sub := range cmd.Commands() {
-		requireSubcommands(sub)
-	}
-	if cmd.Runnable() {
-		return
-	}
+// listSubcommands makes a command print its help, and a mistyped subcommand a wrong call.
+func listSubcommands(cmd *cobra.Command) {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	cmd.SuggestionsMinimumDistance = 2
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
@@ -142,7 +185,34 @@ func requireSubcommands(cmd *cobra.Command) {
 	}
 }
 
-func isClosedPipe(err error) bool {
-	const windowsPipeClosing = syscall.Errno(232)
-	return errors.Is(err, syscall.EPIPE) || errors.Is(err, windowsPipeClosing)
+func addFlags(flags *pflag.FlagSet, params *op.Params) {
+	for _, p := range params.List {
+		if !p.Positional {
+			flag := flags.VarPF(flagValue{p}, p.Name, p.Short, p.Usage)
+			flag.NoOptDefVal, flag.Hidden = p.Bare, p.Hidden
+		}
+	}
+}
+
+// A flagValue is a parameter as pflag wants it.
+type flagValue struct{ *op.Param }
+
+func (v flagValue) String() string { return v.Default }
+
+func (v flagValue) Type() string {
+	if v.Value.Kind() == reflect.Slice {
+		return "stringArray" // by which cobra knows to offer the flag again
+	}
+	return v.Value.Kind().String()
+}
+
+// explainFlag takes pflag's words off a parameter's own error.
+func explainFlag(_ *cobra.Command, err error) error {
+	if own, ok := errors.AsType[*message.Message](err); ok {
+		return own
+	}
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() != "" {
+		return message.BadRequest("%w; put -- before a value that starts with -", err)
+	}
+	return err
 }

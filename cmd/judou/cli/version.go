@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"runtime"
 	"runtime/debug"
 	"strconv"
@@ -10,25 +9,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"judou"
-	"judou/cmd/judou/console"
+	"judou/cmd/judou/op"
+	"judou/cmd/judou/output"
 )
 
-// addVersion adds what tells about the program itself: its version, and its completions.
-func addVersion(root *cobra.Command, c *console.Console) {
-	root.Flags().VarPF(versionFlag{root}, "version", "", "print the version").NoOptDefVal = "true"
-	root.AddCommand(&cobra.Command{
-		Use:     "version",
-		Short:   "Print the version",
-		Example: "  judou version",
-		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return c.Write(func(w io.Writer) error {
-				_, err := fmt.Fprintln(w, "judou version", version())
-				return err
-			})
-		},
-	})
-	addCompletion(root, c)
+var _ = op.Add(&op.Op{Name: "version", Define: printVersion, Summary: "Print the version", Example: "judou version"})
+
+func printVersion(*op.Params) op.Run {
+	return func(c *op.Call) error {
+		return c.Text(func(w *output.Text) error { return w.Line("judou version " + version()) })
+	}
 }
 
 // versionFlag gives cobra the version only when it is asked for, so that no other call reads the build's details.

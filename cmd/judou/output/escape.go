@@ -39,7 +39,8 @@ func controls(r rune) bool {
 func escape(dst []byte, s string, special func(dst []byte, r rune) []byte) []byte {
 	for {
 		n := plainPrefix(s)
-		if dst = append(dst, s[:n]...); n == len(s) {
+		dst = append(dst, s[:n]...)
+		if n == len(s) {
 			return dst
 		}
 		r, size := utf8.DecodeRuneInString(s[n:])

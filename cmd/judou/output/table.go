@@ -4,6 +4,7 @@
 package output
 
 import (
+	"bytes"
 	"io"
 	"math"
 	"strconv"
@@ -19,21 +20,28 @@ const (
 	TSV     Format = "tsv"
 	CSV     Format = "csv"
 	JSONL   Format = "jsonl"
+	JSON    Format = "json" // one array, for the API
 )
 
-// Formats lists them all.
+// Formats lists those that a user can ask for.
 var Formats = []Format{Aligned, TSV, CSV, JSONL}
 
-// A Table prints rows, one cell at a time:
+// A Table prints rows, one cell at a time. It keeps the first error for [Table.Close].
 //
-//	err := t.Text(word).Int(count).End()
+//	t.Text(word).Int(count).End()
 type Table struct {
-	// Total is the number of rows in the whole result. A caller that stops at
-	// the limit sets it; otherwise the rows are counted.
+	// Total is the number of rows in the whole result, if the caller knows it.
 	Total int64
+	// CountAll asks for the rows past the limit too, when Total is not known.
+	CountAll bool
+	// Colour lets an aligned table show its matches in colour.
+	Colour bool
+	// Page, if it is set, drops the rows outside it.
+	Page *Page
 
 	w       io.Writer
 	format  Format
+	isJSON  bool
 	keys    []string // what precedes each cell
 	limit   int64
 	rows    int64
@@ -41,18 +49,25 @@ type Table struct {
 	buf     []byte
 	rowAt   int // where the current row starts in buf
 	aligner *aligner
+	err     error
+}
+
+// A Page is some consecutive rows of a table.
+type Page struct {
+	Offset, Rows int64
+	More         bool // whether a row followed them
 }
 
 const flushBytes = 64 << 10
 
 // NewTable starts a table. Rows past limit are dropped; 0 is no limit.
 func NewTable(w io.Writer, format Format, limit int, columns ...string) *Table {
-	t := &Table{w: w, format: format, limit: int64(limit), keys: make([]string, len(columns))}
+	t := &Table{w: w, format: format, isJSON: format == JSON || format == JSONL, limit: int64(limit), keys: make([]string, len(columns))}
 	for i, name := range columns {
 		switch {
-		case format == JSONL && i == 0:
+		case t.isJSON && i == 0:
 			t.keys[i] = "{" + string(appendJSON(nil, name)) + ":"
-		case format == JSONL:
+		case t.isJSON:
 			t.keys[i] = "," + string(appendJSON(nil, name)) + ":"
 		case i > 0 && format == CSV:
 			t.keys[i] = ","
@@ -61,6 +76,9 @@ func NewTable(w io.Writer, format Format, limit int, columns ...string) *Table {
 		}
 	}
 	switch format {
+	case JSON:
+		t.buf, t.rowAt = []byte("["), 1
+		return t
 	case JSONL:
 		return t
 	case CSV:
@@ -75,9 +93,6 @@ func NewTable(w io.Writer, format Format, limit int, columns ...string) *Table {
 	t.rowAt = len(t.buf)
 	return t
 }
-
-// Format returns the table's format.
-func (t *Table) Format() Format { return t.format }
 
 // AlignRight aligns a column of text to the right, as numbers are.
 func (t *Table) AlignRight(column int) {
@@ -95,7 +110,7 @@ func (t *Table) next() {
 func (t *Table) Text(s string) *Table {
 	t.next()
 	switch t.format {
-	case JSONL:
+	case JSON, JSONL:
 		t.buf = appendJSON(t.buf, s)
 	case CSV:
 		t.buf = appendCSV(t.buf, s)
@@ -103,6 +118,18 @@ func (t *Table) Text(s string) *Table {
 		t.buf = appendEscaped(t.buf, s, t.format == TSV)
 	}
 	return t
+}
+
+// Cells are escaped and then padded by width, so a match passes through both
+// between two marks of no width, which become colours on the way out.
+const matchStart, matchEnd = "\uFFF9", "\uFFFB"
+
+// Match adds a cell of text that stands out.
+func (t *Table) Match(s string) *Table {
+	if t.Colour {
+		s = matchStart + s + matchEnd
+	}
+	return t.Text(s)
 }
 
 // Int adds a whole number.
@@ -117,7 +144,7 @@ func (t *Table) Int(n int64) *Table {
 func (t *Table) Float(x float64) *Table {
 	t.AlignRight(t.column)
 	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return t.None()
+		return t.None(1)
 	}
 	t.next()
 	switch size := math.Abs(x); {
@@ -145,7 +172,7 @@ func (t *Table) Rounded(x float64, decimals int) *Table {
 
 // List adds several strings: an array in JSON, and otherwise joined by commas.
 func (t *Table) List(items []string) *Table {
-	if t.format != JSONL {
+	if !t.isJSON {
 		return t.Text(strings.Join(items, ","))
 	}
 	t.next()
@@ -160,61 +187,83 @@ func (t *Table) List(items []string) *Table {
 	return t
 }
 
-// None adds an empty cell, which is null in JSON.
-func (t *Table) None() *Table {
-	if t.next(); t.format == JSONL {
-		t.buf = append(t.buf, "null"...)
+// None adds n empty cells, which are null in JSON.
+func (t *Table) None(n int) *Table {
+	for range n {
+		t.next()
+		if t.isJSON {
+			t.buf = append(t.buf, "null"...)
+		}
 	}
 	return t
 }
 
-// End ends the row.
-func (t *Table) End() error {
+// End ends the row, and reports whether another is wanted.
+func (t *Table) End() bool {
 	t.column = 0
-	if t.rows++; t.limit > 0 && t.rows > t.limit {
+	t.rows++
+	switch {
+	case t.Page != nil && t.rows > t.Page.Offset+t.Page.Rows:
+		t.buf, t.Page.More = t.buf[:t.rowAt], true
+	case t.Page != nil && t.rows <= t.Page.Offset, t.limit > 0 && t.rows > t.limit:
 		t.buf = t.buf[:t.rowAt]
-		return nil
-	}
-	if t.format == JSONL {
+	case t.format == JSON:
 		t.buf = append(t.buf, '}')
+		if t.keys[0][0] != ',' { // every later row follows one
+			t.keys[0] = "," + t.keys[0]
+		}
+	case t.format == JSONL:
+		t.buf = append(t.buf, "}\n"...)
+	default:
+		t.buf = append(t.buf, '\n')
 	}
-	t.buf = append(t.buf, '\n')
-	if t.rowAt = len(t.buf); t.rowAt >= flushBytes {
-		return t.Flush()
+	t.rowAt = len(t.buf)
+	if t.rowAt >= flushBytes {
+		_ = t.Flush() // t.err keeps it
 	}
-	return nil
+	return t.err == nil && (t.limit == 0 || t.rows < t.limit || t.CountAll && t.Total == 0)
 }
 
-// AddRows ends each row that cells adds, up to the table's limit.
-func AddRows[Row any](t *Table, rows []Row, cells func(Row)) (err error) {
-	for i := 0; i < len(rows) && err == nil && !t.Full(); i++ {
-		cells(rows[i])
-		err = t.End()
-	}
-	return err
-}
+// Len returns the number of rows in the whole result, as far as it is known.
+func (t *Table) Len() int64 { return max(t.rows, t.Total) }
 
-// Full reports whether the limit is reached.
-func (t *Table) Full() bool { return t.limit > 0 && t.rows >= t.limit }
-
-// Shown returns how many rows were printed, and how many there were.
-func (t *Table) Shown() (shown, total int64) {
-	if t.Full() {
-		return t.limit, max(t.rows, t.Total)
-	}
-	return t.rows, max(t.rows, t.Total)
-}
-
-// Flush writes the finished rows. Call it after the last.
+// Flush writes the finished rows.
 func (t *Table) Flush() error {
 	rows := t.buf[:t.rowAt]
 	t.buf, t.rowAt = t.buf[:0], 0
 	if t.aligner != nil {
 		rows = t.aligner.align(rows)
 	}
-	if len(rows) == 0 {
-		return nil
+	if t.Colour {
+		rows = bytes.ReplaceAll(rows, []byte(matchStart), []byte("\x1b[1;31m"))
+		rows = bytes.ReplaceAll(rows, []byte(matchEnd), []byte("\x1b[0m"))
 	}
-	_, err := t.w.Write(rows)
-	return err
+	if len(rows) > 0 && t.err == nil {
+		_, t.err = t.w.Write(rows)
+	}
+	return t.err
+}
+
+// Close ends the table.
+func (t *Table) Close() error {
+	if t.format == JSON {
+		t.buf = append(t.buf, ']')
+		t.rowAt++
+	}
+	return t.Flush()
+}
+
+// WriteGrid writes ready cells under their header, with the columns from firstNumber on aligned to the right.
+func WriteGrid(w io.Writer, rows [][]string, firstNumber int) error {
+	t := NewTable(w, Aligned, 0, rows[0]...)
+	for column := firstNumber; column < len(rows[0]); column++ {
+		t.AlignRight(column)
+	}
+	for _, row := range rows[1:] {
+		for _, cell := range row {
+			t.Text(cell)
+		}
+		t.End()
+	}
+	return t.Close()
 }

@@ -14,11 +14,9 @@ func printed(t *testing.T, format Format, limit int, cells ...string) string {
 	var out strings.Builder
 	table := NewTable(&out, format, limit, "text", "n")
 	for i, cell := range cells {
-		if err := table.Text(cell).Int(int64(i * 100)).End(); err != nil {
-			t.Fatal(err)
-		}
+		table.Text(cell).Int(int64(i * 100)).End()
 	}
-	if err := table.Flush(); err != nil {
+	if err := table.Close(); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -30,6 +28,7 @@ func TestEachFormat(t *testing.T) {
 		TSV:     "text\tn\n=他说：\"茶,好。\"\t0\na\\tb\\\\\\x1b[2J\t100\n𠮷\t200\n",
 		CSV:     "\uFEFFtext,n\n\"'=他说：\"\"茶,好。\"\"\",0\n\"a\tb\\\\x1b[2J\",100\n𠮷,200\n",
 		JSONL:   `{"text":"=他说：\"茶,好。\"","n":0}` + "\n" + `{"text":"a\tb\\\u001b[2J","n":100}` + "\n" + `{"text":"𠮷","n":200}` + "\n",
+		JSON:    `[{"text":"=他说：\"茶,好。\"","n":0},{"text":"a\tb\\\u001b[2J","n":100},{"text":"𠮷","n":200}]`,
 		Aligned: "text" + strings.Repeat(" ", 16) + "n\n=他说：\"茶,好。\"    0\na\\tb\\\\x1b[2J      100\n𠮷                200\n",
 	} {
 		if got := printed(t, format, 3, cells...); got != want {

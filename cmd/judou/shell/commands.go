@@ -1,165 +1,136 @@
 package shell
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-
-	"judou/cmd/judou/console"
-	"judou/internal/char"
+	"judou/cmd/judou/op"
 	"judou/internal/message"
 )
 
-// A changer is a command that changes one setting. It takes several arguments if its usage ends in "...".
-type changer struct {
-	use, short, example string
-	change              func(st *state, args []string) error
-}
-
-func (c changer) name() string { return strings.Fields(c.use)[0] }
-
-var changers = []changer{
-	{"top N", "Make the first N IIWs SIs", "top 100", setTop},
-	{"with CHARS...", "Add each of these characters to the SI set", "with 的了", addChars},
-	{"without CHARS...", "Leave out each of these characters, or an added string", "without ·、", dropChars},
-	{"with-string STRING...", "Add whole strings to the SI set", "with-string 因为 所以", addStrings},
-	{"si CLASSES...", "Choose the classes that are SIs: punct, digit, latin, or none", "si punct,digit", setClasses},
-	{"power POWER", "Choose the power of frequency in IWS: 1 or 2", "power 1", setPower},
-	{"evidence EVIDENCE", "Choose the word evidence: builtin, corpus or a lexicon", "evidence builtin", setEvidence},
-	{"in PATTERN...", "Keep to these collections, globs of names, or key=value", "in news laws", setDocuments},
-	{"any-script on|off", "Match simplified and traditional forms together", "any-script on", setAnyScript},
-}
-
-func setTop(st *state, args []string) (err error) {
-	if st.Top, err = strconv.Atoi(char.FoldString(args[0])); err != nil || st.Top < 0 {
-		return message.BadRequest("top %s: give one whole number; curve shows a range", args[0])
+// ownOps returns the operations that only the shell has.
+func (s *shell) ownOps() []*op.Op {
+	plain := func(name, summary string, run op.Run) *op.Op {
+		return &op.Op{Name: name, Summary: summary, Define: func(*op.Params) op.Run { return run }}
 	}
-	return nil
-}
-
-func addChars(st *state, args []string) error {
-	st.add(strings.Join(args, ""))
-	return nil
-}
-
-func dropChars(st *state, args []string) error {
-	for _, arg := range args {
-		st.drop(arg)
+	leave := func(*op.Call) error {
+		s.leaving = true
+		return nil
 	}
-	return nil
+	ops := []*op.Op{
+		s.setter("top", "N", "Make the first N IIWs SIs", "100", nil),
+		s.setter("with", "CHARS...", "Add each of these characters to the SI set", "的了", (*state).add),
+		s.setter("without", "CHARS...", "Leave out each of these characters, or an added string", "·、", (*state).drop),
+		s.setter("with-string", "STRING...", "Add whole strings to the SI set", "因为 所以", (*state).addString),
+		s.setter("si", "CLASSES...", "Choose the classes that are SIs: punct, digit, latin, or none", "punct,digit", nil),
+		s.setter("power", "POWER", "Choose the power of frequency in IWS: 1 or 2", "1", nil),
+		s.setter("evidence", "EVIDENCE", "Choose the word evidence: builtin, corpus or a lexicon", "builtin", nil),
+		s.setter("in", "PATTERN...", "Keep to these collections, globs of names, or key=value", "news laws", nil),
+		s.setter("lexicon", "NAME", "Choose the lexicon, or keep word lists in the store", "jieba", nil),
+		s.setter("lexicon use", "NAME", "Choose a lexicon that is named like a subcommand", "list", nil),
+		{Name: "any-script", Define: s.anyScript, Usage: "on|off", Summary: "Match simplified and traditional forms together", Example: "any-script on"},
+		{Name: "reset", Define: s.reset, Summary: "Put some settings, or all, back to their defaults", Example: "reset with without"},
+		{Name: "curve", Define: curve, Summary: "Draw recall by top N, with the current N marked", Example: "curve\ncurve --to 2000 --category place"},
+		plain("show", "Show the settings and their recall", func(c *op.Call) error { return s.change(c, func(*state) error { return nil }) }),
+		plain("undo", "Take back the last change", s.undo),
+		plain("won", "List the words that the last change won", func(c *op.Call) error { return s.listChanges(c, true) }),
+		plain("lost", "List the words that the last change lost", func(c *op.Call) error { return s.listChanges(c, false) }),
+		plain("exit", "Leave the shell, as Ctrl-D does", leave),
+		plain("quit", "The same as exit", leave),
+	}
+	for _, o := range ops {
+		o.Section = "In the shell"
+	}
+	return ops
 }
 
-func addStrings(st *state, args []string) error {
-	for _, arg := range args {
-		st.addString(arg)
+// setter returns the command for a setting. It applies each argument or, if apply is nil, replaces the setting.
+func (s *shell) setter(name, usage, summary, example string, apply func(*state, string)) *op.Op {
+	o := &op.Op{Name: name, Usage: usage, Summary: summary, Example: name + " " + example}
+	o.Define = func(p *op.Params) op.Run {
+		var values []string
+		setting := s.current.params().Find(strings.Fields(name)[0])
+		p.Arg(&values, "value", "a value, as in `"+o.Example+"`").Completion = setting.Completion
+		return func(c *op.Call) error {
+			return s.change(c, func(st *state) error {
+				if apply != nil {
+					for _, value := range values {
+						apply(st, value)
+					}
+					return nil
+				}
+				if len(values) > 1 && !setting.Repeats() {
+					return message.BadRequest("%s takes one value, as in `%s`", name, o.Example)
+				}
+				return st.replace(setting.Name, values...)
+			})
+		}
 	}
-	return nil
+	return o
 }
 
-func setClasses(st *state, args []string) error   { return st.replace("si", args...) }
-func setPower(st *state, args []string) error     { return st.replace("power", char.FoldString(args[0])) }
-func setEvidence(st *state, args []string) error  { return st.replace("evidence", args...) }
-func setDocuments(st *state, args []string) error { return st.replace("in", args...) }
-func setLexicon(st *state, args []string) error   { return st.replace("lexicon", args...) }
-
-func setAnyScript(st *state, args []string) error {
-	if st.AnyScript = args[0] == "on"; args[0] != "on" && args[0] != "off" {
-		return message.BadRequest("any-script %s: use on or off", args[0])
+func (s *shell) anyScript(p *op.Params) op.Run {
+	var value string
+	p.Arg(&value, "value", "on or off").OneOf("on", "off")
+	return func(c *op.Call) error {
+		return s.change(c, func(st *state) error {
+			st.AnyScript = value == "on"
+			return nil
+		})
 	}
-	return nil
 }
 
-func resetSettings(st *state, flags []string) error {
-	if len(flags) == 0 {
-		*st = state{}
-	}
-	for _, flag := range flags {
-		if err := st.reset(flag); err != nil {
+func (s *shell) reset(p *op.Params) op.Run {
+	var names []string
+	p.Arg(&names, "setting", "a setting").Optional().Suggest(s.current.names()...)
+	return func(c *op.Call) error {
+		return s.change(c, func(st *state) (err error) {
+			if len(names) == 0 {
+				*st = state{}
+			}
+			for _, name := range names {
+				err = errors.Join(err, st.replace(strings.TrimLeft(name, "-")))
+			}
 			return err
-		}
+		})
+	}
+}
+
+// change edits a copy of the state, and keeps it once its report has been made.
+func (s *shell) change(c *op.Call, edit func(*state) error) error {
+	c.Wording.Param = s.settingCommand
+	next := s.current
+	if err := edit(&next); err != nil {
+		return err
+	}
+	if err := report(c, s.current, next); err != nil {
+		return err
+	}
+	if !next.equals(s.current) {
+		s.previous, s.earlier, s.current = new(s.current), append(s.earlier, s.current), next
 	}
 	return nil
 }
 
-// commands returns those that only the shell has.
-func (s *shell) commands(c *console.Console) []*cobra.Command {
-	plain := func(use, short string, run func(context.Context) error) *cobra.Command {
-		return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) }}
+// settingCommand words a parameter in a report on the settings, where a command sets it and no flag.
+func (s *shell) settingCommand(name string) string {
+	switch {
+	case name == "any-script":
+		return "`any-script on`"
+	case slices.Contains(s.current.names(), name):
+		return name
 	}
-	reset := s.changing(c, changer{"reset [SETTING...]", "Put some settings, or all, back to their defaults", "reset with without", resetSettings})
-	reset.Args, reset.ValidArgs = cobra.ArbitraryArgs, settingNames
-	exit := plain("exit", "Leave the shell, as Ctrl-D does", func(context.Context) error { s.leaving = true; return nil })
-	exit.Aliases = []string{"quit"}
-	commands := []*cobra.Command{
-		reset, exit, curveCommand(c),
-		plain("show", "Show the settings and their recall", func(ctx context.Context) error { return report(ctx, c, s.current, s.current) }),
-		plain("undo", "Take back the last change", func(ctx context.Context) error { return s.undo(ctx, c) }),
-		plain("won", "List the words that the last change won", func(ctx context.Context) error { return s.listChanges(ctx, c, true) }),
-		plain("lost", "List the words that the last change lost", func(ctx context.Context) error { return s.listChanges(ctx, c, false) }),
-	}
-	for _, one := range changers {
-		commands = append(commands, s.changing(c, one))
-	}
-	return commands
+	return wording.Param(name)
 }
 
-func (s *shell) changing(c *console.Console, one changer) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: one.use, Short: one.short, Example: "  " + one.example,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 || len(args) > 1 && !strings.HasSuffix(one.use, "...") {
-				return message.BadRequest("write %s, as in `%s`", one.use, one.example)
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			next := s.current
-			if err := one.change(&next, args); err != nil {
-				return err
-			}
-			if err := report(cmd.Context(), c, s.current, next); err != nil {
-				return err
-			}
-			if !next.equals(s.current) {
-				s.previous, s.earlier, s.current = new(s.current), append(s.earlier, s.current), next
-			}
-			return nil
-		},
-	}
-	if values := strings.Fields(one.use)[1]; strings.Contains(values, "|") {
-		cmd.ValidArgs = strings.Split(values, "|")
-	}
-	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		return fmt.Errorf("%w; put -- before a value that starts with -", err)
-	})
-	return cmd
-}
-
-// addChoice makes `lexicon NAME` choose one, and `lexicon use NAME` too, for one with the name of a subcommand.
-func (s *shell) addChoice(lexicon *cobra.Command, c *console.Console) {
-	use := s.changing(c, changer{"use NAME", "Choose the lexicon; the word use may be left out", "lexicon use jieba", setLexicon})
-	lexicon.AddCommand(use)
-	lexicon.Use, lexicon.Short = "lexicon [NAME]", "Choose the lexicon, or keep word lists in the store"
-	lexicon.Args = cobra.MaximumNArgs(1)
-	lexicon.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return cmd.Help()
-		}
-		return use.RunE(cmd, args)
-	}
-}
-
-func (s *shell) undo(ctx context.Context, c *console.Console) error {
+func (s *shell) undo(c *op.Call) error {
 	if len(s.earlier) == 0 {
 		return errors.New("there is no change to undo")
 	}
+	c.Wording.Param = s.settingCommand
 	last := len(s.earlier) - 1
-	if err := report(ctx, c, s.current, s.earlier[last]); err != nil {
+	if err := report(c, s.current, s.earlier[last]); err != nil {
 		return err
 	}
 	s.previous, s.current, s.earlier = new(s.current), s.earlier[last], slices.Clip(s.earlier[:last])

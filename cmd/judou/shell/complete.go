@@ -1,18 +1,14 @@
 package shell
 
 import (
-	"context"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/spf13/cobra"
-
-	"judou/cmd/judou/console"
+	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
 )
 
@@ -22,7 +18,7 @@ type completion struct {
 	choices []string // as a list shows them
 }
 
-func (s *shell) complete(ctx context.Context, head string) completion {
+func (s *shell) complete(head string) completion {
 	words, open, comment := scanLine(head)
 	if comment {
 		return completion{head: head}
@@ -31,14 +27,13 @@ func (s *shell) complete(ctx context.Context, head string) completion {
 	if n := len(words); n > 0 && strings.HasSuffix(head, words[n-1].raw) {
 		last, words = words[n-1], words[:n-1]
 	}
-	args := []string{cobra.ShellCompNoDescRequestCmd}
+	var args []string
 	for _, w := range withoutProgram(words) {
 		args = append(args, w.expanded())
 	}
-	if len(args) > 1 && slices.Contains([]string{"si", "power", "evidence", "in"}, args[1]) && !strings.HasPrefix(last.text, "-") {
-		args = []string{args[0], "curve", "--" + args[1]} // a setting has the values of its flag
-	}
-	choices, isPath := s.askCobra(ctx, append(args, last.text))
+	c := op.NewCall(s.Ctx, takenInput{}, io.Discard, io.Discard, wording)
+	s.inheritShared(c)
+	choices, isPath := s.syntax.Complete(c, s.ops, append(args, last.text))
 	kept := head[:len(head)-len(last.raw)]
 	if flag, value, found := strings.Cut(last.raw, "="); found && strings.HasPrefix(last.text, flag+"=") && strings.HasPrefix(flag, "--") {
 		kept, last = kept+flag+"=", word{last.text[len(flag)+1:], value}
@@ -48,7 +43,8 @@ func (s *shell) complete(ctx context.Context, head string) completion {
 	}
 	choices = slices.DeleteFunc(choices, func(c string) bool { return !strings.HasPrefix(c, last.text) || output.Visible(c) != c })
 	slices.Sort(choices)
-	if choices = slices.Compact(choices); len(choices) == 0 {
+	choices = slices.Compact(choices)
+	if len(choices) == 0 {
 		return completion{head: head}
 	}
 	agreed := commonPrefix(choices[0], choices[len(choices)-1])
@@ -87,20 +83,6 @@ func commonPrefix(a, b string) string {
 	return a
 }
 
-// askCobra runs the hidden command that serves the completion of other shells.
-// It prints a choice a line, and then ":" and a directive.
-func (s *shell) askCobra(ctx context.Context, args []string) (choices []string, isPath bool) {
-	var out strings.Builder
-	c := &console.Console{In: takenInput{}, Out: &out, Err: io.Discard}
-	err := s.execute(ctx, c, args, func(root *cobra.Command) { s.adapt(root, c) })
-	lines := strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n")
-	directive, notNumber := strconv.Atoi(strings.TrimPrefix(lines[len(lines)-1], ":"))
-	if choices = lines[:len(lines)-1]; err != nil || notNumber != nil {
-		return nil, false
-	}
-	return choices, len(choices) == 0 && cobra.ShellCompDirective(directive)&(cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveError) == 0
-}
-
 // paths returns what lies in the folder of a typed path, with a slash after each folder.
 func paths(typed word) (found []string) {
 	shown, prefix := filepath.Split(typed.text)
@@ -108,7 +90,7 @@ func paths(typed word) (found []string) {
 	entries, _ := os.ReadDir(folder + ".") // a folder that cannot be read offers nothing
 	for _, entry := range entries {
 		name := entry.Name()
-		if !strings.HasPrefix(name, prefix) || prefix == "" && console.IsHidden(name) {
+		if !strings.HasPrefix(name, prefix) || prefix == "" && op.IsHidden(name) {
 			continue
 		}
 		if info, err := os.Stat(folder + name); err == nil && info.IsDir() {

@@ -13,14 +13,14 @@ import (
 	"github.com/mattn/go-runewidth"
 	"github.com/peterh/liner"
 
-	"judou/cmd/judou/console"
+	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
 )
 
 // An editor reads lines from the terminal. Between them it leaves the terminal
 // as it found it, so that Ctrl-C is a signal and any exit is clean.
 type editor struct {
-	*console.Console
+	*op.Call
 	liner          *liner.State
 	usual, editing liner.ModeApplier
 	plain          *bufio.Reader // in place of those, where the output cannot show editing
@@ -33,13 +33,14 @@ type answer struct {
 	err  error
 }
 
-func newEditor(c *console.Console) *editor {
+func newEditor(c *op.Call) *editor {
 	usual, err := liner.TerminalMode()
-	if err != nil || !console.IsTerminal(c.Out) || !liner.TerminalSupported() {
-		return &editor{Console: c, plain: bufio.NewReader(os.Stdin)}
+	if err != nil || !output.IsTerminal(c.Out) || !liner.TerminalSupported() {
+		return &editor{Call: c, plain: bufio.NewReader(os.Stdin)}
 	}
-	e := &editor{Console: c, liner: liner.NewLiner(), usual: usual}
-	if e.editing, err = liner.TerminalMode(); err != nil {
+	e := &editor{Call: c, liner: liner.NewLiner(), usual: usual}
+	e.editing, err = liner.TerminalMode()
+	if err != nil {
 		e.editing = usual
 	}
 	e.liner.SetCtrlCAborts(true)
@@ -76,7 +77,8 @@ func (e *editor) ask(ctx context.Context, prompt string, complete func(head stri
 	}
 	select {
 	case a := <-e.waiting:
-		if e.waiting = nil; errors.Is(a.err, io.EOF) {
+		e.waiting = nil
+		if errors.Is(a.err, io.EOF) {
 			e.Note("")
 		}
 		return a.line, a.err

@@ -2,20 +2,20 @@ package shell
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
 
-	"judou/cmd/judou/console"
+	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
+	"judou/internal/message"
 	"judou/query/recall"
 	"judou/query/scope"
+	"judou/query/search"
 	"judou/query/si"
 	"judou/store"
 )
@@ -28,52 +28,51 @@ const (
 // An outcome is what going from one state to another does.
 type outcome struct {
 	recall.Comparison
-	compared bool   // Before, Won and Lost mean something
-	remark   string // why there is no recall, or nothing to compare with
-	mismatch string
+	compared bool  // Before, Won and Lost mean something
+	remark   error // why there is no recall, or nothing to compare with
+	mismatch *search.Mismatch
 }
 
 // measure fails only if the state after is at fault: the one before may name what has since been removed.
-func measure(ctx context.Context, c *console.Console, before, after state, limit int) (o outcome, err error) {
-	err = c.View(ctx, func(snapshot *store.Snapshot) error {
+func measure(c *op.Call, before, after state, limit int) (o outcome, err error) {
+	err = c.View(func(snapshot *store.Snapshot) error {
 		names := snapshot.LexiconNames()
 		if after.Lexicon == "" && len(names) != 1 {
-			if o.remark = "no recall: choose a lexicon with `lexicon NAME`: " + strings.Join(names, ", "); len(names) == 0 {
-				o.remark = "no recall: the store has no lexicon; add one with `lexicon add` or `lexicon derive`"
+			o.remark = message.Note("no recall: choose a lexicon with `{op lexicon} NAME`: %s", strings.Join(names, ", "))
+			if len(names) == 0 {
+				o.remark = message.Note("no recall: the store has no lexicon; add one with `{op lexicon add}` or `{op lexicon derive}`")
 			}
 			text, err := scope.New(snapshot, after.In)
 			if err == nil {
-				_, err = si.New(ctx, text, after.Set)
+				_, err = si.New(c.Ctx, text, after.Set)
 			}
 			return err
 		}
-		mismatch, err := recall.CompareScripts(ctx, snapshot, recall.Request(after))
+		o.mismatch, err = recall.CompareScripts(c.Ctx, snapshot, recall.Request(after))
 		if err != nil {
 			return err
-		}
-		if mismatch != nil {
-			o.mismatch = strings.Replace(mismatch.String(), "--any-script", "`any-script on`", 1)
 		}
 		switch {
 		case before.equals(after), before.Lexicon == "" && len(names) > 1:
 		case cmp.Or(before.Lexicon, names[0]) != cmp.Or(after.Lexicon, names[0]):
-			o.remark = "the lexicon is another, so no words are won or lost"
+			o.remark = message.Note("the lexicon is another, so no words are won or lost")
 		default:
-			o.Comparison, err = recall.Compare(ctx, snapshot, recall.Request(before), recall.Request(after), limit)
-			if o.compared = err == nil; o.compared {
+			o.Comparison, err = recall.Compare(c.Ctx, snapshot, recall.Request(before), recall.Request(after), limit)
+			o.compared = err == nil
+			if o.compared {
 				return nil
 			}
-			o.remark = "the settings before cannot be measured now: " + err.Error()
+			o.remark = message.Note("the settings before cannot be measured now: %v", err)
 		}
-		o.After, err = recall.Measure(ctx, snapshot, recall.Request(after))
+		o.After, err = recall.Measure(c.Ctx, snapshot, recall.Request(after))
 		return err
 	})
 	return o, err
 }
 
 // report prints the state after, and what it changes.
-func report(ctx context.Context, c *console.Console, before, after state) error {
-	o, err := measure(ctx, c, before, after, sampleWords)
+func report(c *op.Call, before, after state) error {
+	o, err := measure(c, before, after, sampleWords)
 	if err != nil {
 		return err
 	}
@@ -81,26 +80,24 @@ func report(ctx context.Context, c *console.Console, before, after state) error 
 	if wantsRows(c) {
 		err = o.printRows(c, settings)
 	} else {
-		err = c.Text(func(w io.Writer) error { return o.print(w, settings, c.Width()) })
+		err = c.Text(func(w *output.Text) error { return o.print(w, settings, c.Width()) })
 	}
-	for _, note := range []string{o.remark, o.mismatch} {
-		if note != "" {
-			c.Note("%s", note)
-		}
+	if o.remark != nil {
+		c.Note("%v", o.remark)
 	}
+	c.NoteMismatch(o.mismatch)
 	return err
 }
 
-func wantsRows(c *console.Console) bool {
-	return c.ChosenFormat() != "" && c.ChosenFormat() != output.Aligned
-}
+func wantsRows(c *op.Call) bool { return c.Format != "" && c.Format != output.Aligned }
 
-func (o *outcome) print(w io.Writer, settings string, width int) error {
+func (o *outcome) print(w *output.Text, settings string, width int) error {
 	fmt.Fprintf(w, "settings: %s\n", settings)
 	if len(o.After.Rows) == 0 {
 		return nil
 	}
-	if fmt.Fprintf(w, "lexicon:  %s", o.After.Lexicon); o.After.Evidence != "" {
+	fmt.Fprintf(w, "lexicon:  %s", o.After.Lexicon)
+	if o.After.Evidence != "" {
 		fmt.Fprintf(w, " (word evidence: %s)", o.After.Evidence)
 	}
 	fmt.Fprintln(w)
@@ -121,19 +118,7 @@ func (o *outcome) print(w io.Writer, settings string, width int) error {
 			rows[i] = slices.Delete(rows[i], 1, 3)
 		}
 	}
-	t := output.NewTable(w, output.Aligned, 0, rows[0]...)
-	for column := 1; column < len(rows[0]); column++ {
-		t.AlignRight(column)
-	}
-	for _, row := range rows[1:] {
-		for _, cell := range row {
-			t.Text(cell)
-		}
-		if err := t.End(); err != nil {
-			return err
-		}
-	}
-	if err := t.Flush(); err != nil || !o.compared {
+	if err := output.WriteGrid(w, rows, 1); err != nil || !o.compared {
 		return err
 	}
 	_, err := fmt.Fprintf(w, "%s\n%s\n", sample("won ", o.Won, width), sample("lost", o.Lost, width))
@@ -162,51 +147,48 @@ func sample(label string, changes recall.Changes, width int) string {
 	return line
 }
 
-func (o *outcome) printRows(c *console.Console, settings string) error {
-	columns := []string{"settings", "lexicon", "category", "size", "recalled", "recall", "change", "recall_change", "won", "lost"}
-	return c.Write(func(w io.Writer) error { // --limit is for lists, and must not cut this
-		t := output.NewTable(w, c.TableFormat(), 0, columns...)
+func (o *outcome) printRows(c *op.Call, settings string) error {
+	c.Limit = 0 // it is for lists
+	return c.Table(op.Columns("settings lexicon category size recalled recall change recall_change won lost"), func(t *output.Table) error {
 		for i, row := range o.After.Rows {
 			t.Text(settings).Text(o.After.Lexicon).Text(row.Category).Int(int64(row.Size)).Int(int64(row.Recalled)).Float(row.Rate(row.Recalled))
-			if o.compared {
-				change := row.Recalled - o.Before.Rows[i].Recalled
-				t.Int(int64(change)).Float(row.Rate(change))
-			} else {
-				t.None().None()
+			if !o.compared {
+				t.None(4).End()
+				continue
 			}
-			if o.compared && i == 0 {
-				t.Int(int64(o.Won.Count)).Int(int64(o.Lost.Count))
+			change := row.Recalled - o.Before.Rows[i].Recalled
+			t.Int(int64(change)).Float(row.Rate(change))
+			if i == 0 {
+				t.Int(int64(o.Won.Count)).Int(int64(o.Lost.Count)).End()
 			} else {
-				t.None().None()
-			}
-			if err := t.End(); err != nil {
-				return err
+				t.None(2).End()
 			}
 		}
-		return t.Flush()
+		return nil
 	})
 }
 
 // listChanges prints the words that the last change won, or else lost.
-func (s *shell) listChanges(ctx context.Context, c *console.Console, won bool) error {
+func (s *shell) listChanges(c *op.Call, won bool) error {
 	if s.previous == nil {
 		return errors.New("nothing has changed yet; try `top 10`")
 	}
-	o, err := measure(ctx, c, *s.previous, s.current, c.Limit())
+	o, err := measure(c, *s.previous, s.current, c.Limit)
 	if err != nil {
 		return err
 	}
 	if !o.compared {
-		return errors.New(cmp.Or(o.remark, "the settings before had no lexicon"))
+		return cmp.Or(o.remark, errors.New("the settings before had no lexicon"))
 	}
 	changes := o.Lost
 	if won {
 		changes = o.Won
 	}
-	return c.Table([]string{"word", "freq", "tags", "reason", "detail"}, func(t *output.Table) error {
+	return c.Table(op.Columns("word freq tags reason detail"), func(t *output.Table) error {
 		t.Total = int64(changes.Count)
-		return output.AddRows(t, changes.Words, func(w recall.Change) {
-			t.Text(w.Text).Int(w.Freq).List(w.Tags).Text(string(w.Reason)).Text(w.Explain())
-		})
+		for _, w := range changes.Words {
+			t.Text(w.Text).Int(w.Freq).List(w.Tags).Text(string(w.Reason)).Text(w.Explain()).End()
+		}
+		return nil
 	})
 }

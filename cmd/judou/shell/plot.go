@@ -40,7 +40,8 @@ func drawCurve(rows []recall.Row, current, width int) string {
 	}
 	grid := make([][]byte, plotHeight) // from the bottom up
 	for y := range grid {
-		if grid[y] = bytes.Repeat([]byte{' '}, x.columns); current <= x.last {
+		grid[y] = bytes.Repeat([]byte{' '}, x.columns)
+		if current <= x.last {
 			grid[y][x.column(current)] = ':'
 		}
 	}
@@ -97,7 +98,8 @@ func (a axis) ticks(current int) (rule, labels []byte) {
 		start := min(max(0, a.column(n)-len(text)/2), a.columns-len(text))
 		if len(bytes.TrimSpace(labels[max(0, start-1):min(a.columns, start+len(text)+1)])) == 0 {
 			copy(labels[start:], text)
-			if rule[a.column(n)] = '+'; n == current {
+			rule[a.column(n)] = '+'
+			if n == current {
 				rule[a.column(n)] = '^'
 			}
 		}

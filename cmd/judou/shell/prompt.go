@@ -12,19 +12,18 @@ import (
 	"time"
 
 	"github.com/peterh/liner"
-
-	"judou/cmd/judou/console"
 )
 
-// converse prompts for commands until the user leaves, or ctx ends.
-func (s *shell) converse(ctx context.Context) error {
+// converse prompts for commands until the user leaves, or the call ends.
+func (s *shell) converse() error {
+	ctx := s.Ctx
 	// Ignoring it first takes Ctrl-C away from main, which would end the process.
 	interrupts := make(chan os.Signal, 1)
 	signal.Ignore(os.Interrupt)
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
 
-	e := newEditor(s.Console)
+	e := newEditor(s.Call)
 	defer e.close()
 	history := openHistory()
 	for _, line := range history.lines {
@@ -32,7 +31,7 @@ func (s *shell) converse(ctx context.Context) error {
 	}
 	s.Note("Try `top 100`, `with 的`, `without ·` or `curve`. `help` lists the commands, and Ctrl-D leaves.")
 	for !s.leaving {
-		line, err := e.ask(ctx, "judou> ", func(head string) completion { return s.complete(ctx, head) })
+		line, err := e.ask(ctx, "judou> ", s.complete)
 		switch {
 		case errors.Is(err, liner.ErrPromptAborted):
 			continue
@@ -77,14 +76,15 @@ func (s *shell) runTyped(ctx context.Context, line string, e *editor, interrupts
 			case err != nil && running.Err() != nil:
 				s.Note("interrupted")
 			case err != nil:
-				s.Note("%s", strings.ReplaceAll(console.Describe(err), "`judou ", "`"))
+				s.Note("%v", err)
 			}
 			return nil
 		case <-interrupts:
 			if stuck {
 				return errors.New("left a command that would not stop")
 			}
-			if cancel(); overdue == nil {
+			cancel()
+			if overdue == nil {
 				overdue = time.After(3 * time.Second)
 			}
 		case <-overdue: // as on a pipe that nobody writes to

@@ -1,29 +1,30 @@
-// Package shell is `judou shell`. It runs each line through the command line's
-// own tree of commands, with a current SI set and lexicon as their defaults.
+// Package shell binds the table of operations to a prompt, with a current SI set and lexicon as their defaults.
 package shell
 
 import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"slices"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-
-	"judou/cmd/judou/console"
+	"judou/cmd/judou/op"
+	"judou/cmd/judou/output"
 	"judou/internal/message"
 )
 
-// An Executor runs one command line on a fresh tree of commands, which adapt may change first.
-type Executor func(ctx context.Context, c *console.Console, args []string, adapt func(root *cobra.Command)) error
+// A Syntax reads the words of a line as the command line does. It sets the call's shared parameters.
+type Syntax interface {
+	// Parse returns no request for a line that asks for help, which it prints.
+	Parse(c *op.Call, ops []*op.Op, args []string) (*op.Request, error)
+	// Complete returns the choices for the last word, or says that it is a path.
+	Complete(c *op.Call, ops []*op.Op, args []string) (choices []string, isPath bool)
+}
 
 // A shell holds only settings between commands: no lock, snapshot or open file.
 type shell struct {
-	*console.Console
-	execute  Executor
-	shared   []setting // --db and the like, as the shell itself was given them
+	*op.Call // its own, whose shared parameters are defaults too
+	syntax   Syntax
+	ops      []*op.Op
 	current  state
 	previous *state  // before the last change, be it an undo
 	earlier  []state // what undo goes back through
@@ -31,59 +32,81 @@ type shell struct {
 	leaving  bool
 }
 
-// Command returns `judou shell`.
-func Command(c *console.Console, execute Executor) *cobra.Command {
-	s := &shell{Console: c, execute: execute}
-	cmd := &cobra.Command{
-		Use:   "shell",
-		Short: "Try SI sets at a prompt, or run a script from standard input",
-		Long: `Run every command at a prompt, or from a script on standard input. The shell keeps
-a current SI set and lexicon as their defaults, and says what each change does to
-recall. Its flags are the settings to start with. Type help there for the rest.`,
-		Example: "  judou shell --top 100\n  printf 'top 100\\nwithout 、\\ncurve\\n' | judou shell",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if c.Output != "" {
-				return message.BadRequest("-o %s: give -o to a command in the shell, not to the shell", c.Output)
-			}
-			cmd.Root().PersistentFlags().VisitAll(func(f *pflag.Flag) {
-				if f.Changed {
-					s.shared = append(s.shared, setting{f.Name, []string{f.Value.String()}})
-				}
-			})
-			if len(s.current.settings()) > 0 {
-				if _, err := measure(cmd.Context(), c, s.current, s.current, 1); err != nil {
-					return err
-				}
-			}
-			if s.prompted = console.IsTerminal(c.In); s.prompted {
-				return s.converse(cmd.Context())
-			}
-			return s.runScript(cmd.Context())
+var wording = message.Wording{Param: func(name string) string { return "--" + name }}
+
+// New returns the operation shell.
+func New(syntax Syntax) *op.Op {
+	return &op.Op{
+		Name:    "shell",
+		Summary: "Try SI sets at a prompt, or run a script from standard input",
+		Help: `The shell runs every command. It keeps a current SI set and lexicon as their
+defaults, and says what each change does to recall. Its flags are the settings to
+start with. Type help there for the rest.`,
+		Example: "judou shell --top 100\nprintf 'top 100\\nwithout 、\\ncurve\\n' | judou shell",
+		Define: func(p *op.Params) op.Run {
+			s := &shell{syntax: syntax}
+			s.current.declare(p)
+			return s.start
 		},
 	}
-	s.current.addFlags(cmd.Flags())
-	return cmd
+}
+
+func (s *shell) start(c *op.Call) error {
+	if c.Output != "" {
+		return message.BadRequest("-o %s: give -o to a command in the shell, not to the shell", c.Output)
+	}
+	if len(s.current.settings()) > 0 {
+		if _, err := measure(c, s.current, s.current, 1); err != nil {
+			return err
+		}
+	}
+	s.Call, s.prompted = c, output.IsTerminal(c.In)
+	s.ops = append(slices.DeleteFunc(op.All(), func(o *op.Op) bool { return o.Name == "shell" || o.Name == "lexicon" }), s.ownOps()...)
+	if s.prompted {
+		return s.converse()
+	}
+	return s.runScript()
 }
 
 // run runs one line. in is the standard input of its command.
-func (s *shell) run(ctx context.Context, line string, in io.Reader) error {
+func (s *shell) run(ctx context.Context, line string, in io.Reader) (err error) {
+	c := op.NewCall(ctx, in, s.Out, s.Err, wording)
+	defer func() {
+		if err != nil {
+			err = wordedError{c.Word(err), err}
+		}
+	}()
 	words, err := splitLine(line)
-	if err != nil {
+	words = withoutProgram(words)
+	if err != nil || len(words) == 0 {
 		return err
 	}
-	if words = withoutProgram(words); len(words) == 0 {
-		return nil
-	}
-	isSetting := slices.ContainsFunc(changers, func(c changer) bool { return c.name() == words[0].text })
+	isSetting := s.current.params().Find(words[0].text) != nil
 	args := make([]string, len(words))
 	for i, w := range words {
-		if args[i] = w.expanded(); !isSetting && i < len(words)-1 && w.isOperator() {
+		args[i] = w.expanded()
+		if !isSetting && i < len(words)-1 && w.isOperator() {
 			return message.BadRequest("the shell has no pipes or redirection; write a file with -o, or quote '%s' to mean the character", w.text)
 		}
 	}
-	c := &console.Console{In: in, Out: stoppable{ctx, s.Out}, Err: s.Err}
-	return s.execute(ctx, c, args, func(root *cobra.Command) { s.adapt(root, c) })
+	request, err := s.syntax.Parse(c, s.ops, args)
+	if request == nil {
+		return err
+	}
+	s.inheritShared(c)
+	if used := s.current.applyTo(request); s.prompted && len(used) > 0 {
+		c.Note("using %s", spell(used))
+	}
+	return request.Run(c)
+}
+
+// inheritShared gives a line the db, format and limit that the shell itself was given.
+func (s *shell) inheritShared(c *op.Call) {
+	for _, p := range s.Shared.List {
+		if p.Given && (p.Name != "format" || c.Output == "") { // a file's extension picks its format
+			c.Shared.Inherit(p)
+		}
+	}
 }
 
 // withoutProgram lets a line be pasted from the manual, or from another shell.
@@ -94,48 +117,11 @@ func withoutProgram(words []word) []word {
 	return words
 }
 
-// adapt makes the command line's tree the shell's.
-func (s *shell) adapt(root *cobra.Command, c *console.Console) {
-	root.AddGroup(&cobra.Group{ID: "shell", Title: "In the shell:"})
-	for _, cmd := range s.commands(c) {
-		cmd.GroupID = "shell"
-		root.AddCommand(cmd)
-	}
-	for _, cmd := range root.Commands() {
-		switch cmd.Name() {
-		case "lexicon":
-			s.addChoice(cmd, c)
-		case "shell":
-			cmd.Hidden = true
-			cmd.RunE = func(*cobra.Command, []string) error { return errors.New("this is the shell already") }
-		}
-	}
-	check := root.PersistentPreRunE
-	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
-		if err := s.applyDefaults(cmd, args); err != nil {
-			return err
-		}
-		return check(cmd, args)
-	}
+// A wordedError stays in the shell's words when it ends a script, and so reaches the command line.
+type wordedError struct {
+	text  string
+	cause error
 }
 
-// stoppable is an output that fails once ctx ends, so that Ctrl-C cuts any long listing short.
-type stoppable struct {
-	ctx context.Context
-	out io.Writer
-}
-
-func (s stoppable) Write(p []byte) (int, error) {
-	if err := s.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return s.out.Write(p)
-}
-
-// Fd lets a command see whether it writes to a terminal.
-func (s stoppable) Fd() uintptr {
-	if file, ok := s.out.(*os.File); ok {
-		return file.Fd()
-	}
-	return ^uintptr(0)
-}
+func (e wordedError) Error() string        { return e.text }
+func (e wordedError) Is(target error) bool { return errors.Is(e.cause, target) }

@@ -1,15 +1,13 @@
 package shell
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/spf13/pflag"
-
-	"judou/cmd/judou/console"
-	"judou/cmd/judou/searchcmd"
+	"judou/cmd/judou/op"
 	"judou/internal/char"
 	"judou/internal/message"
 	"judou/query/recall"
@@ -19,94 +17,85 @@ import (
 // slices, so a change replaces a slice and never writes to it.
 type state recall.Request
 
-// A setting is a part of the state, as the flag that gives it.
-type setting struct {
-	flag   string
-	values []string
-}
+func (st *state) declare(p *op.Params) { op.RecallParams(p, (*recall.Request)(st)) }
 
-func (st *state) addFlags(flags *pflag.FlagSet) {
-	console.SIFlags(flags, &st.Set, nil)
-	console.InFlag(flags, &st.In)
-	searchcmd.AnyScriptFlag(flags, &st.AnyScript)
-	flags.StringVar(&st.Lexicon, "lexicon", "", "the lexicon's `NAME`, if the store has several")
+// params returns the parts of the state, as parameters that read and write it.
+func (st *state) params() *op.Params {
+	var p op.Params
+	st.declare(&p)
+	return &p
 }
 
 // settings returns the parts that have been set.
-func (st *state) settings() (set []setting) {
-	add := func(flag string, isSet bool, values ...string) {
-		if isSet {
-			set = append(set, setting{flag, values})
-		}
-	}
-	add("si", st.Classes != nil, strings.Join(st.Classes, ","))
-	add("top", st.Top != 0, strconv.Itoa(st.Top))
-	add("with", st.With != "", st.With)
-	add("with-string", len(st.Strings) > 0, st.Strings...)
-	add("without", st.Without != "", st.Without)
-	add("power", st.Ranking.Power != 0, strconv.Itoa(st.Ranking.Power))
-	add("evidence", st.Ranking.Evidence != "", st.Ranking.Evidence)
-	add("lexicon", st.Lexicon != "", st.Lexicon)
-	add("in", len(st.In) > 0, st.In...)
-	add("any-script", st.AnyScript, "true")
-	return set
+func (st *state) settings() []*op.Param {
+	return slices.DeleteFunc(st.params().List, func(p *op.Param) bool { return p.Value.IsZero() || p.Repeats() && p.Value.Len() == 0 })
 }
 
-// spell returns settings as they would be typed.
-func spell(settings []setting) string {
+func (st *state) equals(other state) bool {
+	return slices.EqualFunc(st.settings(), other.settings(), func(a, b *op.Param) bool {
+		return a.Name == b.Name && reflect.DeepEqual(a.Value.Interface(), b.Value.Interface())
+	})
+}
+
+// applyTo makes the settings the defaults of a request, and returns those that it used.
+func (st *state) applyTo(request *op.Request) []*op.Param {
+	defaults := *st
+	if with := request.Find("with"); with != nil && with.Given {
+		defaults.Without = minus(defaults.Without, with.Value.String())
+	}
+	if slices.ContainsFunc(request.List, func(p *op.Param) bool { return p.Positional && p.Given && p.Reads() }) {
+		defaults.In, defaults.Lexicon = nil, "" // files are read in place of the store
+		if defaults.Ranking.Evidence != "builtin" {
+			defaults.Ranking.Evidence = ""
+		}
+	}
+	return slices.DeleteFunc(defaults.settings(), func(p *op.Param) bool { return !request.Inherit(p) })
+}
+
+// spell shows settings to the user as flags.
+func spell(settings []*op.Param) string {
 	var words []string
-	for _, s := range settings {
-		for _, value := range s.values {
-			if words = append(words, "--"+s.flag); s.flag != "any-script" {
-				words = append(words, quote(value))
+	for _, p := range settings {
+		switch value := p.Value.Interface().(type) {
+		case bool:
+			words = append(words, "--"+p.Name)
+		case []string:
+			if p.CommaList {
+				value = []string{strings.Join(value, ",")}
 			}
+			for _, item := range value {
+				words = append(words, "--"+p.Name, quote(item))
+			}
+		default:
+			words = append(words, "--"+p.Name, quote(fmt.Sprint(value)))
 		}
 	}
 	return strings.Join(words, " ")
 }
 
-func (st *state) reset(flag string) error {
-	switch strings.TrimLeft(flag, "-") {
-	case "si":
-		st.Classes = nil
-	case "top":
-		st.Top = 0
-	case "with":
-		st.With = ""
-	case "with-string":
-		st.Strings = nil
-	case "without":
-		st.Without = ""
-	case "power":
-		st.Ranking.Power = 0
-	case "evidence":
-		st.Ranking.Evidence = ""
-	case "lexicon":
-		st.Lexicon = ""
-	case "in":
-		st.In = nil
-	case "any-script":
-		st.AnyScript = false
-	default:
-		return message.BadRequest("reset %s: the settings are %s", flag, strings.Join(settingNames, ", "))
+func (st *state) names() (names []string) {
+	for _, p := range st.params().List {
+		names = append(names, p.Name)
 	}
-	return nil
+	return names
 }
 
-var settingNames = []string{"si", "top", "with", "with-string", "without", "power", "evidence", "lexicon", "in", "any-script"}
-
-// replace gives a setting new values, which its flag parses.
-func (st *state) replace(flag string, values ...string) error {
-	flags, kept := pflag.NewFlagSet("", pflag.ContinueOnError), *st
-	st.addFlags(flags) // which writes the flags' defaults
-	*st = kept
-	err := st.reset(flag)
-	for i := 0; i < len(values) && err == nil; i++ {
-		if err = flags.Lookup(flag).Value.Set(values[i]); err != nil {
-			err = message.BadRequest("%s %s: %v", flag, values[i], err)
+// replace gives a setting the values that the user typed, or with none its default.
+func (st *state) replace(name string, values ...string) error {
+	p := st.params().Find(name)
+	if p == nil {
+		return message.BadRequest("%s: the settings are %s", name, strings.Join(st.names(), ", "))
+	}
+	p.Value.SetZero()
+	for _, value := range values {
+		if p.Value.CanInt() {
+			value = char.FoldString(value) // a Chinese keyboard types full-width digits
+		}
+		if err := p.Set(value); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // add and drop let the later command win, where the flag --without always does.
@@ -150,5 +139,3 @@ func minus(chars, unwanted string) string {
 	unwanted = char.FoldString(unwanted)
 	return string(slices.DeleteFunc([]rune(char.FoldString(chars)), func(r rune) bool { return strings.ContainsRune(unwanted, r) }))
 }
-
-func (st *state) equals(other state) bool { return spell(st.settings()) == spell(other.settings()) }

@@ -5,19 +5,21 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
+	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
 )
 
-// An answer takes the rows that a command prints, and sends them.
+// An answer takes the rows of an operation, and sends them.
 type answer interface {
 	io.Writer
-	// finish is told how the command ended. It returns an error that is still to be reported.
-	finish(*call, error) error
+	// finish is told how it ended. It returns an error that is still to be reported.
+	finish(*op.Call, error) error
 }
 
 // send gives up on a client that stops reading, which would hold a snapshot and a lane.
@@ -27,52 +29,35 @@ func send(w http.ResponseWriter, data []byte) (int, error) {
 	return w.Write(data)
 }
 
-// A page gathers some lines of JSON Lines into one JSON object.
+// A page keeps a table's JSON array, and sends it as the field rows of the answer.
 type page struct {
-	w          http.ResponseWriter
-	skip, left int
-	rows       bytes.Buffer
-	more       bool
+	w    http.ResponseWriter
+	rows bytes.Buffer
 }
 
-// Write takes whole lines, which is how a table writes.
-func (p *page) Write(lines []byte) (int, error) {
-	for line := range bytes.Lines(lines) {
-		switch {
-		case p.skip > 0:
-			p.skip--
-		case p.left == 0:
-			p.more = true
-		case p.rows.Len() > maxPageBytes:
-			return 0, tooCostly("the page is over %d MB; lower the limit", maxPageBytes>>20)
-		default:
-			p.left--
-			p.rows.WriteByte(',')
-			p.rows.Write(line[:len(line)-1])
-		}
+func (p *page) Write(rows []byte) (int, error) {
+	if p.rows.Len() > maxPageBytes {
+		return 0, tooCostly("the page is over %d MB; lower the limit", maxPageBytes>>20)
 	}
-	return len(lines), nil
+	return p.rows.Write(rows)
 }
 
-func (p *page) finish(c *call, err error) error {
+func (p *page) finish(c *op.Call, err error) error {
 	if err != nil {
 		return err
 	}
-	notes := []string{}
-	for line := range strings.Lines(c.notes.String()) {
-		notes = append(notes, strings.TrimSuffix(line, "\n"))
+	// encoding/json would scan the rows once more, which can take as long as the query.
+	c.Fields["more"] = c.Page.More
+	head := bytes.NewBufferString("{")
+	for _, name := range slices.Sorted(maps.Keys(c.Fields)) {
+		value, err := json.Marshal(c.Fields[name])
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(head, "%q:%s,", name, value)
 	}
-	c.extra["notes"], c.extra["more"] = notes, p.more
-	var head bytes.Buffer
-	encoder := json.NewEncoder(&head)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(c.extra); err != nil {
-		return err
-	}
-	head.Truncate(head.Len() - len("}\n"))
-	head.WriteString(`,"rows":[`)
-	p.rows.Next(len(","))
-	p.rows.WriteString("]}\n")
+	head.WriteString(`"rows":`)
+	p.rows.WriteString("}\n")
 	p.w.Header().Set("Content-Type", jsonType)
 	p.w.Header().Set("Content-Length", strconv.Itoa(head.Len()+p.rows.Len()))
 	if _, err := send(p.w, head.Bytes()); err == nil {
@@ -99,7 +84,7 @@ func (f *file) Write(rows []byte) (int, error) {
 	return send(f.w, rows)
 }
 
-func (f *file) finish(_ *call, err error) error {
+func (f *file) finish(_ *op.Call, err error) error {
 	if err != nil && f.started {
 		panic(http.ErrAbortHandler) // breaks the connection, so that a part never passes for the whole
 	}

@@ -112,7 +112,7 @@ func TestWrongRequestsGetTheirStatusAndCause(t *testing.T) {
 		{"recall?lexicon=none", "", 404, "no such lexicon"},
 		{"recall?in=none", "", 404, "no document matches"},
 		{"iws?evidence=corpus", "", 422, "no segmented text"},
-		{"iws?by=x", "", 400, "use iws or iwp"},
+		{"iws?by=x", "", 400, "by x: use iws or iwp"},
 		{"kwic", "", 400, "needs the parameter pattern"},
 		{"kwic?pattern=(", "", 400, "column 2"},
 		{"kwic?pattern=(&format=csv", "", 400, "column 2"},
@@ -120,7 +120,7 @@ func TestWrongRequestsGetTheirStatusAndCause(t *testing.T) {
 		{"kwic?pattern=a&limit=0", "", 400, "gives them all"},
 		{"kwic?pattern=a&offset=100000", "", 400, "gives them all"},
 		{"kwic?pattern=a&sample=999999999", "", 400, "at most"},
-		{"kwic?pattern=a&sample=0x7FFFFFF", "", 400, "at most"},
+		{"kwic?pattern=a&sample=0x7FFFFFF", "", 400, "whole number"},
 		{"kwic?pattern=a&format=xml", "", 400, "use json"},
 		{"count?" + strings.Repeat("pattern=a&", 101), "", 400, "at most 100 patterns"},
 		{"split?text&min-len=2", "", 400, "min-len"},
@@ -177,7 +177,7 @@ func TestNoRequestNamesAFileOrChangesTheStore(t *testing.T) {
 			t.Errorf("%s takes a file: %+v", path, a)
 		}
 	}
-	for _, path := range []string{"/../command.go", "/%2e%2e/command.go", "/css", "/" + file} {
+	for _, path := range []string{"/../serve.go", "/%2e%2e/serve.go", "/css", "/" + file} {
 		if response, _ := s.fetch(path, ""); response.StatusCode != 404 {
 			t.Errorf("%s: status %d", path, response.StatusCode)
 		}

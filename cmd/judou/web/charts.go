@@ -2,18 +2,13 @@ package web
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"path"
 	"slices"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-
 	"judou/cmd/judou/chart"
-	"judou/cmd/judou/console"
+	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/searchcmd"
 	"judou/internal/message"
 	"judou/query/recall"
 	"judou/query/search"
@@ -30,15 +25,7 @@ const (
 // A language picks the words of a chart.
 type language string
 
-func (l *language) addFlag(flags *pflag.FlagSet) {
-	*l = "en"
-	flags.Func("lang", "", func(s string) error {
-		if *l = language(s); s != "en" && s != "zh" {
-			return message.BadRequest("use en or zh")
-		}
-		return nil
-	})
-}
+func languageParam(p *op.Params, l *language) { p.Add(l, "lang", "").OneOf("en", "zh") }
 
 func (l language) say(english, chinese string) string {
 	if l == "zh" {
@@ -57,55 +44,50 @@ type curves struct {
 	bySize  bool
 }
 
-func topChartCommand(c *call) *cobra.Command  { return (&curves{}).command(c) }
-func sizeChartCommand(c *call) *cobra.Command { return (&curves{bySize: true}).command(c) }
+func chartByTop(p *op.Params) op.Run  { return (&curves{}).define(p) }
+func chartBySize(p *op.Params) op.Run { return (&curves{bySize: true}).define(p) }
 
-func (v *curves) command(c *call) *cobra.Command {
-	cmd := c.question("set chars top category size count rate", func(ctx context.Context, snapshot *store.Snapshot, t *output.Table) error {
-		count, lines, err := v.frame()
+func (v *curves) define(p *op.Params) op.Run {
+	v.reach, v.measure = defaultReach, "recalled"
+	v.declare(p)
+	languageParam(p, &v.language)
+	p.Add(&v.reach, "reach", "")
+	p.Add(&v.measure, "measure", "").OneOf("recalled", "cumulative", "one_side")
+	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
+		if v.reach < 1 || v.reach > maxReach || min(v.set.Top, v.baseSet.Top) < 0 || max(v.set.Top, v.baseSet.Top) > v.reach {
+			return message.BadRequest("reach is 1 to %d, and top is 0 to the reach", maxReach)
+		}
+		mismatch, err := recall.CompareScripts(c.Ctx, snapshot, v.set)
 		if err != nil {
 			return err
 		}
+		c.NoteMismatch(mismatch)
 		sets := []recall.Request{v.set}
-		if v.hasBase() {
+		if p.Given(v.baseNames...) {
 			sets = append(sets, v.base())
 		}
-		for i, req := range sets {
-			name := [...]string{"A", "B"}[i]
-			rows, err := v.rowsOf(ctx, snapshot, req, name == "B")
-			if err != nil {
-				return err
+		return c.Table(op.Columns("set chars top category size count rate"), func(t *output.Table) error {
+			count, lines := v.frame()
+			for i, req := range sets {
+				name := [...]string{"A", "B"}[i]
+				rows, err := v.rowsOf(c, snapshot, req, name == "B")
+				if err != nil {
+					return err
+				}
+				for _, r := range rows {
+					lines.Y.Max = max(lines.Y.Max, r.Rate(count(r)))
+					t.Text(name).Int(r.Chars).Int(int64(r.Top)).Text(r.Category).Int(int64(r.Size)).Int(int64(count(r))).Float(r.Rate(count(r))).End()
+				}
+				lines.Series = append(lines.Series, v.series(rows, req.Top, count, name)...)
 			}
-			for _, r := range rows {
-				lines.Y.Max = max(lines.Y.Max, r.Rate(count(r)))
-			}
-			lines.Series = append(lines.Series, v.series(rows, req.Top, count, name)...)
-			err = output.AddRows(t, rows, func(r recall.Row) {
-				t.Text(name).Int(r.Chars).Int(int64(r.Top)).Text(r.Category).Int(int64(r.Size)).Int(int64(count(r))).Float(r.Rate(count(r)))
-			})
-			if err != nil {
-				return err
-			}
-		}
-		c.extra["svg"] = lines.SVG()
-		mismatch, err := recall.CompareScripts(ctx, snapshot, v.set)
-		if mismatch != nil {
-			c.Note("%v", mismatch)
-		}
-		return err
+			c.Fields["svg"] = lines.SVG()
+			return nil
+		})
 	})
-	v.addFlags(cmd.Flags())
-	v.addFlag(cmd.Flags())
-	cmd.Flags().IntVar(&v.reach, "reach", defaultReach, "")
-	cmd.Flags().StringVar(&v.measure, "measure", "recalled", "")
-	return whole(cmd)
 }
 
 // frame returns the measure, and a chart with no lines yet.
-func (v *curves) frame() (count func(recall.Row) int, lines chart.Lines, err error) {
-	if v.reach < 1 || v.reach > maxReach || min(v.set.Top, v.baseSet.Top) < 0 || max(v.set.Top, v.baseSet.Top) > v.reach {
-		return nil, lines, message.BadRequest("reach is 1 to %d, and top is 0 to the reach", maxReach)
-	}
+func (v *curves) frame() (count func(recall.Row) int, lines chart.Lines) {
 	lines = chart.Lines{Y: chart.Axis{Percent: true}, Width: chartWidth, Height: chartHeight}
 	switch v.measure {
 	case "recalled":
@@ -114,18 +96,16 @@ func (v *curves) frame() (count func(recall.Row) int, lines chart.Lines, err err
 		count, lines.Y.Title = func(r recall.Row) int { return r.Cumulative }, v.say("Cumulative recall", "累计召回率")
 	case "one_side":
 		count, lines.Y.Title = func(r recall.Row) int { return r.OneSide }, v.say("One-side recall", "单侧召回率")
-	default:
-		return nil, lines, message.BadRequest("measure=%s: use recalled, cumulative or one_side", v.measure)
 	}
 	lines.X = chart.Axis{Title: v.say("Top N IIWs added", "加入的强独立词数 N"), Log: true, Whole: true}
 	if v.bySize {
 		lines.X = chart.Axis{Title: v.say("Corpus size, in characters", "语料规模（字）"), Whole: true, Myriads: v.language == "zh"}
 	}
 	lines.Title = lines.Y.Title + " / " + lines.X.Title
-	return count, lines, nil
+	return count, lines
 }
 
-func (v *curves) rowsOf(ctx context.Context, snapshot *store.Snapshot, req recall.Request, isBase bool) ([]recall.Row, error) {
+func (v *curves) rowsOf(c *op.Call, snapshot *store.Snapshot, req recall.Request, isBase bool) ([]recall.Row, error) {
 	if v.bySize {
 		req.Growth = sizeSteps
 	}
@@ -134,7 +114,7 @@ func (v *curves) rowsOf(ctx context.Context, snapshot *store.Snapshot, req recal
 			req.Tops = append(req.Tops, n)
 		}
 	}
-	result, err := recall.Measure(ctx, snapshot, req)
+	result, err := recall.Measure(c.Ctx, snapshot, req)
 	return result.Rows, err
 }
 
@@ -164,15 +144,16 @@ func (v *curves) series(rows []recall.Row, top int, count func(recall.Row) int, 
 	return series
 }
 
-// countChartCommand draws how densely each group of documents holds a pattern.
-func countChartCommand(c *call) *cobra.Command {
-	var req search.CountRequest
+// chartOfCounts draws how densely each group of documents holds a pattern.
+func chartOfCounts(p *op.Params) op.Run {
+	req := search.CountRequest{Patterns: []string{""}, Per: "collection"}
 	var l language
-	cmd := c.question("group count documents per_million chars", func(ctx context.Context, snapshot *store.Snapshot, t *output.Table) error {
-		if req.Patterns = c.args; len(c.args) != 1 {
-			return message.BadRequest("a chart takes one pattern")
-		}
-		counts, err := search.Count(ctx, snapshot, req)
+	p.Arg(&req.Patterns[0], "pattern", "a pattern")
+	op.SearchParams(p, &req.Options)
+	op.PerParam(p, &req.Per)
+	languageParam(p, &l)
+	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
+		counts, err := search.Count(c.Ctx, snapshot, req)
 		if err != nil {
 			return err
 		}
@@ -196,14 +177,9 @@ func countChartCommand(c *call) *cobra.Command {
 			}
 			bars.Bars = append(bars.Bars, chart.Bar{Label: label, Value: r.PerMillion(), Text: fmt.Sprintf("%.1f", r.PerMillion())})
 		}
-		c.extra["svg"], c.extra["count"], c.extra["documents"], c.extra["groups"] = bars.SVG(), hits, documents, len(rows)
-		return output.AddRows(t, rows, func(r search.CountRow) {
+		c.Fields["svg"], c.Fields["count"], c.Fields["documents"], c.Fields["groups"] = bars.SVG(), hits, documents, len(rows)
+		return op.List(c, op.Columns("group count documents per_million chars"), rows, func(t *output.Table, r search.CountRow) {
 			t.Text(r.Group).Int(r.Count).Int(r.Documents).Float(r.PerMillion()).Int(r.Chars)
 		})
 	})
-	searchcmd.OptionFlags(cmd.Flags(), &req.Options)
-	console.PerFlag(cmd.Flags(), &req.Per)
-	req.Per = "collection"
-	l.addFlag(cmd.Flags())
-	return cmd
 }

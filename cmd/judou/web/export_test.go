@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -31,9 +32,9 @@ func Working(h http.Handler) (n int) {
 
 // Endpoints returns the parameters of each endpoint.
 func Endpoints() map[string]string {
-	parameters := map[string]string{}
-	for name, e := range endpoints() {
-		parameters[name] = e.parameters
+	names := map[string]string{}
+	for name, o := range endpoints() {
+		names[name] = strings.Join(parameters(o.NewRequest()), " ")
 	}
-	return parameters
+	return names
 }

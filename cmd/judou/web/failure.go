@@ -44,7 +44,7 @@ func failureOf(err error) *failure {
 	case ofFile, errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNotAStore), errors.Is(err, store.ErrNewer):
 		status, code = http.StatusInternalServerError, "store"
 	}
-	return &failure{status, code, err.Error()}
+	return &failure{status, code, wording.Of(err)}
 }
 
 func writeFailure(w http.ResponseWriter, err error) {

@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
+
+	"judou/cmd/judou/op"
 )
 
 const (
@@ -20,28 +22,22 @@ const (
 	stallLimit     = 30 * time.Second // for a client that neither sends nor reads
 )
 
-// A lane is a kind of work. Each has its own queue, so that slow work holds up no quick work.
-type lane int
+// A lane is a queue. Each service has its own, so that slow work holds up no quick work.
+type lane = op.Service
 
-const (
-	quick lane = iota
-	heavy
-	onText
-	download
-	instant // the page needs these to show anything
-	lanes
-)
+// download is the lane of the files of quick operations.
+const download lane = -1
 
 type limits struct {
-	slots              [lanes]chan struct{}
+	slots              map[lane]chan struct{}
 	pageTime, fileTime time.Duration
 	heapBytes          uint64
 }
 
 func newLimits() *limits {
-	l := &limits{pageTime: 5 * time.Minute, fileTime: 30 * time.Minute, heapBytes: 2 << 30}
+	l := &limits{slots: map[lane]chan struct{}{}, pageTime: 5 * time.Minute, fileTime: 30 * time.Minute, heapBytes: 2 << 30}
 	// A query uses every core by itself. A few at once only keep a slow one from blocking the rest.
-	for lane, n := range [lanes]int{quick: max(4, runtime.GOMAXPROCS(0)/2), heavy: 1, onText: 2, download: 2, instant: 4} {
+	for lane, n := range map[lane]int{op.Quick: max(4, runtime.GOMAXPROCS(0)/2), op.Heavy: 1, op.OnText: 2, download: 2, op.Instant: 4} {
 		l.slots[lane] = make(chan struct{}, n)
 	}
 	return l
@@ -64,7 +60,7 @@ func (l *limits) run(ctx context.Context, in lane, timeLimit time.Duration, work
 		err = context.Cause(ctx)
 	}
 	// An idle server never collects, and would keep a large job's memory for minutes.
-	if in == heavy || time.Since(start) > time.Second && liveHeap() > l.heapBytes/8 {
+	if in == op.Heavy || time.Since(start) > time.Second && liveHeap() > l.heapBytes/8 {
 		go debug.FreeOSMemory()
 	}
 	return err

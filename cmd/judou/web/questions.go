@@ -1,118 +1,145 @@
 package web
 
 import (
-	"context"
 	"io"
-	"maps"
 	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/spf13/cobra"
-
-	"judou/cmd/judou/console"
+	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
-	"judou/cmd/judou/textsource"
-	"judou/comma/models"
-	"judou/comma/sentence"
 	"judou/internal/char"
+	"judou/query/recall"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/query/split"
 	"judou/store"
 )
 
-// wholeAnswer marks a command whose rows are of use only all together.
-const wholeAnswer = "whole"
-
-// question returns a command that prints one table from the call's snapshot.
-func (c *call) question(columns string, fill func(context.Context, *store.Snapshot, *output.Table) error) *cobra.Command {
-	return &cobra.Command{RunE: func(cmd *cobra.Command, _ []string) error {
-		return c.View(cmd.Context(), func(snapshot *store.Snapshot) error {
-			return c.Table(strings.Fields(columns), func(t *output.Table) error { return fill(cmd.Context(), snapshot, t) })
-		})
-	}}
+// pageOps are the operations that only the page needs.
+var pageOps = []*op.Op{
+	{Name: "overview", Define: overview, HTTP: op.Instant, Whole: true},
+	{Name: "passage", Define: passage, HTTP: op.Quick, Whole: true},
+	{Name: "compare", Define: compare, HTTP: op.Quick},
+	{Name: "missed", Define: missed, HTTP: op.Quick},
+	{Name: "fold", Define: fold, HTTP: op.OnText},
+	{Name: "chart top", Define: chartByTop, HTTP: op.Quick, Whole: true},
+	{Name: "chart size", Define: chartBySize, HTTP: op.Quick, Whole: true},
+	{Name: "chart count", Define: chartOfCounts, HTTP: op.Quick},
 }
 
-func whole(cmd *cobra.Command) *cobra.Command {
-	cmd.Annotations = map[string]string{wholeAnswer: "yes"}
-	return cmd
-}
-
-// overviewCommand gives what the page needs to offer its choices.
-func overviewCommand(c *call) *cobra.Command {
-	return whole(c.question("collection documents chars", func(_ context.Context, snapshot *store.Snapshot, t *output.Table) error {
-		documents, err := snapshot.Match(nil)
+// overview gives what the page needs to offer its choices.
+func overview(*op.Params) op.Run {
+	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
+		all, err := scope.New(snapshot, nil)
 		if err != nil {
 			return err
 		}
-		keys := map[string]string{}
-		for _, d := range documents {
-			maps.Copy(keys, d.Meta)
-		}
-		all := scope.Of(snapshot, documents)
 		groups, err := all.Groups("collection")
 		if err != nil {
 			return err
 		}
-		maps.Copy(c.extra, map[string]any{
-			"store": filepath.Base(c.DB), "documents": all.Count, "chars": all.Size.Chars,
-			"lexicons": snapshot.LexiconNames(), "keys": append([]string{}, slices.Sorted(maps.Keys(keys))...),
+		c.Fields["store"], c.Fields["documents"], c.Fields["chars"] = filepath.Base(c.DB), all.Count, all.Size.Chars
+		c.Fields["lexicons"], c.Fields["keys"] = snapshot.LexiconNames(), append([]string{}, op.MetadataKeys(snapshot)...)
+		return op.List(c, op.Columns("collection documents chars"), groups, func(t *output.Table, g scope.Group) {
+			t.Text(g.Value).Int(int64(g.Count)).Int(g.Size.Chars)
 		})
-		return output.AddRows(t, groups, func(g scope.Group) { t.Text(g.Value).Int(int64(g.Count)).Int(g.Size.Chars) })
-	}))
+	})
 }
 
-func passageCommand(c *call) *cobra.Command {
+func passage(p *op.Params) op.Run {
 	var req split.PassageRequest
-	cmd := c.question("doc line text cut_from si_from", func(ctx context.Context, snapshot *store.Snapshot, t *output.Table) error {
-		passage, err := split.SamplePassage(ctx, snapshot, req)
+	op.SIParams(p, &req.Set)
+	op.InParam(p, &req.In)
+	op.SeedParam(p, &req.Seed)
+	p.Add(&req.Document, "doc", "")
+	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
+		passage, err := split.SamplePassage(c.Ctx, snapshot, req)
 		if err != nil {
 			return err
 		}
-		return output.AddRows(t, passage.Pieces, func(p split.GradedPiece) {
-			if t.Text(passage.Document).Int(int64(p.Line)).Text(p.Text).Int(int64(p.CutFrom)); p.SIFrom == si.Never {
-				t.None()
+		return op.List(c, op.Columns("doc line text cut_from si_from"), passage.Pieces, func(t *output.Table, piece split.GradedPiece) {
+			t.Text(passage.Document).Int(int64(piece.Line)).Text(piece.Text).Int(int64(piece.CutFrom))
+			if piece.SIFrom == si.Never {
+				t.None(1)
 			} else {
-				t.Int(int64(p.SIFrom))
+				t.Int(int64(piece.SIFrom))
 			}
 		})
 	})
-	console.SIFlags(cmd.Flags(), &req.Set, nil)
-	console.InFlag(cmd.Flags(), &req.In)
-	cmd.Flags().StringVar(&req.Document, "doc", "", "")
-	cmd.Flags().Uint64Var(&req.Seed, "seed", 1, "")
-	return whole(cmd)
 }
 
-// parseCommand gives each tree a row, which `judou parse` does not.
-func parseCommand(c *call) *cobra.Command {
-	source := textsource.Source{Console: &c.Console}
-	cmd := &cobra.Command{RunE: func(cmd *cobra.Command, _ []string) error {
-		if err := source.Open(nil); err != nil {
+// A pair is a request for recall, and a second SI set to compare with.
+type pair struct {
+	set       recall.Request
+	baseSet   si.Set
+	baseNames []string
+}
+
+// declare declares the parameters of recall, and those of an SI set again with "base-" before them.
+func (v *pair) declare(p *op.Params) {
+	for _, name := range op.SIParams(p, &v.baseSet) {
+		p.Find(name).Name = "base-" + name
+		v.baseNames = append(v.baseNames, "base-"+name)
+	}
+	op.RecallParams(p, &v.set)
+}
+
+func (v *pair) base() recall.Request {
+	req := v.set
+	req.Set = v.baseSet
+	return req
+}
+
+const wordColumns = "word tags freq reason cut_by"
+
+func wordCells(t *output.Table, w recall.Change) {
+	t.Text(w.Text).List(w.Tags).Int(w.Freq).Text(string(w.Reason)).Text(w.CutBy)
+}
+
+// compare lists the words that the set wins from the base, and then those that it loses.
+func compare(p *op.Params) op.Run {
+	var sets pair
+	var only string
+	sets.declare(p)
+	p.Add(&only, "words", "").OneOf("won", "lost")
+	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
+		comparison, err := recall.Compare(c.Ctx, snapshot, sets.base(), sets.set, c.Limit)
+		if err != nil {
 			return err
 		}
-		parser := models.Parser()
-		parse := func(s sentence.Sentence) (string, error) {
-			trees, err := parser.ParseAnyScript(cmd.Context(), s.Text, 1, parser.Segment)
-			return trees.First().String(), err
-		}
-		return c.Table([]string{"doc", "line", "column", "text", "tree"}, func(t *output.Table) error {
-			return textsource.Each(cmd.Context(), &source, parse, func(s textsource.Sentence, tree string) error {
-				line, column := s.Place(s.Start)
-				return source.EndRow(t.Text(s.Doc).Int(int64(line)).Int(int64(column)).Text(s.Text).Text(tree))
-			}, t.Flush)
+		c.NoteEvidence(comparison.After.Evidence)
+		c.Fields["size"], c.Fields["recalled"] = comparison.After.Rows[0].Size, comparison.After.Rows[0].Recalled
+		return c.Table(op.Columns("change "+wordColumns), func(t *output.Table) error {
+			for i, words := range []recall.Changes{comparison.Won, comparison.Lost} {
+				change := [...]string{"won", "lost"}[i]
+				c.Fields[change] = words.Count
+				for j := 0; j < len(words.Words) && (only == "" || only == change); j++ {
+					wordCells(t.Text(change), words.Words[j])
+					t.End()
+				}
+			}
+			return nil
 		})
-	}}
-	source.AddFlags(cmd.Flags())
-	source.AddEncodingFlag(cmd.Flags())
-	return cmd
+	})
 }
 
-// foldCommand lets the page compare what the user typed with the characters of the index.
-func foldCommand(c *call) *cobra.Command {
-	return &cobra.Command{RunE: func(*cobra.Command, []string) error {
+// missed puts the commonest words first, where `recall --words missed` goes by code point.
+func missed(p *op.Params) op.Run {
+	var req recall.Request
+	op.RecallParams(p, &req)
+	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
+		missed, err := recall.Missed(c.Ctx, snapshot, req, c.Limit)
+		if err != nil {
+			return err
+		}
+		c.Fields["missed"] = missed.Count
+		return op.List(c, op.Columns(wordColumns), missed.Words, wordCells)
+	})
+}
+
+// fold lets the page compare what the user typed with the characters of the index.
+func fold(*op.Params) op.Run {
+	return func(c *op.Call) error {
 		text, _ := io.ReadAll(c.In) // it is in memory
-		return c.Table([]string{"text"}, func(t *output.Table) error { return t.Text(char.FoldString(string(text))).End() })
-	}}
+		return op.List(c, op.Columns("text"), []string{char.FoldString(string(text))}, func(t *output.Table, folded string) { t.Text(folded) })
+	}
 }

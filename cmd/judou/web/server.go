@@ -9,6 +9,7 @@ import (
 	"path"
 	"strings"
 
+	"judou/cmd/judou/op"
 	"judou/store"
 )
 
@@ -21,7 +22,7 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 type server struct {
 	store     *store.Store
 	token     string
-	endpoints map[string]endpoint
+	endpoints map[string]*op.Op
 	*limits
 }
 

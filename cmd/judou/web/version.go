@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"judou/cmd/judou/op"
 	"judou/store"
 )
 
@@ -23,7 +24,7 @@ func (s *server) serveVersion(w http.ResponseWriter, r *http.Request) error {
 	}
 	for {
 		var version string
-		err := s.run(r.Context(), instant, s.pageTime, func(ctx context.Context) error {
+		err := s.run(r.Context(), op.Instant, s.pageTime, func(ctx context.Context) error {
 			return s.store.View(ctx, func(snapshot *store.Snapshot) error {
 				version = snapshot.Version()
 				return nil

@@ -1,0 +1,59 @@
+package op
+
+import (
+	"judou/cmd/judou/output"
+	"judou/comma"
+	"judou/comma/rawtext"
+	"judou/comma/sentence"
+	"judou/ingest/format/sentences"
+	"judou/internal/message"
+)
+
+var _ = Add(&Op{
+	Name: "sentences", Define: splitSentences, HTTP: OnText,
+	Summary: "Split text into sentences or clauses",
+	Example: "judou sentences novel.txt --level comma\njudou sentences reviews.jsonl --field text --id id --level clause --format jsonl",
+})
+
+func splitSentences(p *Params) Run {
+	var in sentences.Input
+	var method, modelPath, parser string
+	level := rawtext.PunctLevel
+	rawTextParams(p, &in)
+	convert(p.Add(&level, "level", "the `LEVEL`: punct; comma, to break at commas that end sentences too; or clause, at all that end clauses"), rawtext.ParseLevel).
+		Suggest("punct", "comma", "clause").Default = "punct"
+	p.Add(&method, "method", "fast, or parse, which is slower and more often right (default fast)").Suggest("fast", "parse")
+	p.Add(&modelPath, "model", "a `FILE` from \"comma train\", to apply to the parser's trees").Input()
+	parserParam(p, &parser)
+	return func(c *Call) (err error) {
+		if level == rawtext.PunctLevel && method+modelPath+parser != "" {
+			return message.BadRequest("{param method}, {param model} and {param parser} need {param level} comma or clause")
+		}
+		var model *comma.Model
+		if modelPath != "" {
+			model, err = comma.LoadModel(modelPath)
+		}
+		var classifier *rawtext.Classifier
+		if err == nil && level != rawtext.PunctLevel {
+			classifier, _, err = newClassifier(method, parser, model)
+		}
+		if err != nil {
+			return err
+		}
+		split := func(whole sentence.Sentence) ([]rawtext.Sentence, error) {
+			return classifier.Split(c.Ctx, whole, level)
+		}
+		if c.Format == "" {
+			return printLines(c, in, split, func(part rawtext.Sentence) string { return part.Text })
+		}
+		return printItems(c, in, "doc text line column start end class probability", split, func(t *output.Table, s sentences.Sentence, part rawtext.Sentence) {
+			placeCells(t.Text(s.Doc).Text(part.Text), s, part.Start).Int(int64(s.Offset + part.Start)).Int(int64(s.Offset + part.End))
+			if part.Comma == nil {
+				t.None(2)
+				return
+			}
+			probability, _ := part.Comma.Breaks(level)
+			t.Text(part.Comma.Class.String()).Float(probability)
+		})
+	}
+}
