@@ -161,8 +161,8 @@ func (l *list) emit(e Entry) {
 	l.add(e)
 }
 
-func (l *list) skip(line int, format string, args ...any) {
-	l.Skipped = append(l.Skipped, withText(l.Problem(line, format, args...)))
+func (l *list) skip(line int, why string) {
+	l.Skipped = append(l.Skipped, withText(format.Problem{File: l.Name, Line: line, Err: &message.Message{Format: why}}))
 }
 
 func (l *list) note(line int, format string, args ...any) {

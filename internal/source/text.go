@@ -180,8 +180,8 @@ func (t *Text) toUTF8() (text []byte, repaired bool, err error) {
 	if replaced == 0 {
 		return text, false, nil
 	}
-	spelled, err := t.encoding.NewEncoder().Bytes(replacement)
-	return text, err != nil || replaced > bytes.Count(t.raw[:used], spelled), nil
+	spelled, _ := t.encoding.NewEncoder().Bytes(replacement) // empty if the encoding has none
+	return text, len(spelled) == 0 || replaced > bytes.Count(t.raw[:used], spelled), nil
 }
 
 // chooseEncoding is called when raw holds the first bytes that are not UTF-8.

@@ -1,4 +1,4 @@
-// Package delimited splits CSV and TSV into cells.
+// Package delimited splits CSV and TSV into cells. Its API is not promised.
 //
 // Corpora are full of quotation marks that no CSV writer escaped. encoding/csv
 // either refuses them or lets one swallow the rows that follow. Here a quote
