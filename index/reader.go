@@ -62,9 +62,12 @@ func (r *Reader) Postings(chars ...rune) (found []Postings, total int, err error
 	return r.postings, total, nil
 }
 
+// KeepIsCheap reports whether [Reader.Keep] costs next to nothing for a few starts.
+func (r *Reader) KeepIsCheap() bool { return r.searches > tuning.BusySearches }
+
 // Keep keeps, in place, the ascending starts that have a character at an offset from them.
 func (r *Reader) Keep(starts []uint32, c rune, offset int) ([]uint32, error) {
-	if r.searches <= tuning.BusySearches || units.Width(c) > 1 {
+	if !r.KeepIsCheap() || units.Width(c) > 1 {
 		postings, total, err := r.Postings(c)
 		if total == 0 {
 			return starts[:0], err

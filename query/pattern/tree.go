@@ -1,5 +1,7 @@
 // Package pattern parses search patterns into syntax trees. It knows no corpus:
 // package search evaluates the trees, and docs/patterns.md describes the language.
+//
+// Other programs can rely on [Error]. The trees may change in any release.
 package pattern
 
 // A Node is a part of a pattern: one of the types below.

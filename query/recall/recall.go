@@ -5,6 +5,9 @@
 // stops being one at the N that first cuts inside it. So two numbers for each word
 // give the recall at every N. They come from the stored witnesses, which are the pairs
 // of characters that stand around the word, and from a scan where those do not decide.
+//
+// Other programs can rely on [Measure], [Prepare] and [Words], with their requests and
+// results. The rest serves judou's own packages, and may change in any release.
 package recall
 
 import (

@@ -1,5 +1,8 @@
 // Package scope says which text a question is about: the whole store, the
 // documents that match some patterns, a group of those, or their first lines.
+//
+// Other programs can rely on [New], and on a scope's Count, Size, Documents and Groups.
+// The rest serves judou's own packages, and may change in any release.
 package scope
 
 import (

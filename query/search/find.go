@@ -16,10 +16,10 @@ import (
 	"judou/store"
 )
 
-// A finder takes the positions of a plan's rarest constraint, moves them back to where
-// a match would start, and filters them by the other constraints. It stops filtering once
-// so few are left that reading their text is cheaper than reading another bitmap. The
-// matcher then decides, so where it stops changes only the time.
+// The positions of a plan's rarest constraint, moved back to where a match would start,
+// are the candidates. The other constraints filter them, until so few are left that
+// reading their text is cheaper than reading another bitmap. The matcher then decides,
+// so where the filtering stops changes only the time.
 
 // A finder runs a program over one segment at a time.
 type finder struct {
@@ -100,7 +100,7 @@ func (f *finder) findBranch(b *branch, r region) (err error) {
 	// The text of a candidate costs about as much to read as a small bitmap.
 	filters := b.filters
 	for ; err == nil && len(filters) > 0 && len(f.starts) > 0; filters = filters[1:] {
-		if len(f.starts) < len(filters)+filters[0].blocks {
+		if len(f.starts) < len(filters)+filters[0].blocks && !f.reader.KeepIsCheap() {
 			break
 		}
 		f.starts, err = f.filter(&filters[0], f.starts)
@@ -253,8 +253,9 @@ func (f *finder) filterBySearch(all []index.Postings, offset extent, starts []ui
 	return kept, nil
 }
 
-// repeatStarts returns the starts that may have the same character at two offsets. It compares four units at a
-// time, as if each were a character, and then adds the starts where that is not so.
+// repeatStarts returns the starts that may have the same character at two offsets. It
+// compares the text with itself as if each unit were a character, and then adds the
+// starts near a character of two units.
 func (f *finder) repeatStarts(e sameChars, starts []uint32) ([]uint32, error) {
 	astral, err := f.reader.Astral()
 	if err == nil {
@@ -325,7 +326,7 @@ func (f *finder) findExact(p *plan, starts []uint32) ([]uint32, error) {
 	return starts, err
 }
 
-// pairUp keeps the starts whose nearest partner is near enough, with their ends.
+// pairUp keeps the starts of the first string that the second follows within the gap, and notes their ends.
 func (f *finder) pairUp(b *gapPlan, starts, astral []uint32) {
 	charsIn := func(from, to uint32) int {
 		if len(astral) == 0 {

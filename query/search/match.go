@@ -279,6 +279,7 @@ type machine struct {
 
 	text  []uint16
 	base  int
+	whole bool     // whether the window is on all the text
 	edges si.Edges // empty until needed
 	marks *marks   // likewise
 
@@ -297,7 +298,8 @@ type marks struct {
 
 func (m *machine) begin(segment *index.Segment) error {
 	err := m.reader.Open(segment)
-	m.segment, m.text, m.stepsLeft = segment, nil, stepsPerUnit*m.reader.Len()+spareSteps
+	m.segment, m.text, m.whole = segment, nil, false
+	m.stepsLeft = stepsPerUnit*m.reader.Len() + spareSteps
 	return err
 }
 
@@ -308,10 +310,12 @@ func (m *machine) setWindow(text []uint16, base int) {
 
 // windowOnAll puts the whole segment in the window.
 func (m *machine) windowOnAll() error {
-	text, err := m.reader.All()
-	if len(text) != len(m.text) {
-		m.setWindow(text, 0)
+	if m.whole {
+		return nil
 	}
+	text, err := m.reader.All()
+	m.setWindow(text, 0)
+	m.whole = err == nil
 	return err
 }
 
@@ -320,7 +324,7 @@ func (m *machine) expect(n int) error {
 	if n*denseCandidates > m.reader.Len() {
 		return m.windowOnAll()
 	}
-	if len(m.text) != m.reader.Len() {
+	if !m.whole {
 		m.text = nil // the reader may have reused its memory
 	}
 	m.reader.Expect(n)

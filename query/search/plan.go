@@ -179,7 +179,7 @@ func (c *compiler) summariseChar(node pattern.Node) summary {
 	return summary{[]constraint{found}, width, width.min == width.max}
 }
 
-// either pairs off the constraints of two options: a match satisfies one of each pair.
+// either merges the constraints of two options in pairs, since a match meets one of each pair.
 func either(a, b summary) summary {
 	s := summary{width: a.width.hull(b.width)}
 	for i := range min(len(a.constraints), len(b.constraints)) {
@@ -228,7 +228,7 @@ func (c *compiler) findRepeat(root pattern.Node) (found sameChars) {
 }
 
 // A gapPlan is for two plain strings with a gap between them, the commonest kind of
-// pattern. The bitmaps answer it whole: those of each side, and those of the marks
+// pattern. The bitmaps alone answer it: those of each side, and those of the marks
 // that end a gap. Its hits lie all over a segment, so their text would cost far more.
 type gapPlan struct {
 	before, after plan

@@ -4,6 +4,9 @@
 // for a break, a chosen class or an added character, the rank for an IIW, and
 // Never for the rest. The gap between two characters has the lesser of their
 // levels, so one table describes the cuts of every N at once.
+//
+// Other programs can rely on [Set], [New] and [Never], and on a cutter's fields, Level and Gap.
+// What takes text in the index's own form may change in any release.
 package si
 
 import (
