@@ -178,7 +178,7 @@ func TestRatesOfWordPatternsCountOnlyTextThatHasWords(t *testing.T) {
 
 func TestChoicesInASegmentOfOneLine(t *testing.T) {
 	filler := strings.Repeat("山水", 15_000)
-	over(t, filler+"甲一。"+filler+"乙二。丙三", func(snapshot *store.Snapshot) {
+	over(t, "乙二。丙三"+filler+"甲一。"+filler, func(snapshot *store.Snapshot) {
 		if got, err := count(t.Context(), snapshot, "甲.|乙.|丙.|(?<=甲)一"); got != 4 || err != nil {
 			t.Errorf("got %d, %v", got, err)
 		}
