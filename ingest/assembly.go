@@ -16,7 +16,9 @@ const partWeight = 32
 
 func weight(units, parts int) int { return units + partWeight*parts }
 
-func isFull(b *index.Builder) bool { return weight(b.Len(), b.Parts()) >= tuning.SegmentUnits }
+func isFull(b *index.Builder) bool {
+	return weight(b.Len(), b.Parts()) >= tuning.SegmentUnits && !b.LineIsOpen()
+}
 
 // These bound the memory on a machine with many cores.
 const (

@@ -233,6 +233,9 @@ func (s *sink) add(p format.Passage) {
 	s.adding.Go(func() { s.builder.Add(*h) })
 }
 
+// WantsPieces makes this a [format.PieceSink].
+func (*sink) WantsPieces() {}
+
 func (s *sink) End() error {
 	s.adding.Wait()
 	if !s.inPart {
