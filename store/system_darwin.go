@@ -1,6 +1,10 @@
 package store
 
-import "os"
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
 
 // F_OFD_SETLK and F_OFD_GETLK, from sys/fcntl.h.
 const setOpenFileLock, getOpenFileLock = 90, 92
@@ -9,3 +13,8 @@ const setOpenFileLock, getOpenFileLock = 90, 92
 func flockCoversBytes(*os.File) bool { return true }
 
 func copyAccessList(*os.File, string) error { return nil }
+
+func isOnNetwork(file *os.File) bool {
+	var system unix.Statfs_t
+	return unix.Fstatfs(int(file.Fd()), &system) == nil && system.Flags&unix.MNT_LOCAL == 0
+}

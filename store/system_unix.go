@@ -104,7 +104,7 @@ func (p pins) tryPin(generation uint64) (bool, error) {
 func mayBeReadBefore(file *os.File, generation uint64) bool {
 	p, err := openPins(file)
 	defer p.close()
-	if err != nil || p.inFolder && linkCount(file) > 1 { // the other link may be in another folder
+	if err != nil || p.inFolder && (linkCount(file) > 1 || isOnNetwork(file)) { // a reader may be in another folder, or on another computer
 		return true
 	}
 	lock := unix.Flock_t{Type: unix.F_WRLCK, Start: p.first, Len: int64(generation)}
