@@ -18,11 +18,10 @@ import (
 
 // An Input names files of trees, in any encoding, plain, compressed or in archives.
 type Input struct {
-	Paths    []string          // files and folders; "-" is Stdin
-	Stdin    io.Reader         // needed only for "-"
-	Encoding string            // empty to recognise it
-	Note     func(note error)  // if not nil, hears of broken bytes and skipped files
-	Warn     func(note string) // like Note
+	Paths    []string         // files and folders; "-" is Stdin
+	Stdin    io.Reader        // needed only for "-"
+	Encoding string           // empty to recognise it
+	Note     func(note error) // if not nil, hears of broken bytes and skipped files
 }
 
 // A Place says where a sentence was read.
@@ -77,8 +76,6 @@ func (in Input) sentences(read func(io.Reader, string) iter.Seq2[tree.Sentence, 
 func (in Input) note(format string, args ...any) {
 	if in.Note != nil {
 		in.Note(message.Note(format, args...))
-	} else if in.Warn != nil {
-		in.Warn(message.Note(format, args...).Error())
 	}
 }
 

@@ -78,13 +78,11 @@ type Account struct {
 
 // Note counts a flaw that did not stop the reading.
 func (a *Account) Note(p Problem) {
-	p.Message = p.Err.Error()
 	a.Problems, a.ProblemCount = appendListed(a.Problems, p), a.ProblemCount+1
 }
 
 // Skip counts something that gave no document.
 func (a *Account) Skip(p Problem) {
-	p.Message = p.Err.Error()
 	a.Skipped, a.SkippedCount = appendListed(a.Skipped, p), a.SkippedCount+1
 }
 

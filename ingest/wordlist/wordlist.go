@@ -91,18 +91,13 @@ func readLists(opts Options, add func(Entry), open func(*source.Reader) error) (
 	err := open(&source.Reader{
 		Encoding: opts.Encoding,
 		Text:     func(text *source.Text) error { return l.read(text, given) },
-		Note:     func(p format.Problem) { l.Notes = append(l.Notes, withText(p)) },
-		Skip:     func(p format.Problem) { l.Skipped = append(l.Skipped, withText(p)) },
+		Note:     func(p format.Problem) { l.Notes = append(l.Notes, p) },
+		Skip:     func(p format.Problem) { l.Skipped = append(l.Skipped, p) },
 	})
 	if err == nil && l.Words == 0 {
 		err = l.noWords()
 	}
 	return l.Account, err
-}
-
-func withText(p format.Problem) format.Problem {
-	p.Message = p.Err.Error()
-	return p
 }
 
 // read reads a file, or one member of an archive, in the given format or its own.
@@ -162,11 +157,11 @@ func (l *list) emit(e Entry) {
 }
 
 func (l *list) skip(line int, why string) {
-	l.Skipped = append(l.Skipped, withText(format.Problem{File: l.Name, Line: line, Err: &message.Message{Format: why}}))
+	l.Skipped = append(l.Skipped, format.Problem{File: l.Name, Line: line, Err: &message.Message{Format: why}})
 }
 
 func (l *list) note(line int, format string, args ...any) {
-	l.Notes = append(l.Notes, withText(l.Problem(line, format, args...)))
+	l.Notes = append(l.Notes, l.Problem(line, format, args...))
 }
 
 func (l *list) tooLong(line int) error {

@@ -186,8 +186,6 @@ type Problem struct {
 	File string
 	Line int
 	Err  error // what is wrong, without the place
-
-	Message string // Err as text
 }
 
 // Place returns the file, with the line if there is one: "notes/a.txt:12".
@@ -198,12 +196,7 @@ func (p Problem) Place() string {
 	return p.File
 }
 
-func (p Problem) Error() string {
-	if p.Err == nil {
-		return p.Place() + ": " + p.Message
-	}
-	return p.Place() + ": " + p.Err.Error()
-}
+func (p Problem) Error() string { return p.Place() + ": " + p.Err.Error() }
 
 func (p Problem) Unwrap() error { return p.Err }
 
