@@ -74,7 +74,8 @@ var questions = []func(context.Context, *store.Snapshot, *strings.Builder) error
 		}
 		defer result.Close()
 		for piece, err := range result.All {
-			if fmt.Fprintln(out, piece.Text, piece.Count); err != nil {
+			fmt.Fprintln(out, piece.Text, piece.Count)
+			if err != nil {
 				return err
 			}
 		}

@@ -86,7 +86,8 @@ func TestWritersCompactionsAndReadersAtOnce(t *testing.T) {
 	for w := range writers {
 		writing.Go(func() {
 			for i := range each {
-				if add(fmt.Sprint("w", w, "-", i)); i%4 == w {
+				add(fmt.Sprint("w", w, "-", i))
+				if i%4 == w {
 					if _, _, err := db.Compact(ctx); err != nil {
 						t.Error(err)
 					}

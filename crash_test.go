@@ -154,7 +154,8 @@ func TestAFullDiskLeavesTheStateBefore(t *testing.T) {
 			message, _ := out.ReadString('\n')
 			want := c.after
 			if cmd.Wait() != nil {
-				if want = c.before; !strings.Contains(message, "could not write") {
+				want = c.before
+				if !strings.Contains(message, "could not write") {
 					t.Errorf("%s: unclear error %q", c.verb, message)
 				}
 				failures++

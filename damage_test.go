@@ -66,7 +66,8 @@ func TestDamageGivesTheRightAnswerOrAClearError(t *testing.T) {
 		storetest.Must(t, os.WriteFile(db.Path, damage(r, intact), 0o666))
 		_, verdict := db.Verify(ctx)
 		if verdict != nil {
-			if refused++; !isClear(verdict) {
+			refused++
+			if !isClear(verdict) {
 				t.Fatalf("trial %d: unclear error: %v", trial, verdict)
 			}
 		}
@@ -84,7 +85,8 @@ func TestDamageGivesTheRightAnswerOrAClearError(t *testing.T) {
 			// A writer must refuse too, or else do no harm.
 			again := ingest.Request{Paths: []string{filepath.Join(filepath.Dir(s.Path), "c", "tagged")}, Collection: "tagged"}
 			if _, err := ingest.Files(ctx, db.Store, again); err == nil {
-				if _, err = ingest.Remove(ctx, db.Store, []string{"tagged"}); err != nil && isClear(err) {
+				_, err = ingest.Remove(ctx, db.Store, []string{"tagged"})
+				if err != nil && isClear(err) {
 					break
 				}
 				storetest.Must(t, err)
@@ -97,7 +99,8 @@ func TestDamageGivesTheRightAnswerOrAClearError(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("verify refused %d", refused); refused == 0 {
+	t.Logf("verify refused %d", refused)
+	if refused == 0 {
 		t.Error("no damage was ever noticed")
 	}
 }

@@ -135,7 +135,8 @@ func ReportOn(ctx context.Context, snapshot *store.Snapshot, req ReportRequest) 
 	if err != nil {
 		return nil, err
 	}
-	if r.SourceDocuments = s.Count - unseen.Count; r.SourceDocuments > 0 && unseen.Size.Chars > 0 {
+	r.SourceDocuments = s.Count - unseen.Count
+	if r.SourceDocuments > 0 && unseen.Size.Chars > 0 {
 		r.Unseen, err = study(ctx, unseen, lexicon, req)
 	}
 	return r, err

@@ -64,7 +64,8 @@ func (s *sampler) offer(j *job, text []byte) {
 	if slot == nil || *slot != "" {
 		return
 	}
-	if *slot = string(text[:min(len(text), 2*sampledBytes)]); len(text) > 2*sampledBytes {
+	*slot = string(text[:min(len(text), 2*sampledBytes)])
+	if len(text) > 2*sampledBytes {
 		_, tail, _ := strings.Cut(string(text[len(text)-sampledBytes:]), "\n")
 		*slot = (*slot)[:sampledBytes] + "…\n" + tail
 	}
@@ -81,7 +82,8 @@ func (s *sampler) boilerplate() (all []Boilerplate) {
 			seen[*s.samples[j]] = true
 			files++
 			for line := range strings.Lines(*s.samples[j]) {
-				if line = strings.TrimSpace(line); line != "" && !isNumbered(line) {
+				line = strings.TrimSpace(line)
+				if line != "" && !isNumbered(line) {
 					lines = append(lines, sampledLine{line + "\n", 1 << i})
 				}
 			}

@@ -48,7 +48,8 @@ func (j *job) hasChanged(ctx context.Context) (bool, error) {
 	same := original.Stamp.Size == j.stamp.Size
 	if same && (j.known == nil || !j.known.Stamp.vouchesFor(j.stamp)) {
 		var hash index.Hash
-		if hash, j.Err = hashFile(ctx, j.Path); j.Err != nil {
+		hash, j.Err = hashFile(ctx, j.Path)
+		if j.Err != nil {
 			return false, ctx.Err()
 		}
 		same = hash == original.Hash

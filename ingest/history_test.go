@@ -69,7 +69,7 @@ func TestUsersHistoriesLoseAndDoubleNoText(t *testing.T) {
 				steps[step](h.folders[h.r.IntN(2)])
 				h.check()
 			}
-			_, err := h.store.Verify(t.Context())
+			_, err := ingest.Verify(t.Context(), h.store)
 			storetest.Must(t, err)
 		})
 	}

@@ -75,7 +75,8 @@ func TestBadInputOrAnInterruptionLeavesTheFileAlone(t *testing.T) {
 		t.Errorf("interrupted: %v", err)
 	}
 	storetest.WriteFiles(t, folderOf(s), map[string]string{"z.jsonl": "{\"text\": \"山水\"}\n{\"text\": \n"})
-	if _, err = ingest.Files(t.Context(), s, ingest.Request{Paths: []string{folderOf(s)}}); err == nil || !strings.Contains(err.Error(), "z.jsonl:") {
+	_, err = ingest.Files(t.Context(), s, ingest.Request{Paths: []string{folderOf(s)}})
+	if err == nil || !strings.Contains(err.Error(), "z.jsonl:") {
 		t.Errorf("bad input: %v", err)
 	}
 	if after, _ := os.ReadFile(s.Path); !bytes.Equal(before, after) {

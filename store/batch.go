@@ -154,7 +154,8 @@ func (w *writer) withBolt(room int, use func(*bolt.DB) error) (err error) {
 	}()
 	var db *bolt.DB
 	err = w.store.poll(w.ctx, "another program to close the store", func() (_ bool, err error) {
-		if db, err = bolt.Open(w.path, 0, &options); errors.Is(err, bolterrors.ErrTimeout) {
+		db, err = bolt.Open(w.path, 0, &options)
+		if errors.Is(err, bolterrors.ErrTimeout) {
 			return false, nil
 		}
 		return true, err

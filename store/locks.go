@@ -84,7 +84,8 @@ func (w *writer) tryLockStore() (locked bool, err error) {
 }
 
 func (w *writer) tryLockNewStore() (locked bool, err error) {
-	if w.draft, err = tryNewDraft(w.path); w.draft == nil {
+	w.draft, err = tryNewDraft(w.path)
+	if w.draft == nil {
 		return false, err
 	}
 	_, exists, err := w.store.resolve() // the writer before may have just made it

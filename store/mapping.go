@@ -36,7 +36,8 @@ func (s *Store) load(ctx context.Context, file *os.File, mode readMode, tryPin f
 		if p, err = readPages(file); err != nil {
 			return false, err
 		}
-		if current, err = p.manifest(mode); err == nil {
+		current, err = p.manifest(mode)
+		if err == nil {
 			pinned, err = tryPin(current.Generation)
 		}
 		if p.hasChanged() {

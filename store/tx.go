@@ -54,7 +54,8 @@ func (s *Store) update(ctx context.Context, create bool, change func(*Tx) error)
 		if err := w.stage(totals); err != nil {
 			return err
 		}
-		if err = w.commit(tx.working); err == nil && tx.tidy {
+		err = w.commit(tx.working)
+		if err == nil && tx.tidy {
 			w.tidy(tx.working)
 		}
 		return err

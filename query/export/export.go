@@ -51,7 +51,8 @@ func New(snapshot *store.Snapshot, req Request) (*Export, error) {
 }
 
 func (e *Export) lose(err error) {
-	if e.losses++; e.request.Lost != nil {
+	e.losses++
+	if e.request.Lost != nil {
 		e.request.Lost(err)
 	}
 }
@@ -141,7 +142,8 @@ func appendTokens(dst []byte, p passage.Passage) []byte {
 		if done > 0 && between != "" && between[0] != '\n' {
 			dst = append(dst, "  "...)
 		}
-		if dst = append(dst, between...); len(dst) > 0 && dst[len(dst)-1] != '\n' {
+		dst = append(dst, between...)
+		if len(dst) > 0 && dst[len(dst)-1] != '\n' {
 			dst = append(dst, "  "...)
 		}
 		for ; len(p.Entities) > 0 && p.Entities[0].Start <= token.Start; p.Entities = p.Entities[1:] {
@@ -149,7 +151,8 @@ func appendTokens(dst []byte, p passage.Passage) []byte {
 				dst, open = append(dst, '['), p.Entities[0]
 			}
 		}
-		if dst, done = append(dst, p.Text[token.Start:token.End]...), token.End; token.Tag != "" {
+		dst, done = append(dst, p.Text[token.Start:token.End]...), token.End
+		if token.Tag != "" {
 			dst = append(append(dst, '/'), token.Tag...)
 		}
 		if open.End > 0 && token.End >= open.End {
