@@ -128,7 +128,8 @@ func (b *bench) body(l layout) []byte {
 		text.Write(must(l.encoding.NewDecoder().Bytes(must(os.ReadFile(filepath.Join(b.data, "wild", "wiki.big5.txt"))))))
 	default:
 		for line := range strings.Lines(once(b, "prose", func() string { return string(b.sample(formatBytes)) })) {
-			if line = strings.TrimSpace(strings.Map(printable, line)); line != "" {
+			line = strings.TrimSpace(strings.Map(printable, line))
+			if line != "" {
 				text.WriteString(l.line(line))
 			}
 		}
@@ -159,7 +160,8 @@ func formats(b *bench) {
 		took := median(3, func(int) result { return b.ingest(db, path) }).took
 		agree("the format of "+l.name, column(b.judou(db, "docs", "--limit", "1").output, "format")[0], l.format)
 		remove(path)
-		if took = time.Duration(float64(took) * formatBytes / float64(len(data))); l.target == 0 {
+		took = time.Duration(float64(took) * formatBytes / float64(len(data)))
+		if l.target == 0 {
 			plain = took
 		} else {
 			b.within(l.name+", for 100 MB", took, "UTF-8", plain, l.target)

@@ -7,8 +7,12 @@ import (
 	"io"
 	"log"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
+
+	"judou/cmd/judou/cli"
+	"judou/cmd/judou/op"
 )
 
 // The suites every-* time each command through each interface, on one corpus each.
@@ -18,24 +22,38 @@ func init() {
 	}
 }
 
-// A job is one use of a command.
+// A job is one use of an operation. The table says which interfaces have it.
 type job struct {
 	command string   // as typed, such as "lexicon show"
 	args    []string // its patterns or files
 	flags   []string // each as name=value, or a name
 	label   string   // for the table, if more than the command
 
-	library func(context.Context) error
-	http    bool   // whether the API has it; then a file is the body of the request
-	before  func() // makes the state that each run starts from
-	reads   []string
-	peer    peer // if none, the yardstick is reading those files once
+	before func() // makes the state that each run starts from
+	reads  []string
+	peer   peer // if none, the yardstick is reading those files once
 }
 
 // A peer is another program that does the same job.
 type peer struct {
 	name string
 	time func() time.Duration
+}
+
+func (j job) op() *op.Op {
+	all := op.All()
+	return all[slices.IndexFunc(all, func(o *op.Op) bool { return o.Name == j.command })]
+}
+
+// noteUntimed names the operations that have no job, so that a new one is not forgotten.
+func noteUntimed(jobs []job) {
+	var names []string
+	for _, o := range op.All() {
+		if o.Define != nil && !slices.ContainsFunc(jobs, func(j job) bool { return j.command == o.Name }) {
+			names = append(names, o.Name)
+		}
+	}
+	fmt.Printf("\nNot timed here: %s.\n", strings.Join(names, ", "))
 }
 
 func (j job) commandLine() []string {
@@ -73,19 +91,22 @@ func (b *bench) matrix(s *subject) {
 	shell, server := b.startShell(s.db), b.startServer(s.db)
 	defer shell.stop()
 	defer server.stop()
-	fmt.Printf("\n%s\n\n| Job | Library | CLI | CLI, cold | Shell | HTTP | Beside | CLI ÷ that |\n|---|---|---|---|---|---|---|---|\n", s.about)
-	for _, j := range append(b.storeJobs(s), b.fileJobs(s)...) {
+	fmt.Printf("\n%s\n\n| Job | In process | CLI | CLI, cold | Shell | HTTP | Beside | CLI ÷ that |\n|---|---|---|---|---|---|---|---|\n", s.about)
+	jobs := b.jobs(s)
+	defer noteUntimed(jobs)
+	for _, j := range jobs {
 		if b.only != "" && !strings.Contains(j.command, b.only) {
 			continue
 		}
 		viaCLI := func() { b.judouUnread(s.db, j.commandLine()...) }
-		library := steady(j.before, func() {
-			if err := j.library(context.Background()); err != nil {
-				log.Fatalf("%s: %v", j.command, err)
+		inProcess := steady(j.before, func() {
+			var notes strings.Builder
+			if cli.Run(context.Background(), append([]string{"--db", s.db}, j.commandLine()...), nil, io.Discard, &notes) != 0 {
+				log.Fatalf("%s: %s", j.command, &notes)
 			}
 		})
-		cli, viaShell, viaHTTP := steady(j.before, viaCLI), steady(j.before, func() { shell.run(j) }), ""
-		if j.http {
+		warm, viaShell, viaHTTP := steady(j.before, viaCLI), steady(j.before, func() { shell.run(j) }), ""
+		if j.op().HTTP != op.NotServed {
 			viaHTTP = show(steady(nil, func() { server.ask(j) }))
 		}
 		if j.before != nil {
@@ -107,7 +128,7 @@ func (b *bench) matrix(s *subject) {
 		}
 		theirs := beside.time()
 		fmt.Printf("| `%s` | %s | %s | %s | %s | %s | %s, %s | %.3g |\n", cmp.Or(j.label, j.command),
-			show(library), show(cli), show(cold), show(viaShell), viaHTTP, beside.name, show(theirs), cli.Seconds()/theirs.Seconds())
+			show(inProcess), show(warm), show(cold), show(viaShell), viaHTTP, beside.name, show(theirs), warm.Seconds()/theirs.Seconds())
 	}
 }
 
@@ -115,7 +136,8 @@ func (b *bench) matrix(s *subject) {
 func (b *bench) judouUnread(db string, args ...string) {
 	var notes strings.Builder
 	cmd := exec.Command(b.binary(), append([]string{"--db", db}, args...)...)
-	if cmd.Stdout, cmd.Stderr = io.Discard, &notes; cmd.Run() != nil {
+	cmd.Stdout, cmd.Stderr = io.Discard, &notes
+	if cmd.Run() != nil {
 		log.Fatalf("%q: %s", args, &notes)
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"log"
@@ -11,6 +12,8 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+
+	"judou/cmd/judou/op"
 )
 
 // A child is a judou that keeps running.
@@ -65,7 +68,7 @@ type liveServer struct {
 }
 
 func (b *bench) startServer(db string) liveServer {
-	c := b.startChild("--db", db, "serve", "--addr", "127.0.0.1:0")
+	c := b.startChild("--db", db, "serve", "--addr", "127.0.0.1:0", "--token", rand.Text())
 	return liveServer{c, c.line()}
 }
 
@@ -80,13 +83,12 @@ func (s liveServer) ask(j job) {
 		query.Add(name, value)
 	}
 	method, body := http.MethodGet, io.Reader(nil)
-	if len(j.args) > 0 && j.args[0] == j.reads[0] {
+	if j.op().HTTP == op.OnText {
 		method, body = http.MethodPost, bytes.NewReader(must(os.ReadFile(j.args[0])))
-	} else {
-		query["pattern"] = j.args
+	} else if arg := j.op().NewRequest().ArgAt(0); arg != nil {
+		query[arg.Name] = j.args
 	}
-	path := strings.NewReplacer("lexicon list", "lexicons", " ", "/").Replace(j.command)
-	response := must(http.DefaultClient.Do(must(http.NewRequest(method, s.address+"api/"+path+"?"+query.Encode(), body))))
+	response := must(http.DefaultClient.Do(must(http.NewRequest(method, s.address+"api/"+j.op().Endpoint()+"?"+query.Encode(), body))))
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		log.Fatalf("%s over HTTP: %s", j.command, must(io.ReadAll(response.Body)))

@@ -57,7 +57,8 @@ func boundaryF1(paragraphs, gold, found string) float64 {
 	given, wanted, right, total := lineEnds(paragraphs, paragraphs), lineEnds(paragraphs, gold), 0, 0
 	for end := range lineEnds(paragraphs, found) {
 		if !given[end] {
-			if total++; wanted[end] {
+			total++
+			if wanted[end] {
 				right++
 			}
 		}

@@ -33,7 +33,8 @@ func execute(watch bool, program string, args ...string) result {
 	}
 	err := cmd.Wait()
 	took := time.Since(start)
-	if close(done); err != nil {
+	close(done)
+	if err != nil {
 		log.Fatalf("%s %.300q: %v\n%s", program, args, err, &errOut)
 	}
 	return result{took, out.String(), <-peak}

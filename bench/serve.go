@@ -25,7 +25,8 @@ func serve(b *bench) {
 func (s liveServer) get(client *http.Client, path string) (body, version string) {
 	response := must(client.Get(s.address + "api/" + path))
 	defer response.Body.Close()
-	if body = string(must(io.ReadAll(response.Body))); response.StatusCode != http.StatusOK {
+	body = string(must(io.ReadAll(response.Body)))
+	if response.StatusCode != http.StatusOK {
 		log.Fatalf("%s: status %d: %s", path, response.StatusCode, body)
 	}
 	return body, response.Header.Get("Judou-Version")

@@ -91,7 +91,8 @@ func (b *bench) manyIngests() {
 	for i, note := range b.notes(2000) {
 		path := filepath.Join(dir, fmt.Sprintf("%04d.txt", i))
 		writeFile(path, note)
-		if b.judou(grown, "ingest", "--collection", "notes", path); i == 0 {
+		b.judou(grown, "ingest", "--collection", "notes", path)
+		if i == 0 {
 			b.deriveLexicon(grown)
 		}
 	}

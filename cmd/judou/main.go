@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"judou/cmd/judou/cli"
-	"judou/internal/wholefile"
+	"judou/internal/source"
 )
 
 func main() {
@@ -48,7 +48,7 @@ func tuneCollector() {
 type stdin struct{ pipe func() io.Reader }
 
 func newStdin(ctx context.Context) io.Reader {
-	if info, err := os.Stdin.Stat(); err == nil && wholefile.IsFile(info) {
+	if info, err := os.Stdin.Stat(); err == nil && source.IsFile(info.Mode()) {
 		return os.Stdin // a file never keeps a read waiting
 	}
 	return stdin{sync.OnceValue(func() io.Reader {

@@ -83,7 +83,8 @@ func (x *terminal) send(keys, pattern string) {
 		if at != nil {
 			x.unread = seen[at[1]:]
 		}
-		if x.mu.Unlock(); at != nil {
+		x.mu.Unlock()
+		if at != nil {
 			return
 		}
 		time.Sleep(5 * time.Millisecond)

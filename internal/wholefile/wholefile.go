@@ -14,11 +14,8 @@ import (
 	"syscall"
 
 	"judou/internal/message"
+	"judou/internal/source"
 )
-
-// IsFile reports whether info is of a file that keeps its content: no folder, device,
-// pipe or socket. IsRegular would leave out OneDrive's files, which Go calls irregular.
-func IsFile(info fs.FileInfo) bool { return info.Mode().Type()&^fs.ModeIrregular == 0 }
 
 // Write gives path the content that write produces, unless write fails. A file
 // that is replaced keeps its permissions. A device or a pipe is written directly.
@@ -26,7 +23,7 @@ func Write(path string, write func(io.Writer) error) error {
 	target, perm := path, fs.FileMode(0o666)
 	old, missing := os.Stat(path)
 	if missing == nil {
-		if IsFile(old) && old.Mode()&0o222 == 0 {
+		if source.IsFile(old.Mode()) && old.Mode()&0o222 == 0 {
 			return message.Errorf("%s is write-protected; write to another file", path)
 		}
 		// A rename would ignore the file's permissions, and meet another program's lock only after the work.
@@ -34,7 +31,7 @@ func Write(path string, write func(io.Writer) error) error {
 		if err != nil {
 			return explain(path, err)
 		}
-		if !IsFile(old) {
+		if !source.IsFile(old.Mode()) {
 			return cmp.Or(write(file), file.Close())
 		}
 		_ = file.Close() // nothing was written

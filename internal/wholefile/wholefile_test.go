@@ -2,12 +2,10 @@ package wholefile
 
 import (
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 )
 
 func TestAFileThatCannotBeReplacedLeavesNoDraft(t *testing.T) {
@@ -27,14 +25,5 @@ func TestAWriteProtectedFileIsKept(t *testing.T) {
 	err := Write(path, func(io.Writer) error { return nil })
 	if kept, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), "write-protected") || string(kept) != "old" {
 		t.Errorf("got %v, and the file holds %q", err, kept)
-	}
-}
-
-func TestOneDrivesFilesAreFiles(t *testing.T) {
-	for mode, want := range map[fs.FileMode]bool{0: true, fs.ModeIrregular: true, fs.ModeDir | fs.ModeIrregular: false, fs.ModeNamedPipe: false, fs.ModeDevice: false} {
-		info, err := fstest.MapFS{"a": {Mode: mode}}.Stat("a")
-		if err != nil || IsFile(info) != want {
-			t.Errorf("mode %v: want %v (%v)", mode, want, err)
-		}
 	}
 }

@@ -39,7 +39,8 @@ func (a Axis) label(v float64, digits int) string {
 		return v
 	}
 	suffix := ""
-	if v = round(v); a.Percent {
+	v = round(v)
+	if a.Percent {
 		v, suffix = round(v*100), "%"
 	} else if i := slices.IndexFunc(units, func(u unit) bool { return math.Abs(v) >= u.size }); i >= 0 {
 		v, suffix = round(v/units[i].size), units[i].name

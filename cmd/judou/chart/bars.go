@@ -31,7 +31,8 @@ func (b Bars) SVG() string {
 	values, texts := make([]float64, len(b.Bars)), make([]string, len(b.Bars))
 	var labelRoom, textRoom float64
 	for i, bar := range b.Bars {
-		if texts[i] = bar.Text; b.X.shows(bar.Value) {
+		texts[i] = bar.Text
+		if b.X.shows(bar.Value) {
 			values[i], texts[i] = bar.Value, cmp.Or(bar.Text, b.X.label(bar.Value, 4))
 		}
 		labelRoom, textRoom = max(labelRoom, textWidth(bar.Label)), max(textRoom, textWidth(texts[i]))

@@ -43,7 +43,8 @@ func parse(t *testing.T, svg string) (elements []element) {
 			}
 			for _, attr := range token.Attr {
 				name := attr.Name.Local
-				if e.attrs[name] = attr.Value; name == "style" || strings.HasPrefix(name, "on") || strings.Contains(attr.Value, "NaN") || strings.Contains(attr.Value, "Inf") {
+				e.attrs[name] = attr.Value
+				if name == "style" || strings.HasPrefix(name, "on") || strings.Contains(attr.Value, "NaN") || strings.Contains(attr.Value, "Inf") {
 					t.Errorf("attribute %s=%q", name, attr.Value)
 				}
 			}

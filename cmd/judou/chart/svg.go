@@ -105,7 +105,8 @@ func fit(label string, room float64) string {
 	}
 	room -= runeWidth('…')
 	for i, r := range label {
-		if room -= runeWidth(r); room < 0 {
+		room -= runeWidth(r)
+		if room < 0 {
 			return label[:i] + "…"
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"judou/cmd/judou/output"
 	"judou/ingest"
 	"judou/internal/message"
+	"judou/internal/source"
 	"judou/internal/wholefile"
 	"judou/store"
 )
@@ -81,7 +82,7 @@ func absolute(path string) string {
 // a store, a file of its corpus, an input, or an existing file in an input folder.
 func (c *Call) checkOutput(path, format string) error {
 	info, missing := os.Stat(path)
-	if missing == nil && !wholefile.IsFile(info) {
+	if missing == nil && !source.IsFile(info.Mode()) {
 		return nil
 	}
 	if promised := formatOf(path); promised != format && slices.Contains(strings.Fields(foreignFormats), promised) {

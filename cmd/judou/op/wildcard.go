@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"judou/internal/source"
 )
 
 // expandWildcards replaces each name such as *.txt with the files that it matches, since
@@ -37,7 +39,9 @@ func glob(name string) []string {
 	if len(matches) == 0 {
 		matches, _ = filepath.Glob(name)
 	}
-	return slices.DeleteFunc(matches, func(path string) bool { return IsHidden(path) && !IsHidden(name) })
+	return slices.DeleteFunc(matches, func(path string) bool {
+		return source.IsHidden(filepath.Base(path)) && !source.IsHidden(filepath.Base(name))
+	})
 }
 
 // anyCase returns a pattern whose letters match in either case.
@@ -52,6 +56,3 @@ func anyCase(pattern string) string {
 	}
 	return string(either)
 }
-
-// IsHidden reports whether wildcards and completion pass over a file.
-func IsHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }

@@ -10,6 +10,7 @@ import (
 
 	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
+	"judou/internal/source"
 )
 
 // A completion is what Tab does to the line before the cursor.
@@ -90,7 +91,7 @@ func paths(typed word) (found []string) {
 	entries, _ := os.ReadDir(folder + ".") // a folder that cannot be read offers nothing
 	for _, entry := range entries {
 		name := entry.Name()
-		if !strings.HasPrefix(name, prefix) || prefix == "" && op.IsHidden(name) {
+		if !strings.HasPrefix(name, prefix) || prefix == "" && source.IsHidden(name) {
 			continue
 		}
 		if info, err := os.Stat(folder + name); err == nil && info.IsDir() {

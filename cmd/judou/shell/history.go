@@ -9,7 +9,7 @@ import (
 
 	"github.com/peterh/liner"
 
-	"judou/internal/wholefile"
+	"judou/internal/source"
 )
 
 // A history is the lines typed in earlier runs. It is a convenience, so failing to keep it is no error.
@@ -23,7 +23,7 @@ func openHistory() *history {
 	if home, err := os.UserHomeDir(); !isSet && err == nil {
 		path = filepath.Join(home, ".judou_history")
 	}
-	if info, err := os.Stat(path); err == nil && !wholefile.IsFile(info) {
+	if info, err := os.Stat(path); err == nil && !source.IsFile(info.Mode()) {
 		return &history{}
 	}
 	data, _ := os.ReadFile(path)

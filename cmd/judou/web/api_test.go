@@ -68,7 +68,8 @@ func TestPagesAddUpToTheWhole(t *testing.T) {
 		var rows []map[string]any
 		for more := true; more; {
 			page := s.get(fmt.Sprintf("%s&limit=3&offset=%d", path, len(rows)))
-			if rows, more = append(rows, page.Rows...), page.More; len(page.Rows) == 0 || more && len(page.Rows) != 3 {
+			rows, more = append(rows, page.Rows...), page.More
+			if len(page.Rows) == 0 || more && len(page.Rows) != 3 {
 				t.Fatalf("%s: a page has %d rows", path, len(page.Rows))
 			}
 		}
@@ -217,7 +218,8 @@ func TestTheManualNamesEveryEndpointAndParameter(t *testing.T) {
 	storetest.Must(t, err)
 	for name, parameters := range web.Endpoints() {
 		for word := range strings.FieldsSeq(name + " " + parameters) {
-			if word = strings.TrimPrefix(word, "base-"); !bytes.Contains(manual, []byte("`"+word+"`")) {
+			word = strings.TrimPrefix(word, "base-")
+			if !bytes.Contains(manual, []byte("`"+word+"`")) {
 				t.Errorf("the manual lacks `%s`", word)
 			}
 		}
@@ -293,7 +295,8 @@ func TestTheCommand(t *testing.T) {
 	address, stop := startCommand(t, "--db", db, "--token", "a/b 密")
 	response, err := http.Get(address)
 	storetest.Must(t, err)
-	if _ = response.Body.Close(); response.StatusCode != 200 || !strings.HasPrefix(address, "http://127.0.0.1:") {
+	_ = response.Body.Close()
+	if response.StatusCode != 200 || !strings.HasPrefix(address, "http://127.0.0.1:") {
 		t.Errorf("%s: status %d", address, response.StatusCode)
 	}
 

@@ -34,7 +34,8 @@ func (s *site) try(ctx context.Context, path string) (a answer, err error) {
 		return a, err
 	}
 	defer response.Body.Close()
-	if err = json.NewDecoder(response.Body).Decode(&a); err == nil && a.Error != "" {
+	err = json.NewDecoder(response.Body).Decode(&a)
+	if err == nil && a.Error != "" {
 		err = fmt.Errorf("%s: %s", path, a.Error)
 	}
 	return a, err
@@ -131,7 +132,8 @@ func TestWorkStopsAtALimitOrWhenItsClientLeaves(t *testing.T) {
 	storetest.Must(t, err)
 	go func() { _, _ = s.Client().Do(r) }() // it is cancelled
 	eventually(t, "the work starts", func() bool { return web.Working(handler) == 1 })
-	if leave(); <-ended == http.StatusOK || web.Working(handler) != 0 {
+	leave()
+	if <-ended == http.StatusOK || web.Working(handler) != 0 {
 		t.Error("the work went on to its end")
 	}
 }

@@ -96,7 +96,8 @@ func (s *site) fetch(path, body string, header ...string) (*http.Response, strin
 	storetest.Must(s.t, err)
 	r.Header.Set("Authorization", "Bearer "+web.Token)
 	for i := 0; i < len(header); i += 2 {
-		if r.Header.Set(header[i], header[i+1]); header[i] == "Host" {
+		r.Header.Set(header[i], header[i+1])
+		if header[i] == "Host" {
 			r.Host = header[i+1]
 		}
 	}

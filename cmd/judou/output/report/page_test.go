@@ -80,7 +80,8 @@ func TestThePageNeedsNothingElse(t *testing.T) {
 					continue
 				}
 				svg, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(attr.Val, "data:image/svg+xml;base64,"))
-				if saved++; err != nil || !strings.Contains(source, "<figure>\n"+string(svg)+"<figcaption>") {
+				saved++
+				if err != nil || !strings.Contains(source, "<figure>\n"+string(svg)+"<figcaption>") {
 					t.Errorf("%.60s is none of the page's figures", attr.Val)
 				}
 			}

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+func (b *bench) jobs(s *subject) []job {
+	return slices.Concat(b.changeJobs(s), b.studyJobs(s), b.searchJobs(s), b.fileJobs(s))
+}
+
+// question returns a job that reads the store. Its input is the corpus's text.
+func (s *subject) question(line string, args ...string) job {
+	command, flags, _ := strings.Cut(line, " --")
+	j := job{command: command, args: args, reads: []string{s.text}, label: strings.Join(append([]string{line}, args...), " ")}
+	for flag := range strings.SplitSeq(flags, " --") {
+		if flag != "" {
+			j.flags = append(j.flags, strings.Replace(flag, " ", "=", 1))
+		}
+	}
+	return j
+}
+
+func (j job) beside(name string, time func() time.Duration) job {
+	j.peer = peer{name, time}
+	return j
+}
+
+// excerpt returns a file with the start of the subject's text.
+func (b *bench) excerpt(s *subject, name string, bytes int64) string {
+	writeFile(b.path("every", name), []byte(strings.ToValidUTF8(string(must(os.ReadFile(s.text))[:min(size(s.text), bytes)]), "")))
+	return b.path("every", name)
+}
+
+// changeJobs write. Each leaves the subject's store with what it held.
+func (b *bench) changeJobs(s *subject) []job {
+	fresh, extra := b.path("every", "fresh.db"), b.excerpt(s, "extra.txt", 20_000)
+	list := filepath.Join(b.data, "lexicons", "jieba.dict.txt")
+	build := job{command: "ingest", args: s.paths, flags: []string{"db=" + fresh}, reads: s.paths, before: func() { remove(fresh); settle() }}
+	return []job{
+		build.beside(luceneName, func() time.Duration {
+			remove(fresh, b.path("every", "lucene"))
+			return b.lucene("Build", s.text, b.path("every", "lucene")).took
+		}),
+		{command: "ingest", label: "ingest (unchanged)", args: s.paths, reads: s.paths},
+		{command: "remove", args: []string{"extra"}, reads: []string{s.text}, before: func() { b.judou(s.db, "ingest", extra) }},
+		{command: "lexicon derive", args: []string{"gold", s.tagged}, reads: []string{s.tagged, s.text}},
+		{command: "lexicon add", args: []string{"more", list}, reads: []string{list, s.text}},
+		{command: "lexicon remove", args: []string{"more"}, reads: []string{s.text}, before: func() { b.judou(s.db, "lexicon", "derive", "more", s.tagged) }},
+		{command: "compact", reads: []string{s.db}},
+		{command: "verify", reads: []string{s.db}},
+	}
+}
+
+func (b *bench) studyJobs(s *subject) []job {
+	ranked := column(b.judou(s.db, "iws", "--iiw", "--limit", "1000").output, "char")
+	drawn := fmt.Sprintf(" --top 100 --with %s --without %s", ranked[b.random.IntN(len(ranked))], ranked[b.random.IntN(min(100, len(ranked)))])
+	besideRescan := func(line string) job {
+		return s.question(line).beside(duckName, func() time.Duration {
+			return once(b, s.db+" rescan", func() time.Duration {
+				sql := b.duckSplitOf(s.db, s.text) + " LIMIT 1000"
+				return steady(nil, func() { b.duckdb(sql) })
+			})
+		})
+	}
+	return []job{
+		s.question("stats"),
+		s.question("docs"),
+		s.question("export"),
+		s.question("lexicon list"),
+		s.question("lexicon show", "gold"),
+		besideRescan("iws"),
+		besideRescan("split" + drawn + " --limit 1000"),
+		s.question("split --text --top 100"),
+		besideRescan("recall" + drawn),
+		besideRescan("recall --top 100 --growth 6"),
+		besideRescan("recall --top 100 --any-script"),
+		besideRescan("recall --top 100 --words missed"),
+		besideRescan("optimize --size 200"),
+		besideRescan("report"),
+		s.question("words --limit 1000"),
+	}
+}
+
+// mostAnnotated keeps `comma annotate` to the corpora on which it takes seconds. The suite parser-fast has the rest.
+const mostAnnotated = 5_000_000
+
+func (b *bench) searchJobs(s *subject) []job {
+	pieces := column(b.judou(s.db, "split", "--top", "100", "--si", "punct,digit,latin", "--min-len", "2", "--max-len", "3", "--limit", "300").output, "text")
+	var word string
+	for word == "" || word[0] < 0xE4 || word[0] > 0xE9 { // Han, and so no pattern syntax
+		word = pieces[b.random.IntN(len(pieces))]
+	}
+	grep := func(args ...string) func() time.Duration {
+		return func() time.Duration {
+			return steady(nil, func() { run(debian("/usr/bin/rg", "ripgrep"), append(args, s.text)...) })
+		}
+	}
+	counting, inContext := grep("--count-matches", word), grep("-on", ".{0,15}"+word+".{0,15}")
+	jobs := []job{
+		s.question("count", word).beside("ripgrep", counting),
+		s.question("count --per collection", word).beside("ripgrep", counting),
+		s.question("kwic", word).beside("ripgrep", inContext),
+		s.question("kwic --sort right --limit 40", word).beside("ripgrep", inContext),
+		s.question("freq", word+".").beside("ripgrep", grep("-o", word+".?")),
+		s.question("collocates --lexicon gold", word),
+	}
+	if column(b.judou(s.db, "stats").output, "documents")[0] != "1" {
+		keywords := s.question("keywords --lexicon gold --in " + column(b.judou(s.db, "docs", "--limit", "1").output, "name")[0])
+		keywords.label = "keywords --lexicon gold --in DOC"
+		jobs = append(jobs, keywords)
+	}
+	if s.chars > mostAnnotated {
+		return jobs
+	}
+	annotate := job{command: "comma annotate", reads: []string{s.text}, before: func() { b.ingest(s.db, s.paths...) }}
+	return append(jobs, annotate, s.question("comma find --count"))
+}
+
+// fileJobs need no store. Those on raw text take the start of the subject's.
+// Those on trees do not depend on it, and run with the sample.
+func (b *bench) fileJobs(s *subject) []job {
+	on := func(command, path string, flags ...string) job {
+		return job{command: command, args: []string{path}, flags: flags, reads: []string{path}}
+	}
+	long, short := b.excerpt(s, "long.txt", 250_000), b.excerpt(s, "short.txt", 25_000)
+	jobs := []job{on("sentences", long), on("comma classify", long, "method=fast"), on("parse", short)}
+	if !strings.HasPrefix(s.about, "sample") {
+		return jobs
+	}
+	trees := b.trees("train.mrg")
+	return append(jobs,
+		job{command: "comma eval", flags: []string{"gold=" + trees}, reads: []string{trees}},
+		on("comma label", trees),
+		on("comma features", trees),
+		on("comma train", trees, "output="+b.path("every", "comma.model")),
+	)
+}
