@@ -66,15 +66,10 @@ func (m *Model) Check(method Method) error {
 	return nil
 }
 
-// bestMethod returns the method to use on a parser's output.
-func (m *Model) bestMethod() Method {
-	switch {
-	case m == nil:
-		return Rules
-	case m.CanBlend():
-		return Blend
-	}
-	return Joint
+// bestMethod returns the method to use on a parser's output, or else on gold trees.
+func (m *Model) bestMethod(parsed bool) Method {
+	all := m.Methods(parsed)
+	return all[len(all)-1]
 }
 
 // Classify gives a class to each comma of the sentence that the trees are for.
@@ -122,7 +117,7 @@ func (c *candidates) decide(method Method) Decision {
 		return Decision{}
 	}
 	if method == Auto {
-		method = c.model.bestMethod()
+		method = c.model.bestMethod(true)
 		if c.model != nil && isLoneTree(c.parses) {
 			method = TopTree
 		}

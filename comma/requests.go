@@ -68,8 +68,8 @@ type EvalRequest struct {
 // Run scores the methods.
 func (r EvalRequest) Run(ctx context.Context) (*Evaluation, error) {
 	parsed := len(r.KBest.Paths) > 0
-	if all := r.Model.Methods(parsed); len(r.Methods) == 0 {
-		r.Methods = all[len(all)-1:]
+	if len(r.Methods) == 0 {
+		r.Methods = []Method{r.Model.bestMethod(parsed)}
 	}
 	if !parsed && slices.ContainsFunc(r.Methods, func(method Method) bool { return method != GoldTrees }) {
 		return nil, message.BadRequest("every method but gold needs a parser's output; pass it as {param kbest}")

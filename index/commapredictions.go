@@ -18,8 +18,16 @@ type Prediction struct {
 // They are a blob of their own, apart from the labels of treebanks.
 type Predictions struct{ *CommaTable }
 
-// OpenPredictions wraps a blob, and reads nothing yet.
-func OpenPredictions(b *blob.Blob) *Predictions { return &Predictions{openCommaTable(b, 0)} }
+// CommaLayer names the layer whose tables are [Predictions].
+const CommaLayer = "commas"
+
+// OpenPredictions wraps a blob, and reads nothing yet. It returns nil for nil.
+func OpenPredictions(b *blob.Blob) *Predictions {
+	if b == nil {
+		return nil
+	}
+	return &Predictions{openCommaTable(b, 0)}
+}
 
 // NewPredictions indexes predictions, which are in the order of the text, with
 // their surface features. The pending parts, ascending, are those that the

@@ -41,7 +41,7 @@ func TestAnswersFollowEveryChange(t *testing.T) {
 					_, _, err := w.Compact(t.Context())
 					must(t, err)
 				}
-				_, err := w.Verify(t.Context())
+				_, err := ingest.Verify(t.Context(), w.Store)
 				must(t, err)
 				w.checkFind(t, r)
 				w.checkSentences(t, r)

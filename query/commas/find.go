@@ -167,7 +167,7 @@ func tablesOf(snapshot *store.Snapshot, source Source) (tables []*index.CommaTab
 	for i, segment := range snapshot.Segments() {
 		table := segment.Commas()
 		if source == Predicted {
-			predictions := snapshot.Predictions(i)
+			predictions := predictionsOf(snapshot, i)
 			if predictions == nil {
 				continue
 			}
@@ -182,6 +182,10 @@ func tablesOf(snapshot *store.Snapshot, source Source) (tables []*index.CommaTab
 		}
 	}
 	return tables, names, nil
+}
+
+func predictionsOf(snapshot *store.Snapshot, segment int) *index.Predictions {
+	return index.OpenPredictions(snapshot.Layer(index.CommaLayer).Table(segment))
 }
 
 func selectFrom(table *index.CommaTable, features []feature) (*selection, error) {
@@ -224,7 +228,7 @@ func (r *Result) Unannotated() (bool, error) {
 		if i == 0 || st.Segment != r.scope.Stretches[i-1].Segment {
 			segment := snapshot.Segments()[st.Segment]
 			var err error
-			pending, err = snapshot.Predictions(st.Segment).Pending(segment)
+			pending, err = predictionsOf(snapshot, st.Segment).Pending(segment)
 			if err != nil {
 				return false, err
 			}
