@@ -24,11 +24,7 @@ type Evaluation struct {
 	// Trees are those that the last method chose, one for each sentence.
 	Trees  []*tree.Node
 	Parses ParseCounts
-	Census
 }
-
-// Census is the old name of ParseCounts.
-type Census = ParseCounts
 
 // ParseCounts say how much of a parser's output was unusable.
 type ParseCounts struct {
@@ -104,7 +100,6 @@ func (m *Model) Evaluate(ctx context.Context, examples iter.Seq2[Example, error]
 		} else {
 			result.Parses.Sentences++
 		}
-		result.Census = result.Parses
 		for i := range guesses {
 			guesses[i] = append(guesses[i], o.guesses[i])
 		}

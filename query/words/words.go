@@ -90,8 +90,7 @@ type Result struct {
 	// Total is the number of words found, whatever the Limit.
 	Total int
 	// Note says why there are no words, if there are none.
-	Note   error
-	Reason string
+	Note error
 
 	Chars    int64  // of the text that was searched
 	MinCount int64  // the one that was used
@@ -120,7 +119,6 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 	result := &Result{Chars: in.Size.Chars, Evidence: evidence.Name, request: req}
 	if in.Size.Chars == 0 {
 		result.Note = message.Note("there is no text")
-		result.Reason = result.Note.Error()
 		return result, nil
 	}
 	text, table, err := rating.Count(ctx, in, evidence, req.MinCount, cmp.Or(req.Memory, DefaultMemory)-fixedMemory)
@@ -145,7 +143,6 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 	result.Words, result.Total = words, len(words)
 	if len(words) == 0 {
 		result.Note = result.explain(furthest)
-		result.Reason = strings.Replace(result.Note.Error(), "min-score", "{param min-score}", 1)
 	} else if req.Limit > 0 {
 		result.Words = words[:min(len(words), req.Limit)]
 	}
