@@ -71,7 +71,7 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 		}
 		w.chars.AddText(w.text, 1)
 		if it.vocabulary != nil {
-			it.vocabulary.Scanner().Scan(w.text, func(term, _, _ int) { w.words[term]++ })
+			it.vocabulary.LongerScanner().Scan(w.text, func(term, _, _ int) { w.words[term]++ })
 			inWindows[worker].addText(w.text)
 			w.edges, err = inScope[worker].addSearched(segment, length, breaks, hits, w.edges)
 		}
@@ -90,9 +90,7 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 			}
 		}
 		nodes += w.hits
-		if it.vocabulary == nil {
-			it.addChars(&found, chars)
-		}
+		it.addChars(&found, chars)
 		for term, n := range slices.Backward(w.words) {
 			found.add(term, n)
 		}

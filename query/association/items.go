@@ -92,6 +92,12 @@ func openItems(snapshot *store.Snapshot, scoring Scoring, anyScript bool) (*item
 
 func (it *items) addChars(t *tally, counts index.Counts) {
 	for _, count := range slices.Backward(counts) { // so that t grows once
+		if it.vocabulary != nil {
+			if term, found := it.vocabulary.TermOfChar(count.Char); found {
+				t.add(term, count.N)
+			}
+			continue
+		}
 		if it.anyScript && script.Families()[count.Char] != nil {
 			count.Char = script.Families()[count.Char][0]
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode/utf16"
 
@@ -28,7 +29,8 @@ import (
 // concurrent use.
 type Vocabulary struct {
 	terms *index.Lexicon
-	sieve *index.Sieve
+	// all finds every term, and longer those of several characters.
+	all, longer func() *index.Sieve
 	// If respelled is not nil, the terms and the text pass through it, and termOf is set.
 	respelled *[1 << 16]uint16
 	families  map[rune][]rune
@@ -50,7 +52,16 @@ func NewVocabulary(lexicon *index.Lexicon, anyScript bool) (*Vocabulary, error) 
 			return nil, err
 		}
 	}
-	v.sieve = v.terms.Sieve(index.AllWords(v.terms))
+	v.all = sync.OnceValue(func() *index.Sieve { return v.terms.Sieve(index.AllWords(v.terms)) })
+	v.longer = sync.OnceValue(func() *index.Sieve {
+		wanted := index.AllWords(v.terms)
+		for term := range wanted.All() {
+			if units.Count(v.terms.Units(term)) == 1 {
+				wanted.Remove(term)
+			}
+		}
+		return v.terms.Sieve(wanted)
+	})
 	return v, nil
 }
 
@@ -101,19 +112,29 @@ func (v *Vocabulary) TermOf(w int) int {
 // A Scanner finds the terms of a [Vocabulary] in text. Each worker needs its own.
 type Scanner struct {
 	vocabulary *Vocabulary
+	sieve      func() *index.Sieve
 	text       []uint16
 	shrunk     []int // where a character of two units was respelled in one
 }
 
 // Scanner returns a new scanner.
-func (v *Vocabulary) Scanner() *Scanner { return &Scanner{vocabulary: v} }
+func (v *Vocabulary) Scanner() *Scanner { return &Scanner{vocabulary: v, sieve: v.all} }
+
+// LongerScanner returns a scanner that skips the terms of one character. Those are
+// most of the occurrences, and [Vocabulary.TermOfChar] counts them more cheaply.
+func (v *Vocabulary) LongerScanner() *Scanner { return &Scanner{vocabulary: v, sieve: v.longer} }
+
+// TermOfChar returns the term that a character of the text is by itself, if any.
+func (v *Vocabulary) TermOfChar(r rune) (term int, found bool) {
+	return v.terms.Find(utf16.AppendRune(nil, v.standard(r)))
+}
 
 // Scan calls visit for every occurrence lines[start:end] of a term. lines has the
 // form of [index.Segment.Lines].
 func (s *Scanner) Scan(lines []uint16, visit func(term, start, end int)) {
 	v := s.vocabulary
 	if v.respelled == nil {
-		v.sieve.Scan(lines, visit)
+		s.sieve().Scan(lines, visit)
 		return
 	}
 	text := slices.Grow(s.text[:0], len(lines))
@@ -131,11 +152,11 @@ func (s *Scanner) Scan(lines []uint16, visit func(term, start, end int)) {
 	}
 	s.text = text
 	if len(s.shrunk) == 0 {
-		v.sieve.Scan(text, visit)
+		s.sieve().Scan(text, visit)
 		return
 	}
 	original := func(pos int) int { return pos + sort.SearchInts(s.shrunk, pos) }
-	v.sieve.Scan(text, func(term, start, end int) { visit(term, original(start), original(end)) })
+	s.sieve().Scan(text, func(term, start, end int) { visit(term, original(start), original(end)) })
 }
 
 // A TermCount is the frequency of a term of a [Vocabulary].
