@@ -212,7 +212,7 @@ func (t *CommaTable) Features() ([]string, error) { return t.features() }
 
 // Read returns a treebank's commas from one position up to another, with each
 // position in Offset. features are those of [CommaTable.Features]; any that the
-// caller has set to "" is left out.
+// caller has set to "" is left out. Not promised.
 func (t *CommaTable) Read(from, to int, features []string) ([]passage.Comma, error) {
 	first, end, err := t.Within(from, to)
 	if err != nil || first == end {
@@ -251,7 +251,7 @@ func (t *CommaTable) Read(from, to int, features []string) ([]passage.Comma, err
 	return commas, nil
 }
 
-// PassageCommas returns the treebank commas of a part, whose [Segment.Passage] is p.
+// PassageCommas returns the treebank commas of a part, whose [Segment.Passage] is p. Not promised.
 func (s *Segment) PassageCommas(part int, p passage.Passage) ([]passage.Comma, error) {
 	table := s.Commas()
 	features, err := table.Features()

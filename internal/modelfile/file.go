@@ -81,12 +81,11 @@ func (f Format[M]) Write(w io.Writer, model M) (int64, error) {
 // Read reads a model's file. Its errors do not name the file.
 func (f Format[M]) Read(r io.Reader) (none M, err error) {
 	var buffer bytes.Buffer
-	start := len(f.magic())
-	if _, err := io.CopyN(&buffer, r, int64(start)); err != nil && !errors.Is(err, io.EOF) {
+	if _, err := io.CopyN(&buffer, r, int64(len(f.magic()))); err != nil && !errors.Is(err, io.EOF) {
 		return none, err
 	}
 	if !bytes.Equal(buffer.Bytes(), f.magic()) {
-		return none, message.Errorf("not a %s; %v", f.Name, f.Hint)
+		return f.FromFile(buffer.Bytes()) // which refuses it, without the rest being read
 	}
 	if inMemory, ok := r.(interface{ Len() int }); ok { // as the built-in models are, which must load quickly
 		buffer.Grow(min(inMemory.Len(), maxFileSize) + bytes.MinRead)
@@ -94,7 +93,16 @@ func (f Format[M]) Read(r io.Reader) (none M, err error) {
 	if _, err := buffer.ReadFrom(io.LimitReader(r, maxFileSize)); err != nil {
 		return none, err
 	}
-	file, end := buffer.Bytes(), buffer.Len()-crc32.Size
+	return f.FromFile(buffer.Bytes())
+}
+
+// FromFile is like Read for a whole file in memory. Unless the format is
+// compressed, the Reader's views are of the file itself.
+func (f Format[M]) FromFile(file []byte) (none M, err error) {
+	if !bytes.HasPrefix(file, f.magic()) {
+		return none, message.Errorf("not a %s; %v", f.Name, f.Hint)
+	}
+	start, end := len(f.magic()), len(file)-crc32.Size
 	if end <= start || checksum(file[:end]) != binary.LittleEndian.Uint32(file[end:]) {
 		return none, f.damaged()
 	}
