@@ -59,9 +59,9 @@ func TestAToyOperationIsInEveryFrontEnd(t *testing.T) {
 	address := serve(t)
 	for query, want := range map[string]string{
 		"word=早安&limit=1&offset=1": `"rows":[{"greeting":"早安 c/b.txt"}]}`,
-		"limit=1":                  "{\"more\":true,\"notes\":[\"word changes it; see `judou docs`\"],",
+		"limit=1":                  "{\"more\":true,\"notes\":[\"`word` changes it; see `judou docs`\"],",
 		"format=tsv":               "greeting\n你好 c/a.txt\n你好 c/b.txt\n",
-		"word=再见":                  `"error":"word 再见: use 你好 or 早安"`,
+		"word=再见":                  "`word` 再见: use 你好 or 早安",
 		"card=a.txt":               "greet has no parameter",
 	} {
 		response, err := http.Get(address + "api/greet?" + query)

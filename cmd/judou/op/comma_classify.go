@@ -136,7 +136,7 @@ func printClassified(c *Call, classified iter.Seq2[comma.Classified, error], tre
 			counts.Add(s.Parses)
 			for _, p := range s.Commas {
 				t.Int(int64(s.Number) + 1).Int(int64(p.Column)).Text(p.Class.String()).Float(p.Probability).Int(int64(s.Number)).Int(int64(p.Token))
-				if !t.End() && trees == nil {
+				if !t.End() && c.Limit == 0 { // past a limit, the trees and the counts go on
 					return nil
 				}
 			}

@@ -268,7 +268,7 @@ func (r *Request) SetArgs(args []string) error {
 			return message.BadRequest("%s takes one %s, and got %q too; put a value with spaces in quotes", r.Name, r.ArgAt(i-1).Name, arg)
 		}
 		if err := p.Set(arg); err != nil {
-			return err
+			return message.BadRequest("%s %v", r.Name, err)
 		}
 	}
 	return nil

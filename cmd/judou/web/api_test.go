@@ -113,7 +113,7 @@ func TestWrongRequestsGetTheirStatusAndCause(t *testing.T) {
 		{"recall?lexicon=none", "", 404, "no such lexicon"},
 		{"recall?in=none", "", 404, "no document matches"},
 		{"iws?evidence=corpus", "", 422, "no segmented text"},
-		{"iws?by=x", "", 400, "by x: use iws or iwp"},
+		{"iws?by=x", "", 400, "`by` x: use iws or iwp"},
 		{"kwic", "", 400, "needs the parameter pattern"},
 		{"kwic?pattern=(", "", 400, "column 2"},
 		{"kwic?pattern=(&format=csv", "", 400, "column 2"},
