@@ -83,9 +83,18 @@ func newRoot(c *op.Call, ops []*op.Op, args []string, parsed func(*op.Request)) 
 	root.SetOut(c.Out)
 	root.SetErr(io.Discard) // PowerShell would show cobra's remarks on a completion
 	root.SetFlagErrorFunc(explainFlag)
-	root.Flags().VarPF(versionFlag{root}, "version", "", "print the version").NoOptDefVal = "true"
+	var own op.Params
+	own.Add(new(false), "version", "print the version")
+	addFlags(root.Flags(), &own)
 	addFlags(root.PersistentFlags(), &c.Shared)
 	listSubcommands(root)
+	root.RunE = func(*cobra.Command, []string) error {
+		if !own.Given("version") {
+			return root.Help()
+		}
+		parsed(versionOp.NewRequest())
+		return nil
+	}
 
 	name := commandName(args)
 	commands := map[string]*cobra.Command{}

@@ -4,35 +4,18 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
-	"strconv"
-
-	"github.com/spf13/cobra"
 
 	"judou"
 	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
 )
 
-var _ = op.Add(&op.Op{Name: "version", Define: printVersion, Summary: "Print the version", Example: "judou version"})
+var versionOp = op.Add(&op.Op{Name: "version", Define: printVersion, Summary: "Print the version", Example: "judou version"})
 
 func printVersion(*op.Params) op.Run {
 	return func(c *op.Call) error {
 		return c.Text(func(w *output.Text) error { return w.Line("judou version " + version()) })
 	}
-}
-
-// versionFlag gives cobra the version only when it is asked for, so that no other call reads the build's details.
-type versionFlag struct{ root *cobra.Command }
-
-func (f versionFlag) Type() string   { return "bool" }
-func (f versionFlag) String() string { return strconv.FormatBool(f.root.Version != "") }
-
-func (f versionFlag) Set(s string) error {
-	asked, err := strconv.ParseBool(s)
-	if asked {
-		f.root.Version = version()
-	}
-	return err
 }
 
 func version() string {

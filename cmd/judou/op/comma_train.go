@@ -3,7 +3,6 @@ package op
 import (
 	"io"
 	"iter"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,13 +14,13 @@ import (
 )
 
 // trainingParams declares the options of training, and returns what gives them once they are set.
-func trainingParams(p *Params, paper bool) func() (comma.TrainOptions, error) {
+func trainingParams(p *Params, paper bool) func() comma.TrainOptions {
 	var given comma.TrainOptions
 	p.Add(&paper, "paper", "use the paper's setting: its own features, no prior and 100 iterations")
 	p.Add(&given.Variance, "variance", "the variance of the Gaussian prior; 0 is no prior (default 1, without --paper)")
 	p.Add(&given.Iterations, "iterations", "run `N` iterations of L-BFGS (default: until it settles, without --paper)")
 	p.Add(&given.TreeOnly, "tree-only", "train only the maximum-entropy classifier, which cannot use the method blend")
-	return func() (comma.TrainOptions, error) {
+	return func() comma.TrainOptions {
 		o := comma.DefaultTraining()
 		if paper {
 			o = comma.PaperTraining()
@@ -33,10 +32,7 @@ func trainingParams(p *Params, paper bool) func() (comma.TrainOptions, error) {
 			o.Iterations = given.Iterations
 		}
 		o.TreeOnly = given.TreeOnly
-		if !(o.Variance >= 0) || math.IsInf(o.Variance, 0) || o.Iterations < 0 {
-			return o, message.BadRequest("{param variance} and {param iterations} must be finite, and 0 or more")
-		}
-		return o, nil
+		return o
 	}
 }
 
@@ -69,15 +65,11 @@ func trainCommas(p *Params) Run {
 	p.Exclusive("folds", "dev")
 	p.Exclusive("folds", "in")
 	return func(c *Call) error {
-		o, err := options()
-		if err != nil {
-			return err
-		}
 		return c.writeModel(func() (io.WriterTo, error) {
 			if p.Given("folds") {
-				return t.onParsedTrees(c, o)
+				return t.onParsedTrees(c, options())
 			}
-			return t.onRightTrees(c, o)
+			return t.onRightTrees(c, options())
 		})
 	}
 }
@@ -148,11 +140,9 @@ func experiment(p *Params) Run {
 	parsers.declare(p, "parser-")
 	p.Exclusive("gold-only", "test-kbest")
 	p.Together("dev-kbest", "test-kbest")
-	return func(c *Call) (err error) {
+	return func(c *Call) error {
 		req.Treebank, req.DevKBest, req.TestKBest = files.treebank(c, []string{folder}), files.input(c, devKBest), files.input(c, testKBest)
-		if req.Options, err = options(); err != nil {
-			return err
-		}
+		req.Options = options()
 		if err := req.Split.Check(); err != nil {
 			return message.BadRequest("%v", err)
 		}

@@ -176,7 +176,7 @@ func showLexicon(p *Params) Run {
 			return wordlist.Entry{Word: lexicon.Word(w), Tags: lexicon.TagSets()[lexicon.TagSetOf(w)], Freq: freqs[w]}
 		}
 		if wantsDictionary(c) {
-			return printDictionary(c, name, lexicon.Len(), entry)
+			return printDictionary(c, string(c.Format), name, lexicon.Len(), entry)
 		}
 		return c.Table(Columns("word tags freq"), func(t *output.Table) error {
 			t.Total = int64(lexicon.Len())
@@ -196,12 +196,12 @@ var dictionaryFormats = []string{"jieba", "rime", "hanlp"}
 func wantsDictionary(c *Call) bool { return slices.Contains(dictionaryFormats, string(c.Format)) }
 
 // printDictionary prints the first of n entries, up to the limit.
-func printDictionary(c *Call, name string, n int, entry func(int) wordlist.Entry) error {
+func printDictionary(c *Call, layout, name string, n int, entry func(int) wordlist.Entry) error {
 	if stem, ok := strings.CutSuffix(filepath.Base(c.Output), rimeExtension); ok {
 		name = stem // Rime wants the two names to agree
 	}
 	return c.Text(func(w *output.Text) error {
-		skipped, err := wordlist.Write(w, string(c.Format), name, func(yield func(wordlist.Entry) bool) {
+		skipped, err := wordlist.Write(w, layout, name, func(yield func(wordlist.Entry) bool) {
 			for i := 0; i < min(n, cmp.Or(c.Limit, n)) && yield(entry(i)); i++ {
 			}
 		})

@@ -1,6 +1,7 @@
 // Package op is the table of judou's operations. Each one declares its parameters,
 // request, rows and notes once, and the command line, the shell, HTTP, completion
-// and the benchmark all bind to that. A new one is a file like this:
+// and the benchmark all bind to that. Nothing here is promised to other programs.
+// A new operation is a file like this:
 //
 //	var _ = Add(&Op{
 //		Name: "greet", Define: greet, HTTP: Quick,

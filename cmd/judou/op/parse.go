@@ -133,9 +133,6 @@ func (t *parserTraining) declare(p *Params, prefix string) {
 // train starts from the built-in dictionary and word vectors.
 func (t *parserTraining) train(c *Call, trees []*tree.Node) (*parser.Model, error) {
 	o := t.Options
-	if o.Epochs < 0 || o.Networks < 1 || o.Networks > parser.MaxNetworks {
-		return nil, message.BadRequest("use 1 to %d networks, and 1 epoch or more", parser.MaxNetworks)
-	}
 	o.Background = models.Parser().Background()
 	if output.IsTerminal(c.Err) {
 		o.Progress = func(p parser.Progress) {

@@ -100,10 +100,11 @@ func (req *wordsRequest) print(c *Call, snapshot *store.Snapshot) error {
 		return err
 	}
 	if wantsDictionary(c) {
-		if c.Format == "jieba" {
-			c.Format = "jieba-user" // our counts would replace jieba's own, and so cut words apart
+		layout := string(c.Format)
+		if layout == "jieba" {
+			layout = "jieba-user" // our counts would replace jieba's own, and so cut words apart
 		}
-		return printDictionary(c, "words", len(result.Words), func(i int) wordlist.Entry {
+		return printDictionary(c, layout, "words", len(result.Words), func(i int) wordlist.Entry {
 			return wordlist.Entry{Word: result.Words[i].Text, Freq: result.Words[i].Count}
 		})
 	}
