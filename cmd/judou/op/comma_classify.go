@@ -219,9 +219,6 @@ func evaluateOnTrees(c *Call, req comma.EvalRequest, methods []string, choice *m
 			if err != nil {
 				return nil, wrong("method", err)
 			}
-			if !parsed {
-				return nil, message.BadRequest("the method %s needs a parser's output; pass it as {param kbest}", method)
-			}
 			req.Methods = append(req.Methods, method)
 		}
 	}

@@ -1,10 +1,9 @@
 package op
 
 import (
+	"bytes"
 	"context"
-	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"judou/cmd/judou/output"
@@ -75,16 +74,7 @@ func loadParser(path string) (*parser.Model, error) {
 	if path == "" {
 		return models.Parser(), nil
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	model, err := parser.Read(f)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return model, nil
+	return readModel(path, func(file []byte) (*parser.Model, error) { return parser.Read(bytes.NewReader(file)) })
 }
 
 // spellTrees leaves out the last line end.

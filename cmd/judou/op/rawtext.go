@@ -110,13 +110,17 @@ func withParser(path string) (*rawtext.Classifier, error) {
 	if path == "" {
 		return models.Classifier(rawtext.Parse), nil
 	}
+	return readModel(path, models.WithParser)
+}
+
+func readModel[M any](path string, decode func(file []byte) (*M, error)) (*M, error) {
 	file, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	classifier, err := models.WithParser(file)
+	model, err := decode(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return classifier, nil
+	return model, nil
 }

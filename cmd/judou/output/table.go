@@ -23,9 +23,6 @@ const (
 	JSON    Format = "json" // one array, for the API
 )
 
-// Formats lists those that a user can ask for.
-var Formats = []Format{Aligned, TSV, CSV, JSONL}
-
 // A Table prints rows, one cell at a time. It keeps the first error for [Table.Close].
 //
 //	t.Text(word).Int(count).End()

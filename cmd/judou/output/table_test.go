@@ -55,7 +55,7 @@ func TestAnyTextStaysOneHarmlessCell(t *testing.T) {
 		if err != nil || len(rows) != 2 || strings.IndexAny(strings.TrimSpace(rows[1][0]), "=+-@") == 0 {
 			t.Fatalf("CSV turned %q into %q (%v)", cell, rows, err)
 		}
-		for _, format := range Formats {
+		for _, format := range []Format{Aligned, TSV, CSV, JSONL, JSON} {
 			if out := printed(t, format, 0, cell); strings.ContainsFunc(out, func(c rune) bool { return unicode.IsControl(c) && c != '\t' && c != '\n' }) {
 				t.Fatalf("%s lets a control character of %q through", format, cell)
 			}
