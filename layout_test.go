@@ -11,29 +11,31 @@ import (
 	"testing"
 )
 
-const bbolt = "go.etcd.io/bbolt"
+const bbolt, flags = "go.etcd.io/bbolt", "github.com/spf13"
 
-// layers says what the code in a folder may import of this module and of bbolt,
+// layers says what the code in a folder may import of this module, of bbolt and of the libraries for flags,
 // besides that folder and internal. The first folder that holds a file decides.
 var layers = []struct{ folder, mayImport string }{
 	{"judou/internal/storetest", "judou/index judou/store judou/ingest"},
 	{"judou/internal", ""},
-	{"judou/comma", ""},
+	{"judou/word", ""},
+	{"judou/comma", "judou/word"},
 	{"judou/index", ""},
 	{"judou/store", "judou/index " + bbolt},
-	{"judou/ingest/format", "judou/comma"},
+	{"judou/ingest/format", "judou/comma judou/word"},
 	{"judou/ingest/wordlist", "judou/ingest/format"},
-	{"judou/ingest", "judou/index judou/store judou/comma"},
+	{"judou/ingest", "judou/index judou/store judou/comma judou/word"},
 	{"judou/query/iws/gen", "judou"}, // the makers of built-in tables read files
 	{"judou/query/words/gen", "judou"},
-	{"judou/query", "judou/index judou/store judou/comma"},
+	{"judou/query", "judou/index judou/store judou/comma judou/word"},
+	{"judou/cmd/judou/cli", "judou " + flags},
 	{"judou", ""},
 }
 
 func isUnder(folder, name string) bool { return strings.HasPrefix(name+"/", folder+"/") }
 
 func mayImport(from, to string) bool {
-	if !isUnder("judou", to) && !isUnder(bbolt, to) {
+	if !isUnder("judou", to) && !isUnder(bbolt, to) && !isUnder(flags, to) {
 		return true
 	}
 	if isUnder("judou/internal", to) {

@@ -116,7 +116,7 @@ func ReportOn(ctx context.Context, snapshot *store.Snapshot, req ReportRequest) 
 	}
 	lexicon, err := reportLexicon(ctx, snapshot, req.Lexicon)
 	if errors.Is(err, ingest.ErrNoTokens) {
-		r.NoRecall = "recall needs a lexicon, and the corpus has no segmented or tagged text to derive one from; name a word list with --lexicon"
+		r.NoRecall = "recall needs a lexicon, and the corpus has no segmented or tagged text to derive one from; name a word list as the lexicon"
 		return r, nil
 	}
 	if err != nil {

@@ -39,7 +39,7 @@ type stretch struct{ from, to int }
 // plan lists the pending parts that are wanted.
 func (a *annotator) plan(u *layerUpdate, wanted func(parts *index.PartTable, segment, part int) bool) error {
 	for i, segment := range u.snapshot.Segments() {
-		t := annotateTask{segment: segment, earlier: openPredictions(u.Table(i))}
+		t := annotateTask{segment: segment, earlier: index.OpenPredictions(u.Table(i))}
 		pending, err := t.earlier.Pending(segment)
 		if err != nil {
 			return err

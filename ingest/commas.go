@@ -16,8 +16,6 @@ import (
 	"judou/store"
 )
 
-const commaLayerName = "commas"
-
 // A CommaModel classifies the commas of raw text. It must be safe for concurrent use.
 // Later ingests go on with it by themselves if it comes from package models.
 type CommaModel interface {
@@ -51,7 +49,7 @@ type Annotation struct {
 // Its memory does not grow with the store.
 func Annotate(ctx context.Context, s *store.Store, req AnnotateRequest) (result Annotation, err error) {
 	err = s.Update(ctx, func(tx *store.Tx) error {
-		old := tx.Base().Layer(commaLayerName)
+		old := tx.Base().Layer(index.CommaLayer)
 		definition, err := readCommaDefinition(old)
 		if err != nil {
 			return err
@@ -67,7 +65,7 @@ func Annotate(ctx context.Context, s *store.Store, req AnnotateRequest) (result 
 			return message.Errorf("the store's commas were classified by %s, and a store holds one model's classes; "+
 				"leave out {param in} to replace them all with %s, or use another store", old.Model, result.Model)
 		case old != nil && old.Model != result.Model:
-			result.Replaced, err = old.Model, tx.RemoveLayer(commaLayerName)
+			result.Replaced, err = old.Model, tx.RemoveLayer(index.CommaLayer)
 		}
 		if len(req.In) == 0 {
 			definition.In = nil
@@ -85,7 +83,7 @@ func Annotate(ctx context.Context, s *store.Store, req AnnotateRequest) (result 
 		if err != nil {
 			return err
 		}
-		u := &layerUpdate{snapshot.Layer(commaLayerName), &textChange{progress: req.Progress}, tx, snapshot}
+		u := &layerUpdate{snapshot.Layer(index.CommaLayer), &textChange{progress: req.Progress}, tx, snapshot}
 		a := &annotator{model: req.Model}
 		if err := a.plan(u, func(_ *index.PartTable, segment, part int) bool { return chosen(segment, part) }); err != nil {
 			return err
@@ -143,7 +141,7 @@ func (d commaDefinition) put(tx *store.Tx, model CommaModel) error {
 	if err != nil {
 		return err
 	}
-	return tx.PutLayer(commaLayerName, model.Name(), definition)
+	return tx.PutLayer(index.CommaLayer, model.Name(), definition)
 }
 
 // usualCommaModel keeps to the store's model, or at least its method, so that the work of a slower one is not thrown away.
@@ -203,7 +201,7 @@ func (commaLayer) carry(segment *index.Segment, parts []movedPart) (*blob.Blob, 
 	var old *index.Predictions
 	for i, p := range parts {
 		if i == 0 || p.segment != parts[i-1].segment {
-			old = openPredictions(p.table)
+			old = index.OpenPredictions(p.table)
 			if starts, err = p.segment.PartStarts(); err != nil {
 				return nil, err
 			}
@@ -234,11 +232,4 @@ func (commaLayer) verifier(layer *store.Layer) (func(*index.Segment, *blob.Blob)
 		}
 		return index.OpenPredictions(table).Verify(segment)
 	}, err
-}
-
-func openPredictions(table *blob.Blob) *index.Predictions {
-	if table == nil {
-		return nil
-	}
-	return index.OpenPredictions(table)
 }

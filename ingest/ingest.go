@@ -39,7 +39,8 @@ type Summary struct {
 	// Missing counts the documents that are kept though their files are gone.
 	Missing int64
 	// Notes explain what was kept, passed over or left for later.
-	Notes []*message.Message
+	// Each is an error only so that a front end can word it.
+	Notes []error
 
 	format.Account
 	// Kinds counts the documents read by format and encoding.

@@ -24,7 +24,7 @@ type layerKind interface {
 }
 
 // layerKinds are found by the part of a layer's name before any slash.
-var layerKinds = map[string]layerKind{"lexicon": witnessLayer{}, commaLayerName: commaLayer{}}
+var layerKinds = map[string]layerKind{"lexicon": witnessLayer{}, index.CommaLayer: commaLayer{}}
 
 func kindOf(layer *store.Layer) (layerKind, error) {
 	name, _, _ := strings.Cut(layer.Name, "/")
@@ -53,7 +53,7 @@ type layerUpdate struct {
 type textChange struct {
 	added    map[string]bool // the names of the documents that it read
 	progress func(done, total int64)
-	notes    []*message.Message
+	notes    []error
 }
 
 func (u *layerUpdate) put(segment *index.Segment, table *blob.Blob) error {

@@ -12,7 +12,6 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -84,7 +83,7 @@ func (s *Store) resolve() (path string, exists bool, err error) {
 	info, err := os.Stat(s.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if target, err := os.Readlink(s.Path); err == nil {
-			return "", false, fmt.Errorf("%s: is a link to %s, which does not exist", s.Path, target)
+			return "", false, message.Errorf("%s: is a link to %s, which does not exist", s.Path, target)
 		}
 		return s.Path, false, nil
 	}
@@ -92,7 +91,7 @@ func (s *Store) resolve() (path string, exists bool, err error) {
 		return "", false, err
 	}
 	if info.Mode().Type()&^fs.ModeIrregular != 0 { // OneDrive's files are irregular
-		return "", false, fmt.Errorf("%s: %w: a store is one ordinary file", s.Path, ErrNotAStore)
+		return "", false, message.Errorf("%s: %w: a store is one ordinary file", s.Path, ErrNotAStore)
 	}
 	if path, err = filepath.EvalSymlinks(s.Path); err != nil { // as it can through a junction
 		path = s.Path
