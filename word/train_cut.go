@@ -1,0 +1,453 @@
+package word
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// This file trains the cutter, as a semi-Markov conditional random field. In
+// training an entry's weights are a sum of rows: one of its own, and others that it
+// shares with like entries. Rows are often hidden, so that the rest learn to do
+// without them.
+
+type random struct{ *rand.Rand }
+
+func newRandom() *random { return &random{rand.New(rand.NewPCG(1, 2))} }
+
+func (r *random) chance(p float64) bool { return r.Float64() < p }
+
+// A row is an entry's four weights, or a part of them.
+type row [4]parameter
+
+// usage counts how often a string is a word, and how often it occurs.
+type usage struct{ words, all int32 }
+
+// level sums up a usage, in 0 to 31. It is below 4 for a string that was never a word.
+func (u usage) level() uint8 {
+	if u.words == 0 {
+		return level(int64(u.all), 16, 1, 3, 10)
+	}
+	return 4 + 4*level(int64(u.words), 16, 2, 3, 5, 10, 30, 100) + level(int64(u.words), int64(u.all), 3, 9, 14)
+}
+
+// levels holds an entry's level of usage in each source, without each fold in turn,
+// and last with all.
+type levels [sources][folds + 1]uint8
+
+type cutTrainer struct {
+	*trainer
+	*random
+	levels   []levels       // by entry
+	hints    [][hints]uint8 // by entry
+	own      []row          // by entry
+	shared   []row          // the rows of adaptWeights, then those of sharedRows
+	features []parameter
+
+	// For the example at hand.
+	lattice
+	uses    []use
+	seen    []entry // the entry of each use, as far as it is not hidden
+	gaps    []gapFeatures
+	edges   []edge
+	cuts    []float32 // each gap's score, and then its gradient
+	forward []float64
+	back    []float64
+}
+
+// A use is an entry at one place in an example.
+type use struct {
+	start, end int
+	rows       [16]*row
+	n          int
+	word       float32 // its score as a word, and then that score's gradient
+}
+
+func (u *use) add(r *row) { u.rows[u.n], u.n = r, u.n+1 }
+
+var (
+	pHide      = tune("HIDE", 0.05)
+	pHideStat  = tune("HIDES", 0.25)
+	pOwn       = tune("OWN", 0.3)
+	pStat      = tune("STAT", 0.4)
+	pFeat      = tune("FEAT", 0)
+	cutRate    = float32(tune("CR", 0.1))
+	ownRowRate = float32(tune("ORR", 0.1))
+	warm       = float32(tune("WARM", 0.5))
+	cost       = float32(tune("COST", 0))
+	matter     = int(tune("MAT", 4))
+)
+
+func (t *trainer) trainCutter(ctx context.Context) error {
+	c := &cutTrainer{trainer: t, random: newRandom(), features: make([]parameter, len(cutWeights{}))}
+	if err := c.collect(ctx); err != nil {
+		return err
+	}
+	c.count()
+	c.own, c.shared = make([]row, len(t.entries)), make([]row, len(adaptWeights{})+16<<11)
+	for i, e := range t.entries {
+		c.hints = append(c.hints, t.hints[e.key])
+		for w, weight := range e.weights {
+			c.own[i][w].shared = float32(weight) * warm / weightScale
+		}
+	}
+	if t.base != nil {
+		for i, weight := range t.base.cutWeights {
+			c.features[i].shared = float32(weight) * warm / weightScale
+		}
+	}
+	if err := t.each(ctx, c.random, int(tune("CP", 8)), c.learn); err != nil {
+		return err
+	}
+	c.compile()
+	return nil
+}
+
+// collect makes the table, with every word, symbol, repeat and repeated pair.
+func (c *cutTrainer) collect(ctx context.Context) error {
+	pairs := map[key]bool{}
+	for _, e := range slices.Concat(c.examples[:]...) {
+		for start, end := range e.words {
+			c.addString(e.symbols[start:end], 0, [hints]uint8{})
+		}
+		for i := 1; i < len(e.symbols)-1; i++ {
+			c.addString(e.symbols[i:i+1], 0, [hints]uint8{})
+			k := keyOf(e.symbols[i : i+2])
+			if pairs[k] {
+				c.addString(e.symbols[i:i+2], 0, [hints]uint8{})
+			}
+			pairs[k] = true
+		}
+	}
+	// The statistics are taken over stretches of several sizes, as corpora have.
+	for _, examples := range c.examples {
+		for round := 0; len(examples) > 0; round++ {
+			var text []symbol
+			n := 0
+			for ; n < len(examples) && len(text) < 30_000<<(round%3*2); n++ {
+				text = append(text, examples[n].symbols[margin:]...)
+			}
+			repeats, err := findRepeats(ctx, text)
+			if err != nil {
+				return err
+			}
+			byKey := make(map[key]*repeat, len(repeats))
+			for i, r := range repeats {
+				c.addString(r.symbols, 0, [hints]uint8{})
+				byKey[keyOf(r.symbols)] = &repeats[i]
+			}
+			for _, e := range examples[:n] {
+				e.repeats = byKey
+			}
+			examples = examples[n:]
+		}
+	}
+	c.table = newTable(c.entries, c.prefixes)
+	return nil
+}
+
+// eachMatch calls do for every entry in an example, and lets it change the entry's index.
+func (c *cutTrainer) eachMatch(e *example, do func(start, end int, entry *uint32)) {
+	c.symbols = e.symbols
+	c.match(&c.table)
+	for i := 1; i < len(e.symbols)-1; i++ {
+		do(i, i+1, &c.places[i].single)
+		do(i, i+2, &c.places[i].pair)
+	}
+	for i, m := range c.matches {
+		do(int(m.start), int(m.end), &c.matches[i].entry)
+	}
+}
+
+// count finds the levels.
+func (c *cutTrainer) count() {
+	c.levels = make([]levels, len(c.entries))
+	usages := make([][folds + 1]usage, len(c.entries))
+	for source, examples := range c.examples {
+		clear(usages)
+		for _, e := range examples {
+			c.eachMatch(e, func(start, end int, entry *uint32) {
+				isWord := e.cuts[start] && end < len(e.cuts) && e.cuts[end] && !slices.Contains(e.cuts[start+1:end], true)
+				for _, fold := range [...]int{e.fold, folds} {
+					usages[*entry][fold].all++
+					usages[*entry][fold].words += int32(bit(isWord))
+				}
+			})
+		}
+		for i := 1; i < len(usages); i++ {
+			total := usages[i][folds]
+			for fold, u := range usages[i][:folds] {
+				c.levels[i][source][fold] = usage{total.words - u.words, total.all - u.all}.level()
+			}
+			c.levels[i][source][folds] = total.level()
+		}
+	}
+}
+
+// view returns entry i as it looks without one fold of one source, and adds its
+// shared rows to u.
+func (c *cutTrainer) view(i uint32, source, fold int, u *use) entry {
+	e := c.entries[i]
+	var levels [sources]uint32
+	for s := range levels {
+		levels[s] = uint32(c.levels[i][s][folds])
+	}
+	levels[source] = uint32(c.levels[i][source][fold])
+	listed, length := e.traits.get(knownField), min(e.traits.get(lengthField), 5)
+	if listed == 0 && levels[automatic] < 8 { // once is as likely a mistake
+		levels[automatic] = min(levels[automatic], 1)
+	}
+	e.traits.set(trainedField, bit(levels[gold] >= 4))
+	e.traits.set(knownField, listed|bit(max(levels[gold], levels[automatic]) >= 4))
+	if e.traits.get(knownField) == 0 {
+		return e
+	}
+	frequency, h := e.traits.get(frequencyField), c.hints[i]
+	values := [...]uint32{
+		e.traits.get(partField)<<3 | frequency,
+		levels[gold]<<1 | listed,
+		levels[automatic]<<3 | frequency,
+		uint32(h[0])<<3 | frequency,
+		uint32(h[1])<<3 | frequency,
+		uint32(h[2])<<3 | frequency,
+		e.traits.get(clusterField),
+	}
+	if c.base != nil {
+		w := e.weights
+		strength := int(w[cutBefore]) + int(w[cutAfter]) + int(w[asWord]) - int(w[cutInside])
+		values[3] = uint32(min(max(strength/8+16, 0), 31))<<1 | bit(levels[gold] > 0)
+	}
+	for n, value := range values {
+		u.add(&c.shared[len(adaptWeights{})+n<<11+int(length<<8|value)])
+	}
+	return e
+}
+
+// compile sums each entry's rows, and keeps the entries that matter.
+func (c *cutTrainer) compile() {
+	var entries []entry
+	for i := range c.entries {
+		var u use
+		e := c.view(uint32(i), gold, folds, &u)
+		u.add(&c.own[i])
+		for w, sum := range u.sum(gold) {
+			e.weights[w] = quantize(sum)
+		}
+		if e.traits.get(knownField) != 0 || e.traits.get(lengthField) <= 2 && e.matters() {
+			entries = append(entries, e)
+		}
+	}
+	c.table = newTable(entries, c.prefixes)
+	c.cutWeights, c.adaptWeights = new(cutWeights), new(adaptWeights)
+	quantizeAll(c.cutWeights[:], c.features)
+	for i := range c.adaptWeights {
+		for w := range c.adaptWeights[i] {
+			c.adaptWeights[i][w] = quantize(c.shared[i][w].value(gold) * adaptScale)
+		}
+	}
+}
+
+// matters reports whether an entry's weights are worth its space.
+func (e *entry) matters() bool {
+	sum := 0
+	for _, w := range e.weights {
+		sum += max(int(w), -int(w))
+	}
+	return sum >= matter
+}
+
+func (u *use) sum(source int) (sum [4]float32) {
+	for _, r := range u.rows[:u.n] {
+		for w := range sum {
+			sum[w] += r[w].value(source)
+		}
+	}
+	return sum
+}
+
+// findUses lists the example's uses, hides some, and points the lattice at them.
+func (c *cutTrainer) findUses(e *example) {
+	adapting, hide, salt := c.chance(pStat), pHide, c.Uint32()
+	if adapting {
+		hide = pHideStat
+	}
+	c.uses, c.seen = append(c.uses[:0], use{}), append(c.seen[:0], entry{})
+	c.eachMatch(e, func(start, end int, i *uint32) {
+		if *i == 0 {
+			return
+		}
+		u, seen := use{start: start, end: end}, entry{}
+		// A string is hidden throughout the example or not at all.
+		if end-start == 1 || float64(hash(0, *i, salt)) >= hide*(1<<32) {
+			seen = c.view(*i, e.source, e.fold, &u)
+			if (end-start <= 2 || seen.traits.get(knownField) != 0) && !c.chance(pOwn) {
+				u.add(&c.own[*i])
+			}
+		}
+		if adapting {
+			if r := e.repeats[c.entries[*i].key]; r != nil {
+				for s := range statistics {
+					u.add(&c.shared[r.row(s, seen.traits.get(knownField))])
+				}
+			}
+		}
+		*i = 0
+		if u.n > 0 || seen.key != 0 {
+			*i = uint32(len(c.uses))
+			c.uses, c.seen = append(c.uses, u), append(c.seen, seen)
+		}
+	})
+	c.describe(c.seen)
+}
+
+// An edge is a step in a way to cut a line. State 2i is a cut at gap i, and state
+// 2i-1 is a long unknown word that has reached that gap.
+type edge struct {
+	from, to int32
+	use      uint32    // whose weight as a word it has
+	features [3]uint32 // and those that it has as an unknown word
+	n        uint8
+	right    bool // it is on the gold path
+	score    float32
+}
+
+// findEdges lists the edges, in order of the states that they leave.
+func (c *cutTrainer) findEdges(e *example) {
+	c.edges = c.edges[:0]
+	add := func(from, to int, right bool, use uint32, features ...uint32) {
+		if to > 2*c.end() {
+			return
+		}
+		ed := edge{from: int32(from), to: int32(to), right: right, use: use, score: c.uses[use].word}
+		if to-from == 2 || c.seen[use].traits.get(knownField) == 0 {
+			ed.n = uint8(copy(ed.features[:], features))
+		}
+		for _, f := range ed.features[:ed.n] {
+			ed.score += c.features[f].value(e.source)
+		}
+		if to%2 == 0 {
+			ed.score += c.cuts[to/2]
+		}
+		c.edges = append(c.edges, ed)
+	}
+	matches, wordEnd, long := c.matches, 0, false
+	for i := margin; i <= c.end(); i++ {
+		add(2*i-1, 2*i, long && e.cuts[i], 0, rowOf(c.symbols[i-1])+lastOf+5)
+		add(2*i-1, 2*i+1, long && !e.cuts[i] && i > shortWord && !slices.Contains(e.cuts[i-shortWord:i], true), 0)
+		if e.cuts[i] {
+			wordEnd = i + 1 + slices.Index(e.cuts[i+1:], true)
+			long = wordEnd-i > shortWord
+		}
+		uses := [...]uint32{c.places[i].single, c.places[i].pair, 0, 0}
+		for ; len(matches) > 0 && int(matches[0].start) == i; matches = matches[1:] {
+			m := matches[0]
+			if m.end-m.start <= shortWord {
+				uses[m.end-m.start-1] = m.entry
+			} else if m.entry != 0 {
+				right := e.cuts[i] && int(m.end) == wordEnd
+				add(2*i, 2*int(m.end), right, m.entry)
+				long = long && !right
+			}
+		}
+		first := rowOf(c.symbols[i]) + firstOf
+		add(2*i, 2*i+2, e.cuts[i] && i+1 == wordEnd, uses[0], lengthFeature(1))
+		for n := 2; n <= min(shortWord, c.end()-i); n++ {
+			add(2*i, 2*(i+n), e.cuts[i] && i+n == wordEnd, uses[n-1], lengthFeature(n), first+uint32(n), rowOf(c.symbols[i+n-1])+lastOf+uint32(n))
+		}
+		add(2*i, 2*(i+5)-1, e.cuts[i] && long, 0, lengthFeature(5), first+5)
+	}
+}
+
+// logSum returns log(exp(a) + exp(b)).
+func logSum(a, b float64) float64 {
+	high, gap := max(a, b), math.Abs(a-b)
+	if gap > 9 {
+		return high
+	}
+	return high + math.Log(1+math.Exp(-gap))
+}
+
+// learn takes one step up the gradient of an example's log likelihood.
+func (c *cutTrainer) learn(e *example) {
+	c.findUses(e)
+	c.gaps, c.cuts = resized(c.gaps, len(e.symbols)), resized(c.cuts, len(e.symbols)+1)
+	for i := margin + 1; i < c.end(); i++ {
+		c.gapFeatures(i, &c.gaps[i])
+		for _, f := range &c.gaps[i] {
+			c.cuts[i] += c.features[f].value(e.source)
+		}
+		c.cuts[i] += cost * (1 - 2*float32(bit(e.cuts[i])))
+	}
+	for i := 1; i < len(c.uses); i++ {
+		u := &c.uses[i]
+		sum := u.sum(e.source)
+		u.word = sum[asWord]
+		c.cuts[u.start] += sum[cutBefore]
+		c.cuts[u.end] += sum[cutAfter]
+		for j := u.start + 1; j < u.end; j++ {
+			c.cuts[j] += sum[cutInside]
+		}
+	}
+	c.findEdges(e)
+	c.findGradients(e.source)
+	for i := margin + 1; i < c.end(); i++ {
+		c.step(e.source, c.cuts[i], c.gaps[i][:])
+	}
+	for i := range c.uses {
+		u := &c.uses[i]
+		gradients := [4]float32{cutBefore: c.cuts[u.start], cutAfter: c.cuts[u.end], asWord: u.word}
+		for j := u.start + 1; j < u.end; j++ {
+			gradients[cutInside] += c.cuts[j]
+		}
+		for w, gradient := range gradients {
+			if gradient > tiny || gradient < -tiny {
+				for _, r := range u.rows[:u.n] {
+					r[w].update(e.source, gradient, ownRowRate)
+				}
+			}
+		}
+	}
+}
+
+func (c *cutTrainer) step(source int, gradient float32, features []uint32) {
+	if gradient > tiny || gradient < -tiny {
+		for _, f := range features {
+			c.features[f].update(source, gradient, cutRate)
+		}
+	}
+}
+
+// findGradients turns the scores of gaps and uses into gradients, by the
+// forward-backward method, and updates the features of unknown words.
+func (c *cutTrainer) findGradients(source int) {
+	last := 2 * c.end()
+	c.forward, c.back = resized(c.forward, last+1), resized(c.back, last+1)
+	for i := range c.forward {
+		c.forward[i], c.back[i] = -1e30, -1e30
+	}
+	c.forward[2*margin], c.back[last] = 0, 0
+	for i := range c.edges {
+		ed := &c.edges[i]
+		c.forward[ed.to] = logSum(c.forward[ed.to], c.forward[ed.from]+float64(ed.score))
+	}
+	clear(c.cuts)
+	for i := range c.uses {
+		c.uses[i].word = 0
+	}
+	for i := len(c.edges) - 1; i >= 0; i-- {
+		ed := &c.edges[i]
+		onward := float64(ed.score) + c.back[ed.to]
+		c.back[ed.from] = logSum(c.back[ed.from], onward)
+		gradient := float32(bit(ed.right))
+		if logChance := c.forward[ed.from] + onward - c.forward[last]; logChance > -9 {
+			gradient -= float32(math.Exp(logChance))
+		}
+		c.uses[ed.use].word += gradient
+		if ed.to%2 == 0 {
+			c.cuts[ed.to/2] += gradient
+		}
+		c.step(source, gradient, ed.features[:ed.n])
+	}
+	c.uses[0].word = 0
+}
