@@ -235,9 +235,11 @@ func (p *parser) private(closers string) Node {
 
 func (p *parser) word(opened int) (word Word) {
 	if r := p.peek(0); r != '/' && r != '>' && r != end {
+		word.NotNode = !strings.ContainsRune("/>|!?+{", p.peek(1)) && p.accept("!") // before these, ! is the mark itself
 		word.Node = p.private("/>")
 	}
-	for more := p.accept("/"); more; more = p.accept("|") {
+	word.NotTags = p.accept("/!")
+	for more := word.NotTags || p.accept("/"); more; more = p.accept("|") {
 		at := p.at
 		tag := p.until("|>")
 		word.Tags = append(word.Tags, tag)

@@ -33,7 +33,8 @@ var trees = map[string]Node{
 	"(?<!甲$3)乙":    Sequence{Look{Sequence{a, Gap{Max: 3}}, true, true}, b},
 	`[^Ａ-Ｚ\d-]`:    Sequence{Set{[]Range{{'A', 'Z'}, {'-', '-'}}, []Class{Digit}, true}},
 	`(甲)\1\.@V`:    Sequence{Group{Sequence{a}, 1}, Reference(1), Char('.'), Variable('V')},
-	`<甲/v|n*><>\y`: Sequence{Word{Sequence{a}, []string{"v", "n*"}}, Word{}, WordBoundary},
+	`<甲/v|n*><>\y`: Sequence{Word{Node: Sequence{a}, Tags: []string{"v", "n*"}}, Word{}, WordBoundary},
+	`<!甲/!v|n><!>`: Sequence{Word{Node: Sequence{a}, Tags: []string{"v", "n"}, NotNode: true, NotTags: true}, Word{Node: Sequence{Char('!')}}},
 	"歼-2/乙\uFE00":  Sequence{Char('歼'), Char('-'), Char('2'), Char('/'), b},
 }
 

@@ -67,12 +67,14 @@ type (
 	// A Reference matches the text that the group of this number last matched.
 	Reference int
 
-	// A Word matches one whole word of segmented text. If Node is not nil, it
-	// must match all of the word. If there are Tags, the word must have one, and may
-	// also be a compound or an entity. A tag that ends in * is a prefix.
+	// A Word matches one whole word, gold or predicted. If Node is not nil, it must
+	// match all of the word. If there are Tags, the word must have one, and may also be
+	// a compound or an entity. A tag may be the name of a class, or a prefix that ends in *.
 	Word struct {
-		Node Node
-		Tags []string
+		Node    Node
+		Tags    []string
+		NotNode bool // Node must not match the word
+		NotTags bool // the word must have none of the Tags, and is no compound or entity
 	}
 )
 

@@ -213,9 +213,9 @@ func (c *compiler) step(node pattern.Node, next step) step {
 	}
 	word := node.(pattern.Word)
 	if word.Node == nil {
-		return wordStep(nil, word.Tags, next)
+		return wordStep(nil, word, next)
 	}
-	return wordStep(c.spanning(word.Node), word.Tags, next)
+	return wordStep(c.spanning(word.Node), word, next)
 }
 
 func (c *compiler) run(r run) step {
@@ -582,12 +582,12 @@ func referenceStep(group int, next step) step {
 	}
 }
 
-func wordStep(content step, tags []string, next step) step {
+func wordStep(content step, word pattern.Word, next step) step {
 	try := func(m *machine, marks []index.Mark, pos int) int {
 		at := uint32(m.base + pos)
 		for i := sort.Search(len(marks), func(i int) bool { return marks[i].Start >= at }); i < len(marks) && marks[i].Start == at && m.spend(); i++ {
 			after := int(marks[i].End) - m.base
-			if hasTag(tags, m.words().tags[marks[i].Tag]) && (content == nil || m.spans(content, pos, after)) {
+			if hasTag(word.Tags, m.words().tags[marks[i].Tag]) != word.NotTags && (content == nil || m.spans(content, pos, after) != word.NotNode) {
 				if end := next(m, after); end != noMatch {
 					return end
 				}
@@ -597,7 +597,7 @@ func wordStep(content step, tags []string, next step) step {
 	}
 	return func(m *machine, pos int) int {
 		end := try(m, m.words().tokens, pos)
-		if end == noMatch && len(tags) > 0 {
+		if end == noMatch && len(word.Tags) > 0 && !word.NotTags {
 			end = try(m, m.words().entities, pos)
 		}
 		return end

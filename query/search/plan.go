@@ -144,7 +144,7 @@ func (c *compiler) summarise(node pattern.Node) (s summary) {
 		s.width = extent{1, unbounded}
 	case pattern.Word:
 		s.width = extent{1, unbounded}
-		if n.Node != nil {
+		if n.Node != nil && !n.NotNode {
 			s = c.summarise(n.Node)
 			s.exact = false
 		}
