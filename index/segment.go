@@ -75,6 +75,7 @@ type cache struct {
 	converted lazy[[]byte] // the columns of parts in the old layout
 	tags      lazy[[]string]
 	unpacked  lazy[[]Mark]
+	goldWords lazy[*blob.Blob] // the table of its words, where a store has none
 	commas    lazy[*CommaTable]
 	searches  atomic.Int64 // how often a Reader has opened it
 }

@@ -48,6 +48,7 @@ const (
 	Ledger      Kind = 'f'
 	Predictions Kind = 'p'
 	Layer       Kind = 'd'
+	Words       Kind = 'g'
 )
 
 // An ID names a blob. All but its top byte is random, so none is ever reused.
@@ -58,7 +59,7 @@ func (id ID) Kind() Kind { return Kind(id >> 56) }
 
 func (id ID) String() string {
 	name := map[Kind]string{Segment: "segment", Lexicon: "lexicon", Witnesses: "lexicon index",
-		Totals: "character totals", Ledger: "file ledger", Predictions: "comma predictions", Layer: "layer definition"}[id.Kind()]
+		Totals: "character totals", Ledger: "file ledger", Predictions: "comma predictions", Layer: "layer definition", Words: "words and tags"}[id.Kind()]
 	return fmt.Sprintf("%s %014x", name, uint64(id)<<8>>8)
 }
 

@@ -1,0 +1,138 @@
+// Package tagged gives queries the words of a store, gold or predicted, with their
+// tags and classes. It serves judou's own packages, and may change in any release.
+package tagged
+
+import (
+	"cmp"
+	"slices"
+
+	"judou/index"
+	"judou/internal/message"
+	"judou/query/scope"
+	"judou/store"
+	"judou/word/class"
+)
+
+// ErrNoWords is returned for a question about words, in text that has none.
+var ErrNoWords = message.Errorf("these documents are not cut into words; run `{op tag}` first")
+
+// Words are those of one segment. They are safe for concurrent use.
+type Words struct {
+	*index.Words
+	Classes []class.Class // of each of the Tags
+}
+
+// Open returns the words of a snapshot's segment. It checks a bit for each position, so a
+// caller keeps them while it is in that segment.
+func Open(snapshot *store.Snapshot, segment int) (*Words, error) {
+	words, err := snapshot.Segments()[segment].Words(snapshot.Layer(index.WordLayer).Table(segment))
+	if err != nil {
+		return nil, err
+	}
+	// Gold and predicted tags may be of two sets, which spell some tags alike.
+	w := &Words{words, make([]class.Class, len(words.Tags))}
+	for _, gold := range []bool{true, false} {
+		var names []string
+		var numbers []int
+		for i, tag := range w.Tags {
+			if tag.Origin != index.NoWord && (tag.Origin == index.Gold) == gold {
+				names, numbers = append(names, tag.Name), append(numbers, i)
+			}
+		}
+		for i, c := range class.OfSet(names) {
+			w.Classes[numbers[i]] = c
+		}
+	}
+	return w, nil
+}
+
+// Scope returns the documents that have words, which rates of words must refer to. If all
+// have, that is s itself, and if none has, the error is [ErrNoWords]. If entities is not nil, the
+// documents of a format that marks only entities count too, if some of its entities are in that set.
+func Scope(s *scope.Scope, entities *TagSet) (*scope.Scope, error) {
+	isCut, all, err := cutParts(s)
+	if err != nil || all && s.Count > 0 {
+		return s, err
+	}
+	formats := map[string]bool{}
+	segmented := map[string]bool{} // of the documents that have several parts
+	var failure error
+	err = s.EachPart(func(t *index.PartTable, p store.Place) {
+		switch hasGold := t.Size(p.Part).Tokens > 0; {
+		case hasGold && !t.Whole(p.Part):
+			segmented[string(t.Name(p.Part))] = true
+		case !hasGold && entities != nil && !formats[string(t.Format(p.Part))]:
+			names, err := entityTags(s.Snapshot.Segments()[p.Segment], p.Start, p.End)
+			failure = cmp.Or(failure, err)
+			if slices.ContainsFunc(names, entities.HasName) {
+				formats[string(t.Format(p.Part))] = true
+			}
+		}
+	})
+	if err := cmp.Or(err, failure); err != nil {
+		return nil, err
+	}
+	kept, err := s.Filter(func(t *index.PartTable, p store.Place) bool {
+		return isCut(p) || t.Size(p.Part).Tokens > 0 || segmented[string(t.Name(p.Part))] || formats[string(t.Format(p.Part))]
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case kept.Count == 0:
+		return nil, ErrNoWords
+	case kept.Count == s.Count:
+		return s, nil
+	}
+	return kept, nil
+}
+
+// cutParts returns a test of whether a model has seen a part of the scope, and whether it has seen all the scope's segments.
+func cutParts(s *scope.Scope) (isCut func(store.Place) bool, all bool, err error) {
+	layer, pending := s.Snapshot.Layer(index.WordLayer), make([][]uint32, len(s.Snapshot.Segments()))
+	all = layer != nil
+	for i := range pending {
+		if table := layer.Table(i); table != nil && err == nil {
+			pending[i], err = index.PendingWords(table)
+		}
+		all = all && layer.Table(i) != nil && len(pending[i]) == 0
+	}
+	return func(p store.Place) bool {
+		_, isPending := slices.BinarySearch(pending[p.Segment], uint32(p.Part))
+		return layer.Table(p.Segment) != nil && !isPending
+	}, all, err
+}
+
+// entityTags returns the distinct tags of the entities that start from one position up to another.
+func entityTags(segment *index.Segment, from, to int) (found []string, err error) {
+	entities, err := segment.Entities(from, to)
+	if len(entities) == 0 {
+		return nil, err
+	}
+	names, err := segment.Tags()
+	seen := make([]bool, len(names))
+	for i := 0; i < len(entities) && err == nil; i++ {
+		if tag := entities[i].Tag; !seen[tag] {
+			seen[tag], found = true, append(found, names[tag])
+		}
+	}
+	return found, err
+}
+
+// Note returns the remark that an answer from a scope's words needs if some of them, or of
+// their tags, are predicted. Otherwise it returns nil.
+func Note(s *scope.Scope) (note *message.Message, err error) {
+	layer := s.Snapshot.Layer(index.WordLayer)
+	if layer == nil {
+		return nil, nil
+	}
+	err = eachTag(s, func(tag foundTag) bool {
+		switch tag.origin {
+		case index.Predicted:
+			note = message.Note("words and tags are predicted, by the model %s, where the source gave none", layer.Model)
+		case index.PredictedTag:
+			note = message.Note("tags are predicted, by the model %s, where the source gave none", layer.Model)
+		}
+		return tag.origin != index.Predicted
+	})
+	return note, err
+}
