@@ -1,9 +1,10 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"path"
+	"path/filepath"
 	"slices"
 
 	"judou/index"
@@ -110,9 +111,10 @@ func (p *plan) record(j *job, f *file) {
 		}
 	}
 	if j.known != nil {
-		f.Seen = j.known.Seen
+		f.Seen, f.TargetIngested = j.known.Seen, j.known.TargetIngested
 	}
 	j.root.add(f)
+	f.OnOtherDisk = p.isOnOtherDisk(f)
 	p.ledgerChanged = true
 	for _, at := range j.copies {
 		if at.known != nil {
@@ -129,16 +131,16 @@ func (p *plan) recordCopy(j *job, hash index.Hash) {
 	case j.known == nil:
 		p.record(j, &file{Hash: hash, IsCopy: true})
 	case j.root.Path != "" && (j.known.Stamp != j.stamp || j.known.Target != j.target):
-		j.known.Stamp, j.known.Target, p.ledgerChanged = j.stamp, j.target, true
+		j.known.Stamp, j.known.Target, j.known.OnOtherDisk, p.ledgerChanged = j.stamp, j.target, p.isOnOtherDisk(j.known), true
 	}
 }
 
-// findPredecessors pairs each new file with one that is gone and had the same bytes.
+// findPredecessors pairs each new or changed file with one that is gone and had the same bytes.
 // That is a file that was renamed or moved, and its text must not count twice.
 func (p *plan) findPredecessors(ctx context.Context) error {
 	bySize := map[int64][]*job{}
 	for _, j := range p.jobs {
-		if cmp.Or(j.original, j.predecessor) == nil && j.root.Path != "" {
+		if j.predecessor == nil && j.root.Path != "" {
 			bySize[j.stamp.Size] = append(bySize[j.stamp.Size], j)
 		}
 	}
@@ -164,12 +166,23 @@ func (p *plan) findPredecessors(ctx context.Context) error {
 		return nil
 	})
 	for i, j := range candidates {
-		if old := byHash[hashes[i]]; len(old) > 0 && err == nil {
-			j.predecessor, old[0].met, byHash[hashes[i]] = old[0], true, old[1:]
-			if old[0].options().fingerprint() != (Options{}).fingerprint() && j.fingerprint == p.request.options(Options{}).fingerprint() {
-				j.reading, err = p.readingFor(j.root, old[0])
-			}
+		alike := byHash[hashes[i]]
+		at := slices.IndexFunc(alike, j.mayBe)
+		if at < 0 || err != nil {
+			continue
+		}
+		old := alike[at]
+		j.predecessor, old.met, byHash[hashes[i]] = old, true, slices.Delete(alike, at, at+1)
+		if j.original == nil && j.fingerprint == p.request.options(Options{}).fingerprint() { // it has no options but the old file's
+			j.reading, err = p.readingFor(j, old)
 		}
 	}
 	return err
+}
+
+// mayBe reports whether more than its bytes ties the job's file to one that is gone. A root that
+// has vanished may be an unplugged disk, whose texts an unrelated folder must not take.
+func (j *job) mayBe(old *file) bool {
+	return old.root.collection == j.root.collection || path.Base(old.Name) == path.Base(j.Name) ||
+		filepath.Dir(old.path()) == filepath.Dir(j.Path) || !old.root.hasVanished()
 }

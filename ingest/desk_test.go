@@ -62,6 +62,12 @@ func excluding(glob string) option {
 	}
 }
 
+func dropping(pattern string) option {
+	return func(req *ingest.Request) {
+		req.Options = func(o *ingest.Options) { o.Reader.DropLines = []string{pattern} }
+	}
+}
+
 func into(collection string) option {
 	return func(req *ingest.Request) { req.Collection = collection }
 }

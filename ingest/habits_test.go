@@ -96,10 +96,10 @@ func TestWhatIsRenamedCountsOnceOrIsReportedMissing(t *testing.T) {
 	d.counts("1 1 0 0 1", "d")
 	d.holds("c/a.txt=甲 d/a.txt=改 d/b.txt=乙")
 	d.move("d/b.txt", "d/sub/e.txt")
-	d.counts("0 1 1 0 0", "d")
+	d.counts("0 1 1 0 1", "d")
 	d.move("d/a.txt", "d/f.txt")
 	d.write("d/f.txt", "再改")
-	d.counts("1 0 1 0 1", "d")
+	d.counts("1 0 1 0 2", "d")
 
 	d = newDesk(t)
 	d.write("one.txt", "丙")
@@ -156,6 +156,8 @@ func TestNoOutputMayReplaceASource(t *testing.T) {
 	d.move("d/b.txt", "d/renamed.txt")
 	d.write("d/e.txt", "改过了")
 	check(true, "d/a.txt", "d/renamed.txt", "d/e.txt")
+	d.write("c/b.txt", "新")
+	check(true, "d/renamed.txt")
 }
 
 func TestGBKNamesAreReadableAndDistinct(t *testing.T) {
@@ -211,14 +213,87 @@ func TestExportAndIngestGiveTheSameDocuments(t *testing.T) {
 			storetest.Must(t, err)
 			storetest.Must(t, e.ToFolder(t.Context(), again.at("out")))
 		})
-		again.counts("2009 0 0 0 0", "out")
+		again.move("out", "backup/out")
+		again.counts("1 0 0 0 0", "backup/out/_.corpus/tagged")
+		again.counts("2008 0 1 0 0", "backup")
+		again.counts("0 2009 0 0 0", "backup/out", dropping("没有这一行"))
 		if got, want := again.describe(), d.describe(); got != want {
-			t.Errorf("with tokens: %t; got\n%.3000s\nwant\n%.3000s", tokens, got, want)
+			at := 0
+			for at < min(len(got), len(want)) && got[at] == want[at] {
+				at++
+			}
+			t.Errorf("with tokens: %t; got\n%.300s\nwant\n%.300s", tokens, got[max(0, at-100):], want[max(0, at-100):])
 		}
-		again.write("out/_.corpus/a.txt", "改")
-		again.counts("0 1 2008 0 0", "out")
+		again.write("backup/out/_.corpus/a.txt", "改")
+		again.counts("0 1 2008 0 0", "backup")
 		removed, err := ingest.Remove(t.Context(), again.store, []string{"year=2001"})
 		storetest.Must(t, err)
-		again.counts(fmt.Sprint(removed, 0, 2000-removed, 0, 0), "out/r")
+		again.counts(fmt.Sprint(removed, 0, 2000-removed, 0, 0), "backup/out/r")
 	}
+}
+
+func TestAMarkerWithAKnownNameProvesNothing(t *testing.T) {
+	d := newDesk(t)
+	d.write("c/a.txt", "甲", "c/disk/README", "说明", "c/disk/b.txt", "乙", "c/disk/c.txt", "丙")
+	d.ingest("c")
+	d.erase("c/disk")
+	d.write("c/disk/README", "未挂载")
+	d.counts("0 1 1 0 2", "c", pruning)
+	d.counts("0 0 2 0 2", "c", pruning)
+}
+
+func TestLinksNeitherLoseNorDoubleAFile(t *testing.T) {
+	d := newDesk(t)
+	d.write("c/a.txt", "甲", "d/b.txt", "乙", "d/s/c.txt", "丙")
+	d.link("c/a.txt", "d/link.txt")
+	d.ingest("d")
+	d.ingest("c")
+	d.erase("d/link.txt")
+	d.counts("0 0 2 0 1", "d", pruning)
+	d.counts("0 1 0 0 0", "c")
+
+	d.move("d/s", "big/s")
+	d.link("big/s", "d/s")
+	d.counts("0 0 1 0 0", "d/s")
+	d.move("d/b.txt", "d/new.txt")
+	d.link("d/new.txt", "d/b.txt")
+	d.ingest("d")
+	d.holds("c/a.txt=甲 d/b.txt=乙 d/s/c.txt=丙")
+}
+
+func TestOnlyARelatedFileTakesTheGoneOnesPlace(t *testing.T) {
+	d := newDesk(t)
+	d.write("usb/law/1.txt", "甲", "news/x.txt", "甲", "news/y.txt", "乙乙")
+	d.ingest("usb/law")
+	d.erase("usb")
+	d.counts("2 0 0 0 1", "news")
+	d.move("news/y.txt", "news/x.txt")
+	d.counts("0 1 0 1 0", "news")
+	d.holds("law/1.txt=甲 news/x.txt=乙乙")
+}
+
+func TestAFileIngestedAheadOfItsMovedFolderCountsOnce(t *testing.T) {
+	d := newDesk(t)
+	d.write("x/c/a.txt", "甲", "x/c/b.txt", "乙", "x/c/c.txt", "丙")
+	d.ingest("x/c")
+	d.move("x", "y")
+	d.write("y/c/a.txt", "改")
+	d.ingest("y/c/a.txt")
+	d.ingest("y/c")
+	d.holds("c/a.txt=改 c/b.txt=乙 c/c.txt=丙")
+}
+
+func TestOptionsReachAllThatTheyWereGivenFor(t *testing.T) {
+	d := newDesk(t)
+	d.write("c/a.txt", "甲", "c/b.txt", "乙", "c/inner/x.txt", "丙", "c/s/d.txt", "丁\n广告")
+	d.ingest("c/inner")
+	d.counts("3 0 0 1 0", "c", excluding("x.txt"))
+	d.counts("0 0 2 1 0", "c", excluding(d.at("c/a.txt")))
+	d.ingest("c/s", dropping("广告"))
+	d.write("c/s/e.txt", "戊\n广告")
+	d.ingest("c")
+	d.holds("c/b.txt=乙 c/s/d.txt=丁 c/s/e.txt=戊")
+	d.counts("0 0 0 3 0", "c", excluding("*.txt"))
+	d.write("c/f.md", "己")
+	d.counts("1 0 0 0 0", "c")
 }

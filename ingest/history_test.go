@@ -272,7 +272,8 @@ func (h *history) toggleMount(f *modelFolder) {
 func (h *history) unplug(f *modelFolder) {
 	other := h.folders[1-slices.Index(h.folders, f)]
 	h.move(filepath.Dir(f.path), "unplugged")
-	h.sync(other, "", true)
+	h.expect(other, "", true)
+	h.ingest(other.path, pruning)
 	h.move("unplugged", filepath.Dir(f.path))
 }
 

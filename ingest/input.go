@@ -15,7 +15,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"judou/internal/exported"
 	"judou/internal/message"
 	"judou/internal/parallel"
 	"judou/internal/source"
@@ -46,7 +45,7 @@ func (in input) collectionName() string {
 	case in.isStream:
 		return stdinName
 	case in.isDir:
-		return cmp.Or(exported.Collection(in.path), source.Label(strings.Trim(in.base, `/\`)), "root")
+		return cmp.Or(source.Label(strings.Trim(in.base, `/\`)), "root")
 	}
 	return store.CollectionOfFile(source.Label(in.base))
 }
@@ -68,11 +67,6 @@ func openInputs(paths []string, stdin io.Reader) (inputs []input, cleanUp func()
 			info, err := os.Stat(path)
 			if err != nil {
 				return nil, cleanUp, err
-			}
-			if info.IsDir() { // the collections of an export come first, each a root of its own
-				for _, folder := range exported.Folders(path) {
-					inputs = append(inputs, inputAt(folder, true))
-				}
 			}
 			if info.IsDir() || source.IsFile(info.Mode()) {
 				inputs = append(inputs, inputAt(path, info.IsDir()))

@@ -26,25 +26,23 @@ func IsSource(snapshot *store.Snapshot, path string) (bool, error) {
 	absolute, _ := filepath.Abs(path)
 	target := resolved(absolute)
 	names := map[string]bool{strings.ToLower(filepath.Base(absolute)): true, strings.ToLower(filepath.Base(target)): true}
-	hash := sync.OnceValues(func() (index.Hash, error) { return hashFile(context.Background(), path) })
+	hashOnce := sync.OnceValue(func() index.Hash {
+		hash, _ := hashFile(context.Background(), path) // a file that cannot be read matches none
+		return hash
+	})
 	for _, f := range filesOf(l.Collections...) {
 		sameSize := f.Stamp.Size == info.Size()
 		if !sameSize && !names[strings.ToLower(filepath.Base(f.Name))] && !names[strings.ToLower(filepath.Base(cmp.Or(f.Target, f.root.Path)))] {
 			continue
 		}
-		if !f.isGone() {
-			if isSameFile(f.path(), path) {
-				return true, nil
-			}
-			continue
-		}
-		if strings.HasSuffix(filepath.ToSlash(absolute), "/"+f.Name) || strings.HasSuffix(filepath.ToSlash(target), "/"+f.Name) {
+		isGone := f.isGone()
+		hasItsName := strings.HasSuffix(filepath.ToSlash(absolute), "/"+f.Name) || strings.HasSuffix(filepath.ToSlash(target), "/"+f.Name)
+		if isGone && hasItsName || isSameFile(f.path(), path) {
 			return true, nil
 		}
-		if sameSize {
-			if now, err := hash(); err != nil || now == f.Hash {
-				return err == nil, err
-			}
+		// With the same bytes it is the source, moved, unless the source still has them.
+		if sameSize && hashOnce() == f.Hash && !sameContent(context.Background(), f.path(), path) {
+			return true, nil
 		}
 	}
 	return false, nil

@@ -33,6 +33,8 @@ type root struct {
 	Options Options
 	Files   []*file
 	IsDisk  bool // whether its folder is where a disk is mounted
+	// Folders holds the options of the sub-folders that were ingested with options of their own.
+	Folders map[string]Options
 
 	collection *collection
 	byName     map[string]*file
@@ -52,6 +54,8 @@ type file struct {
 	// IsCopy is set if another root has the same file under the same name, and holds its documents.
 	IsCopy bool
 	Seen   sightings
+	// OnOtherDisk is set if a disk is mounted between it and its root. TargetIngested is set for a link whose target was ingested too.
+	OnOtherDisk, TargetIngested bool
 
 	root                 *root
 	met, gone, forgotten bool // in this ingest
@@ -87,12 +91,12 @@ func (l *ledger) DecodeMsgpack(d *msgpack.Decoder) error {
 }
 
 func (r *root) DecodeMsgpack(d *msgpack.Decoder) error {
-	return decodeFields(d, &r.Path, &r.IsDir, &r.Options, &r.Files, &r.IsDisk)
+	return decodeFields(d, &r.Path, &r.IsDir, &r.Options, &r.Files, &r.IsDisk, &r.Folders)
 }
 
 func (f *file) DecodeMsgpack(d *msgpack.Decoder) error {
 	return decodeFields(d, &f.Name, &f.Stamp, &f.Hash, &f.Options, &f.Own, &f.Documents, &f.Duplicates, &f.NotText,
-		&f.Label, &f.Target, &f.IsCopy, &f.Seen)
+		&f.Label, &f.Target, &f.IsCopy, &f.Seen, &f.OnOtherDisk, &f.TargetIngested)
 }
 
 func (u *duplicate) DecodeMsgpack(d *msgpack.Decoder) error {
@@ -140,7 +144,7 @@ func filesOf(collections ...*collection) (files []*file) {
 }
 
 // sweep deletes the files that were forgotten, the copies that no longer have the
-// bytes of their original, and the roots and collections that are left empty.
+// bytes of their original, and the roots and collections that have nothing left to remember.
 func (l *ledger) sweep() {
 	l.Collections = slices.DeleteFunc(l.Collections, func(c *collection) bool {
 		var originals map[string]*file
@@ -154,7 +158,7 @@ func (l *ledger) sweep() {
 				}
 				return originals[f.label()] == nil || originals[f.label()].Hash != f.Hash
 			})
-			return len(r.Files) == 0
+			return len(r.Files)+len(r.Options.Exclude) == 0
 		})
 		return len(c.Roots) == 0
 	})

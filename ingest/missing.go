@@ -18,9 +18,9 @@ func (p *plan) findMissing(ctx context.Context) error {
 	var missing []*file
 	for _, c := range p.ledger.Collections {
 		if p.originals[c] == nil {
-			// A new root may be a vanished one, renamed and edited past knowing.
+			// What was ingested may be a vanished root, renamed and edited past knowing.
 			for _, r := range c.Roots {
-				if p.hasNewRoot && r.hasVanished() {
+				if (p.hasNewRoot || slices.ContainsFunc(r.Files, p.hasNamesake)) && r.hasVanished() {
 					missing = append(missing, slices.DeleteFunc(slices.Clone(r.Files), func(f *file) bool { return f.met })...)
 				}
 			}
@@ -40,6 +40,7 @@ func (p *plan) findMissing(ctx context.Context) error {
 			}
 		}
 		gone = slices.DeleteFunc(gone, func(f *file) bool { return p.bySource[f.source()] != nil })
+		p.doubtMarker(files, gone)
 		if p.request.Prune && len(gone) > 0 {
 			p.prune(files, gone)
 		}
@@ -56,6 +57,16 @@ func (p *plan) findMissing(ctx context.Context) error {
 		p.note("documents that are kept though their files are gone: %d, such as %s; {param prune} or `{op remove}` takes them out", p.summary.Missing, missing[0].source())
 	}
 	return nil
+}
+
+// hasNamesake reports whether a collection of this ingest has a file under the same path.
+func (p *plan) hasNamesake(f *file) bool {
+	for _, originals := range p.originals {
+		if originals[f.label()] != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // goneOriginals sets file.gone, and returns the originals that are gone with all their copies.
@@ -100,7 +111,12 @@ func (p *plan) prune(files, gone []*file) {
 	}
 	isDeleted := map[string]bool{}
 	for _, f := range files {
-		if f.gone && slices.ContainsFunc(holds[f.nearestFolder()], func(s sightings) bool { return s.wasThere(f.Seen.Lost - 1) }) {
+		if !f.gone || f.TargetIngested && exists(f.Target) {
+			continue
+		}
+		folder := f.nearestFolder()
+		hasProof := slices.ContainsFunc(holds[folder], func(s sightings) bool { return s.wasThere(f.Seen.Lost - 1) })
+		if hasProof && (!f.OnOtherDisk || p.diskOf(folder) != p.diskOf(f.root.folder())) {
 			isDeleted[f.source()] = true
 		}
 	}
@@ -109,6 +125,42 @@ func (p *plan) prune(files, gone []*file) {
 			p.drop(f)
 		}
 	}
+}
+
+// doubtMarker treats a changed file as a new one if it is all that is left in a folder that has just
+// lost several. It may be the marker of an empty mount point, with a name such as README.
+func (p *plan) doubtMarker(files, gone []*file) {
+	lost := map[string]int{}
+	for _, f := range gone {
+		if f.Seen.Lost == p.ledger.Ingests {
+			lost[f.nearestFolder()]++
+		}
+	}
+	for _, j := range p.jobs {
+		folder := filepath.Dir(j.Path)
+		if j.known != nil && lost[folder] > 1 && !slices.ContainsFunc(files, func(f *file) bool {
+			_, inside := under(folder, f.path())
+			return inside && !f.gone && f != j.known
+		}) {
+			j.known.Seen = sightings{Added: p.ledger.Ingests}
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (p *plan) diskOf(folder string) uint64 {
+	if _, known := p.disks[folder]; !known {
+		p.disks[folder] = deviceOf(folder)
+	}
+	return p.disks[folder]
+}
+
+func (p *plan) isOnOtherDisk(f *file) bool {
+	return f.root.IsDir && p.diskOf(filepath.Dir(f.path())) != p.diskOf(f.root.Path)
 }
 
 // nearestFolder returns the nearest folder that is left around a gone file, or "" if none can vouch for

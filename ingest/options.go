@@ -3,6 +3,7 @@ package ingest
 import (
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -71,6 +72,16 @@ func (g globs) within(folder string) (rooted globs) {
 	return rooted
 }
 
+// alsoUnder adds, for each glob that starts with a folder as the user typed it, the rest of that glob.
+func (g globs) alsoUnder(folder string) globs {
+	for _, glob := range g {
+		if rest, ok := strings.CutPrefix(path.Clean(filepath.ToSlash(glob)), path.Clean(filepath.ToSlash(folder))+"/"); ok {
+			g = append(slices.Clip(g), "./"+rest)
+		}
+	}
+	return g
+}
+
 func (g globs) addTo(list []string) []string {
 	return append(slices.Clone(list), slices.DeleteFunc(slices.Clone(g), func(glob string) bool { return slices.Contains(list, glob) })...)
 }
@@ -82,12 +93,17 @@ type reading struct {
 	pathPattern *regexp.Regexp
 }
 
-// readingFor applies the request to the options that a file was last read with or, for a new file, to its root's.
-func (p *plan) readingFor(r *root, old *file) (*reading, error) {
+// readingFor applies the request to the options that a file was last read with or, for a new file, to its folder's or root's.
+func (p *plan) readingFor(j *job, old *file) (_ *reading, err error) {
+	r := j.root
 	if old != nil && (old.Own != nil || old.root != r) {
 		return newReading(p.request.options(old.options()))
 	}
-	var err error
+	for folder := path.Dir(j.Name); len(r.Folders) > 0 && folder != "."; folder = path.Dir(folder) {
+		if options, found := r.Folders[folder]; found {
+			return newReading(p.request.options(options))
+		}
+	}
 	if p.readings[r] == nil {
 		p.readings[r], err = newReading(p.request.options(r.Options))
 	}

@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -32,7 +33,8 @@ type plan struct {
 	originals   map[*collection]map[string]*file
 	byRealPath  map[string]*file // in lower case, which some disks ignore
 	readings    map[*root]*reading
-	exports     map[*root]map[string]*exported.Document
+	disks       map[string]uint64
+	exports     exported.Finder
 
 	found    []*job
 	bySource map[string]*job
@@ -65,7 +67,7 @@ type job struct {
 func newPlan(l *ledger, request Request, summary *Summary) *plan {
 	return &plan{
 		ledger: l, request: request, summary: summary, rootsByPath: map[string][]*root{}, originals: map[*collection]map[string]*file{},
-		readings: map[*root]*reading{}, exports: map[*root]map[string]*exported.Document{},
+		readings: map[*root]*reading{}, disks: map[string]uint64{},
 		bySource: map[string]*job{}, byTarget: map[string]bool{}, dropped: map[string]bool{},
 		change: &textChange{added: map[string]bool{}, progress: request.Progress},
 	}
@@ -101,14 +103,19 @@ func (p *plan) survey(ctx context.Context, in input) error {
 		return err
 	}
 	files = slices.DeleteFunc(files, func(f found) bool { return in.isDir && slices.Contains(p.ignore, f.Path) })
+	if len(files) == 0 {
+		return nil
+	}
 	home, prefix, err := p.rootOf(ctx, in, files)
 	if err != nil {
 		return err
 	}
 	p.originalsOf(home.collection)
-	excludes, err := p.applyOptions(in, home, prefix)
-	if err != nil {
-		return err
+	excludes := p.applyOptions(in, home, prefix)
+	for _, f := range files {
+		if known := home.file(path.Join(prefix, f.Name)); known != nil && f.target != known.Target && f.Err == nil {
+			known.Target, p.byRealPath, p.ledgerChanged = f.target, nil, true
+		}
 	}
 	// Links come last, so that a file keeps its own name.
 	slices.SortStableFunc(files, func(a, b found) int { return min(1, len(a.target)) - min(1, len(b.target)) })
@@ -145,10 +152,16 @@ func (p *plan) placeNewFile(j *job) bool {
 		if _, inside := under(j.root.Path, known.root.Path); !inside || j.target != "" || known.Target != "" {
 			p.aliases = append(p.aliases, j.shown)
 		}
+		if j.target == "" && known.Target != "" && !known.TargetIngested {
+			known.TargetIngested, p.ledgerChanged = true, true
+		}
 		j.root, j.known, j.Name, j.target = known.root, known, known.Name, known.Target
 		return true
 	}
-	if inner, name := p.rootAround(j.Path, j.root.collection.Name); inner != nil && name != "" && len(inner.Path) > len(j.root.Path) {
+	if list := p.exports.Around(j.Path); list != nil && p.request.Collection == "" && len(p.rootsByPath[list.Folder]) == 0 {
+		p.addExportRoot(list)
+	}
+	if inner, name := p.rootAround(j.Path, j.root.collection.Name); inner != nil && name != "" && inner != j.root {
 		j.root, j.Name, j.Label = inner, name, source.Label(name)
 		if globs(inner.Options.Exclude).matches(name) {
 			return false
@@ -166,8 +179,13 @@ func (p *plan) placeNewFile(j *job) bool {
 func (p *plan) fileAt(realPath string) *file {
 	if p.byRealPath == nil {
 		p.byRealPath = map[string]*file{}
+		folders := map[string]string{} // a folder may have become a link since
 		for _, f := range filesOf(p.scope()...) {
-			key := strings.ToLower(cmp.Or(f.Target, f.path()))
+			folder, name := filepath.Split(cmp.Or(f.Target, f.path()))
+			if folders[folder] == "" {
+				folders[folder] = resolved(folder)
+			}
+			key := strings.ToLower(filepath.Join(folders[folder], name))
 			if f.Target == "" || p.byRealPath[key] == nil {
 				p.byRealPath[key] = f
 			}
@@ -194,7 +212,7 @@ func (p *plan) originalsOf(c *collection) map[string]*file {
 
 // addJob names a file, and gives it its options.
 func (p *plan) addJob(ctx context.Context, j *job) (err error) {
-	if j.export, err = p.exportOf(j); err != nil {
+	if j.export, err = p.exports.Around(j.Path).Document(j.Path); err != nil {
 		return err
 	}
 	switch {
@@ -208,7 +226,11 @@ func (p *plan) addJob(ctx context.Context, j *job) (err error) {
 	case j.known != nil:
 		j.known.met, j.Label = true, j.known.label()
 	case j.export != nil:
-		j.Label = j.export.Label
+		j.Label = strings.TrimSuffix(j.Name, j.export.File)
+		if j.Label == j.Name { // the root lies within the export
+			j.Label = ""
+		}
+		j.Label += j.export.Label
 	}
 	j.source = j.root.collection.Name + "/" + j.Label
 	if first := p.bySource[j.source]; first != nil {
@@ -223,25 +245,17 @@ func (p *plan) addJob(ctx context.Context, j *job) (err error) {
 	if original := p.originalsOf(j.root.collection)[j.Label]; original != nil && !original.forgotten {
 		j.original = original
 	}
-	if j.reading, err = p.readingFor(j.root, cmp.Or(j.original, j.predecessor)); err != nil {
+	if j.reading, err = p.readingFor(j, cmp.Or(j.original, j.predecessor)); err != nil {
 		return err
 	}
 	p.bySource[j.source], p.found = j, append(p.found, j)
 	return nil
 }
 
-// exportOf returns the document that export wrote to the job's file, if it did.
-func (p *plan) exportOf(j *job) (_ *exported.Document, err error) {
-	if _, loaded := p.exports[j.root]; !loaded && j.root.IsDir {
-		p.exports[j.root], err = exported.Read(j.root.Path)
-	}
-	return p.exports[j.root][j.Name], err
-}
-
-// applyOptions gives the roots within an input the request's options. It drops the documents that the
+// applyOptions gives the roots and folders within an input the request's options. It drops the documents that the
 // request excludes, and returns the globs of the files to pass over. prefix is the input's path under home.
-func (p *plan) applyOptions(in input, home *root, prefix string) (excludes globs, err error) {
-	remembered, given := home.Options, globs(p.request.options(Options{}).Exclude)
+func (p *plan) applyOptions(in input, home *root, prefix string) (excludes globs) {
+	remembered, given := home.Options, globs(p.request.options(Options{}).Exclude).alsoUnder(in.given)
 	switch {
 	case in.isStream && p.request.Collection == "":
 		home.Options = p.request.options(Options{}) // one stream says nothing of the next
@@ -249,33 +263,54 @@ func (p *plan) applyOptions(in input, home *root, prefix string) (excludes globs
 		home.Options = p.request.options(remembered.forOtherFiles())
 	case prefix == "":
 		home.Options = p.request.options(remembered)
-	case in.isDir: // the other options stay with the files that are there now
+	case in.isDir:
 		given = given.within(prefix)
-		home.Options.Exclude = given.addTo(remembered.Exclude)
-	}
-	p.ledgerChanged = p.ledgerChanged || !slices.Equal(remembered.Exclude, home.Options.Exclude)
-	if !in.isDir {
-		return nil, nil
-	}
-	for _, inner := range p.rootsInScope() {
-		name, inside := under(filepath.Join(home.Path, prefix), inner.Path)
-		if inside && inner.Path != home.Path && !globs(home.Options.Exclude).matches(path.Join(prefix, name)) {
-			kept := inner.Options.Exclude
-			inner.Options = p.request.options(inner.Options)
-			inner.Options.Exclude = kept
+		if _, hasOwn := home.Folders[prefix]; !hasOwn && p.request.options(remembered).fingerprint() != remembered.fingerprint() {
+			home.Folders = maps.Collect(maps.All(home.Folders)) // never nil
+			home.Folders[prefix] = remembered
 		}
 	}
-	for _, glob := range given {
-		isNew := !slices.Contains(remembered.Exclude, glob)
-		for _, f := range home.Files {
-			// A file that was excluded, and then ingested with options of its own, stays.
-			if (isNew || f.Own == nil) && !f.forgotten && (globs{glob}).matches(f.Name) {
-				p.drop(f)
-			}
+	if !in.isDir {
+		return nil
+	}
+	home.Options.Exclude = given.addTo(home.Options.Exclude)
+	p.ledgerChanged = p.ledgerChanged || !slices.Equal(remembered.Exclude, home.Options.Exclude)
+	for folder, options := range home.Folders {
+		if prefix == "" || strings.HasPrefix(folder+"/", prefix+"/") {
+			home.Folders[folder] = p.request.options(options)
+		}
+	}
+	for _, r := range p.rootsInScope() {
+		name, inside := under(home.Path, r.Path)
+		if r == home || inside && name != "" {
+			p.dropExcluded(r, home, given, remembered.Exclude)
+		}
+		if inside && name != "" && strings.HasPrefix(name+"/", prefix) && !globs(home.Options.Exclude).matches(name) {
+			own := r.Options.Exclude
+			r.Options = p.request.options(r.Options)
+			r.Options.Exclude = own
 		}
 	}
 	// What is named outright is wanted, though its root excludes it.
-	return slices.DeleteFunc(slices.Clone(home.Options.Exclude), func(glob string) bool { return prefix != "" && (globs{glob}).matches(prefix) }), nil
+	return slices.DeleteFunc(slices.Clone(home.Options.Exclude), func(glob string) bool { return prefix != "" && (globs{glob}).matches(prefix) })
+}
+
+// dropExcluded drops the files of a root, which is home or lies in it, that the given globs exclude from home. One that
+// was ingested by itself with options of its own stays: excluding it only keeps the folder's options off it.
+func (p *plan) dropExcluded(r, home *root, given, earlier globs) {
+	for _, glob := range given {
+		for _, f := range r.Files {
+			name, _ := under(home.Path, f.path())
+			hasOwn := f.Own != nil && slices.Contains(earlier, glob) || !r.IsDir && r.Options.fingerprint() != (Options{}).fingerprint()
+			if f.forgotten || hasOwn || !(globs{glob}).matches(name) {
+				continue
+			}
+			p.drop(f)
+			if original := p.originalsOf(r.collection)[f.label()]; f.IsCopy && original != nil && original.isGone() {
+				p.drop(original)
+			}
+		}
+	}
 }
 
 // drop forgets a file, and takes its documents out of the store.

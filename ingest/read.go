@@ -7,6 +7,8 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -137,11 +139,15 @@ func (s *sink) read(ctx context.Context, j *job, advance func(int)) error {
 }
 
 // readExported gives a file that export wrote its document's name, metadata and words
-// back. If the file was edited since, or lines are to be dropped, it is read anew.
+// back. If the file was edited since, or has lines to drop, it is read anew.
 func (s *sink) readExported(ctx context.Context, file *hashingFile) (err error) {
 	j := s.job
-	if hash, _ := hashFile(ctx, j.Path); hash != j.export.Hash || len(j.options.Reader.DropLines) > 0 {
+	if hash, _ := hashFile(ctx, j.Path); hash != j.export.Hash || hasLineToDrop(j.Path, j.options.Reader.DropLines) {
 		options := j.options.Reader
+		if !j.export.Tokens && len(j.export.Words) > 0 {
+			return message.Errorf("%s: its words no longer fit, as it was edited or has lines to drop; "+
+				"export it with {param tokens}, or move it out of the export to read it without them", j.shown)
+		}
 		if !j.export.Tokens {
 			options.Format = cmp.Or(options.Format, "text")
 		}
@@ -155,6 +161,14 @@ func (s *sink) readExported(ctx context.Context, file *hashingFile) (err error) 
 		return source.Problem{File: j.shown, Err: err}
 	}
 	return s.End()
+}
+
+func hasLineToDrop(path string, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		text, _ := os.ReadFile(path)                   // reading it reports a failure
+		found, _ := regexp.Match("(?m)"+pattern, text) // it was validated
+		return found
+	})
 }
 
 // WantsCommas asks the reader of treebanks for each comma's class and features.

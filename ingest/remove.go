@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"judou/index"
 	"judou/internal/message"
@@ -30,6 +31,11 @@ func Remove(ctx context.Context, s *store.Store, patterns []string) (removed int
 			hadDuplicates := l.forgetDuplicates(pattern, touched)
 			if err != nil && (!hadDuplicates || !errors.Is(err, store.ErrNoMatch)) {
 				return err
+			}
+			if i := slices.IndexFunc(l.Collections, func(c *collection) bool { return c.Name == strings.TrimRight(pattern, `/\`) }); i >= 0 {
+				for _, r := range l.Collections[i].Roots {
+					r.Options.Exclude = nil // which would keep the root remembered
+				}
 			}
 			documents, err := tx.Base().DocumentsAt(places)
 			if err != nil {

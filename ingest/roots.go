@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"judou/internal/exported"
 	"judou/internal/parallel"
 )
 
@@ -35,15 +36,20 @@ func (p *plan) rootOf(ctx context.Context, in input, files []found) (r *root, pr
 	}
 
 	p.hasNewRoot = true
+	if list := p.exports.Around(files[0].Path); list != nil && p.request.Collection == "" {
+		if prefix, inside := under(list.Folder, in.path); inside {
+			return p.addExportRoot(list), prefix, nil
+		}
+	}
 	r = &root{Path: paths[len(paths)-1], IsDir: in.isDir}
-	r.IsDisk = isMountPoint(r.folder())
+	r.IsDisk = p.diskOf(r.folder()) != p.diskOf(filepath.Dir(r.folder()))
 	for _, old := range p.rootsInScope() {
 		moved, err := hasMoved(ctx, old, in, files)
 		if err != nil {
 			return nil, "", err
 		}
 		if moved {
-			p.addRoot(old.collection, r).takeOver(old, files)
+			p.takeOver(p.addRoot(old.collection, r), old, files)
 			p.summary.Moves = append(p.summary.Moves, Move{old.collection.Name, old.Path, r.Path})
 			p.ledgerChanged = true
 			return r, "", nil
@@ -71,6 +77,11 @@ func (p *plan) addRoot(c *collection, r *root) *root {
 	r.collection, c.Roots = c, append(c.Roots, r)
 	p.rootsByPath[r.Path] = append(p.rootsByPath[r.Path], r)
 	return r
+}
+
+// addExportRoot makes the folder of an exported collection a root of that collection.
+func (p *plan) addExportRoot(list *exported.List) *root {
+	return p.addRoot(p.ledger.collection(list.Collection), &root{Path: list.Folder, IsDir: true})
 }
 
 // rootAround returns the innermost root that is path or holds it, and the path under it.
@@ -148,12 +159,15 @@ func hasMoved(ctx context.Context, r *root, in input, files []found) (bool, erro
 
 // takeOver gives a new root the options of the one that moved, and its records of the
 // files that came along. The rest stay behind, since they may be on a disk that is unplugged.
-func (r *root) takeOver(old *root, files []found) {
-	r.Options = old.Options
+func (p *plan) takeOver(r, old *root, files []found) {
+	r.Options, r.Folders, old.Options.Exclude = old.Options, old.Folders, nil
 	for _, f := range files {
 		if record := old.file(f.Name); record != nil {
+			if first := p.fileAt(f.Path); first != nil && first.Target == "" { // it was ingested by itself before its folder was
+				p.drop(first)
+			}
 			r.add(record)
 		}
 	}
-	old.Files, old.byName = slices.DeleteFunc(old.Files, func(f *file) bool { return f.root == r }), nil
+	old.Files, old.byName, p.byRealPath = slices.DeleteFunc(old.Files, func(f *file) bool { return f.root == r }), nil, nil
 }

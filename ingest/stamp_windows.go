@@ -25,5 +25,5 @@ func changeTime(path string, info fs.FileInfo) int64 {
 	return basic.changed.Nanoseconds()
 }
 
-// isMountPoint says no: a drive has no folder around it that could vouch for its files.
-func isMountPoint(string) bool { return false }
+// deviceOf tells no disks apart: a drive has no folder around it that could vouch for its files.
+func deviceOf(string) uint64 { return 0 }

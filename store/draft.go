@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"judou/internal/message"
 )
@@ -113,11 +114,12 @@ func (w *writer) publishDraft() error {
 		_ = w.file.Close() // the draft's lock still keeps other writers out
 		w.file = nil
 	}
+	start := time.Now()
 	err := w.store.poll(w.ctx, "other programs to close the store", func() (bool, error) {
 		if !isAt(w.draft.file, draftPath(w.path)) {
 			return false, errors.New("its draft was removed")
 		}
-		if err := os.Rename(draftPath(w.path), w.path); !isInUse(err) {
+		if err := os.Rename(draftPath(w.path), w.path); !isInUse(err) || time.Since(start) > time.Minute {
 			return true, err
 		}
 		return false, nil

@@ -77,10 +77,15 @@ func (w *writer) tryLockStore() (locked bool, err error) {
 	if locked, err := tryLockAt(w.file, w.path); !locked {
 		return false, err
 	}
-	if linkCount(w.file) == 0 {
-		return false, message.Errorf("%s: leads to a store that has since been replaced; mount its folder, not the file", w.store.Path)
+	return clearDraft(draftPath(w.path)), w.store.checkLinked(w.file, w.path)
+}
+
+// checkLinked refuses a file that was mounted by itself, once compacting has replaced it in its folder.
+func (s *Store) checkLinked(file *os.File, path string) error {
+	if linkCount(file) == 0 && isAt(file, path) {
+		return message.Errorf("%s: leads to a store that has since been replaced; mount its folder, not the file", s.Path)
 	}
-	return clearDraft(draftPath(w.path)), nil
+	return nil
 }
 
 func (w *writer) tryLockNewStore() (locked bool, err error) {

@@ -70,6 +70,9 @@ func (s *Store) withFile(use func(*os.File, pins) error) error {
 		return err
 	}
 	defer file.Close()
+	if err := s.checkLinked(file, path); err != nil {
+		return err
+	}
 	pins, err := openPins(file)
 	if err != nil {
 		return err

@@ -13,7 +13,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -99,56 +98,65 @@ func (w *Writer) Close() error {
 	return err
 }
 
-// Folders returns the folders of collections that export wrote into dir.
-func Folders(dir string) (folders []string) {
-	entries, _ := os.ReadDir(dir) // walking it reports a failure
-	for _, entry := range entries {
-		if folder := filepath.Join(dir, entry.Name()); entry.IsDir() && Collection(folder) != "" {
-			folders = append(folders, folder)
-		}
-	}
-	return folders
+// A List is the folder into which export wrote one collection.
+type List struct {
+	Folder, Collection string
+
+	documents map[string]*Document // by file
+	err       error
 }
 
-// Collection returns the name of the collection that export wrote into a folder, or "".
-func Collection(folder string) string {
+// A Finder finds lists, and reads each once. Its zero value is ready for use.
+type Finder struct{ lists map[string]*List }
+
+// Around returns the list of the nearest folder around a file that has one, or nil.
+func (f *Finder) Around(file string) *List {
+	folder := filepath.Dir(file)
+	list, known := f.lists[folder]
+	if known || folder == file {
+		return list
+	}
+	list = readList(folder)
+	if list == nil {
+		list = f.Around(folder)
+	}
+	if f.lists == nil {
+		f.lists = map[string]*List{}
+	}
+	f.lists[folder] = list
+	return list
+}
+
+func readList(folder string) *List {
 	file, err := os.Open(filepath.Join(folder, listName))
 	if err != nil {
-		return ""
+		return nil
 	}
 	defer file.Close()
 	var h header
-	_ = json.NewDecoder(file).Decode(&h) // Read reports a failure
-	if strings.ContainsAny(h.Collection, `/\`) {
-		return ""
-	}
-	return h.Collection
-}
-
-// Read returns the documents of a collection's folder, by file. Any other folder has none.
-func Read(folder string) (map[string]*Document, error) {
-	file, err := os.Open(filepath.Join(folder, listName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
 	decoder, documents := json.NewDecoder(file), map[string]*Document{}
-	err = decoder.Decode(new(header))
+	err = decoder.Decode(&h)
 	for err == nil && decoder.More() {
 		d := &Document{folder: folder}
 		err = decoder.Decode(d)
-		if err == nil && (d.SuffixLen < 0 || d.SuffixLen >= len(d.Label) || d.Order < 0) {
+		if err == nil && (d.SuffixLen < 0 || d.SuffixLen >= len(d.Label) || h.Collection == "" || strings.ContainsAny(h.Collection, `/\`)) {
 			err = errors.New("a document has no name")
 		}
 		documents[d.File] = d
 	}
 	if err != nil {
-		return nil, message.Errorf("%s:%d: %w; delete this list to read the files without their names and metadata", file.Name(), len(documents)+1, err)
+		err = message.Errorf("%s:%d: %w; delete this list to read the files without their names and metadata", file.Name(), len(documents)+1, err)
 	}
-	return documents, nil
+	return &List{folder, h.Collection, documents, err}
+}
+
+// Document returns the document that was written to a file in the list's folder, or nil. l may be nil.
+func (l *List) Document(file string) (*Document, error) {
+	if l == nil {
+		return nil, nil
+	}
+	name, _ := filepath.Rel(l.Folder, file)
+	return l.documents[filepath.ToSlash(name)], l.err
 }
 
 // Passages gives the document's text to add, exactly as it was stored. text is its file, unchanged.
