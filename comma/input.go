@@ -13,6 +13,7 @@ import (
 
 	"judou/comma/tree"
 	"judou/internal/message"
+	"judou/internal/seq"
 	"judou/internal/source"
 )
 
@@ -41,23 +42,14 @@ type Parsed struct {
 // Not promised.
 func (in Input) KBest() iter.Seq2[Parsed, error] { return in.sentences(tree.ReadKBest) }
 
-// errStopped ends the reading when a loop over it has ended.
-var errStopped = errors.New("stopped")
-
 func (in Input) sentences(read func(io.Reader, string) iter.Seq2[tree.Sentence, error]) iter.Seq2[Parsed, error] {
-	return func(yield func(Parsed, error) bool) {
-		number := 0
+	return seq.Of(func(emit func(Parsed) error) error {
+		number := -1
 		use := func(text io.Reader, name string) error {
-			for sentence, err := range read(text, name) {
-				if err != nil {
-					return err
-				}
-				if !yield(Parsed{Place{name, sentence.Line, number}, sentence.Parses}, nil) {
-					return errStopped
-				}
+			return seq.Each(read(text, name), func(sentence tree.Sentence) error {
 				number++
-			}
-			return nil
+				return emit(Parsed{Place{name, sentence.Line, number}, sentence.Parses})
+			})
 		}
 		files, err := in.Files()
 		for i := 0; i < len(files) && err == nil; i++ {
@@ -67,10 +59,8 @@ func (in Input) sentences(read func(io.Reader, string) iter.Seq2[tree.Sentence, 
 				err = nil
 			}
 		}
-		if err != nil && !errors.Is(err, errStopped) {
-			yield(Parsed{}, err)
-		}
-	}
+		return err
+	})
 }
 
 func (in Input) note(format string, args ...any) {
@@ -165,7 +155,7 @@ func (in Input) startsWithTree(path string) (starts bool) {
 			line = bytes.TrimSpace(line)
 			if err != nil || len(line) > 0 && line[0] != '<' && line[0] != '#' {
 				starts = treeStart().Match(line)
-				return errStopped
+				return errors.New("one line is enough")
 			}
 		}
 	})

@@ -1,6 +1,7 @@
 package comma
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"judou/comma/tree"
 	"judou/internal/message"
 	"judou/internal/parallel"
+	"judou/internal/seq"
 )
 
 // A Treebank names files of gold trees.
@@ -37,43 +39,30 @@ func (t Treebank) Label(ctx context.Context, set FeatureSet) iter.Seq2[Labelled,
 
 // Correct applies t.Labels to a treebank's sentences, wherever they were read. Not promised.
 func (t Treebank) Correct(sentences iter.Seq2[Labelled, error]) iter.Seq2[Labelled, error] {
-	return func(yield func(Labelled, error) bool) {
+	return seq.Of(func(emit func(Labelled) error) error {
 		corrections, err := t.readOverrides()
 		if err != nil {
-			yield(Labelled{}, err)
-			return
+			return err
 		}
 		count := 0
-		for sentence, err := range sentences {
-			if err == nil {
-				err = corrections.apply(sentence.Number, sentence.Commas)
-			}
-			if !yield(sentence, err) || err != nil {
-				return
+		err = seq.Each(sentences, func(sentence Labelled) error {
+			if err := corrections.apply(sentence.Number, sentence.Commas); err != nil {
+				return err
 			}
 			count++
-		}
-		if err := corrections.checkWithin(count); err != nil {
-			yield(Labelled{}, err)
-		}
-	}
+			return emit(sentence)
+		})
+		return cmp.Or(err, corrections.checkWithin(count))
+	})
 }
 
 // Instances returns the commas of the sentences. Not promised.
 func Instances(sentences iter.Seq2[Labelled, error]) iter.Seq2[Instance, error] {
-	return func(yield func(Instance, error) bool) {
-		for sentence, err := range sentences {
-			if err != nil {
-				yield(Instance{}, err)
-				return
-			}
-			for _, c := range sentence.Commas {
-				if !yield(c.Instance, nil) {
-					return
-				}
-			}
-		}
-	}
+	return seq.Of(func(emit func(Instance) error) error {
+		return seq.Each(sentences, func(sentence Labelled) error {
+			return seq.EachOf(sentence.Commas, func(c Comma) error { return emit(c.Instance) })
+		})
+	})
 }
 
 // An Example is a labelled sentence with a parser's trees for it. Not promised.
@@ -86,34 +75,29 @@ type Example struct {
 // checks that the two have the same text. If parsed names no file, the
 // examples have no parses. Not promised.
 func Pair(sentences iter.Seq2[Labelled, error], parsed Input) iter.Seq2[Example, error] {
-	return func(yield func(Example, error) bool) {
+	return seq.Of(func(emit func(Example) error) error {
 		next, stop := iter.Pull2(parsed.KBest())
 		defer stop()
-		for sentence, err := range sentences {
-			e := Example{Labelled: sentence}
-			if err == nil && len(parsed.Paths) > 0 {
-				list, listErr, ok := next()
-				e.Parses = list.Parses
-				switch {
-				case listErr != nil:
-					err = listErr
-				case !ok:
-					err = message.Errorf("%s: the parser's output ends with no list for %s:%d; it needs one for each gold tree", strings.Join(parsed.Paths, ", "), sentence.File, sentence.Line)
-				default:
-					err = e.checkText(list.Place)
-				}
+		err := seq.Each(sentences, func(sentence Labelled) error {
+			list, err, ok := next()
+			if !ok && len(parsed.Paths) > 0 {
+				return message.Errorf("%s: the parser's output ends with no list for %s:%d; it needs one for each gold tree", strings.Join(parsed.Paths, ", "), sentence.File, sentence.Line)
 			}
-			if !yield(e, err) || err != nil {
-				return
+			e := Example{sentence, list.Parses}
+			if err := cmp.Or(err, e.checkText(list.Place)); err != nil {
+				return err
 			}
+			return emit(e)
+		})
+		if err != nil {
+			return err
 		}
-		if list, err, ok := next(); ok {
-			if err == nil {
-				err = message.Errorf("%s:%d: the parser's output goes on after the last gold tree; it needs one list for each", list.File, list.Line)
-			}
-			yield(Example{}, err)
+		list, err, ok := next()
+		if ok && err == nil {
+			return message.Errorf("%s:%d: the parser's output goes on after the last gold tree; it needs one list for each", list.File, list.Line)
 		}
-	}
+		return err
+	})
 }
 
 func (e Example) checkText(list Place) error {
@@ -167,13 +151,7 @@ func (e Example) guesses(d Decision) []Guess {
 
 // Each yields items that are already in memory, as the functions on files do. Not promised.
 func Each[T any](items []T) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for _, item := range items {
-			if !yield(item, nil) {
-				return
-			}
-		}
-	}
+	return seq.Of(func(emit func(T) error) error { return seq.EachOf(items, emit) })
 }
 
 // Collect gathers items until the first error. Not promised.

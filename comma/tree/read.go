@@ -1,12 +1,13 @@
 package tree
 
 import (
-	"errors"
 	"io"
 	"iter"
 	"math"
 	"slices"
 	"strings"
+
+	"judou/internal/seq"
 )
 
 // A Sentence is what an input holds for one sentence.
@@ -18,25 +19,15 @@ type Sentence struct {
 // Read reads a treebank in UTF-8: each tree is a sentence. Errors, which end
 // the sequence, call the input name.
 func Read(r io.Reader, name string) iter.Seq2[Sentence, error] {
-	return func(yield func(Sentence, error) bool) {
+	return seq.Of(func(emit func(Sentence) error) error {
 		s := newScanner(r, name)
-		for {
-			e, err := s.next()
-			if errors.Is(err, io.EOF) {
-				return
+		return s.each(func(e entry) error {
+			if len(e.scores) > 0 {
+				return s.errorAt(e.line, "the tree has a score, so this is a parser's K-best output; a treebank is needed here")
 			}
-			if err == nil && len(e.scores) > 0 {
-				err = s.errorAt(e.line, "the tree has a score, so this is a parser's K-best output; a treebank is needed here")
-			}
-			if err != nil {
-				yield(Sentence{}, err)
-				return
-			}
-			if !yield(sentenceOf([]entry{e}), nil) {
-				return
-			}
-		}
-	}
+			return emit(sentenceOf([]entry{e}))
+		})
+	})
 }
 
 // ReadAll returns the trees of a treebank in UTF-8, leaving out those with no words.
@@ -70,28 +61,25 @@ func FromString(text string) (*Node, error) {
 // tells the trees apart. In a list with no scores, the nth tree counts as 1/n
 // as likely as the first.
 func ReadKBest(r io.Reader, name string) iter.Seq2[Sentence, error] {
-	return func(yield func(Sentence, error) bool) {
+	return seq.Of(func(emit func(Sentence) error) error {
 		s := newScanner(r, name)
 		var list pendingList
-		for {
-			e, err := s.next()
-			if err != nil && !errors.Is(err, io.EOF) {
-				yield(Sentence{}, err)
-				return
-			}
-			if err != nil || !list.takes(e) {
-				if len(list.entries) > 0 && !yield(sentenceOf(list.entries), nil) || err != nil {
-					return
-				}
+		err := s.each(func(e entry) (err error) {
+			if len(list.entries) > 0 && !list.takes(e) {
+				err = emit(sentenceOf(list.entries))
 				list.entries = list.entries[:0]
 			}
 			if len(list.entries) == MaxParses {
-				yield(Sentence{}, s.errorAt(e.line, "more than %d trees for one sentence", MaxParses))
-				return
+				return s.errorAt(e.line, "more than %d trees for one sentence", MaxParses)
 			}
 			list.add(e)
+			return err
+		})
+		if err != nil || len(list.entries) == 0 {
+			return err
 		}
-	}
+		return emit(sentenceOf(list.entries))
+	})
 }
 
 // A pendingList gathers the trees of one sentence.
@@ -104,9 +92,6 @@ type pendingList struct {
 }
 
 func (l *pendingList) takes(e entry) bool {
-	if len(l.entries) == 0 {
-		return false
-	}
 	last := l.entries[len(l.entries)-1]
 	switch {
 	case e.rank > 0:

@@ -84,13 +84,13 @@ func (s *scanner) nextLine() error {
 	return nil
 }
 
-// next returns the next tree, or io.EOF.
-func (s *scanner) next() (entry, error) {
+// each calls use for every tree, until it fails.
+func (s *scanner) each(use func(entry) error) error {
 	var e entry
 	for s.skipSpace(); ; s.skipSpace() {
 		if s.rest == "" {
 			if err := s.nextLine(); err != nil {
-				return e, s.atEnd(err, e)
+				return s.atEnd(err, e)
 			}
 			e.separated = e.separated || s.rest == ""
 			continue
@@ -100,18 +100,22 @@ func (s *scanner) next() (entry, error) {
 				e.scores = scores
 			}
 			s.rest, s.start, s.words, e.line = rest, s.line, 0, s.line
-			s.entries++
 			root, err := s.bracket(1)
+			if err != nil {
+				return err
+			}
 			e.tree = underTop(root)
-			return e, err
-		}
-		if strings.HasPrefix(s.rest, "SENTENCE_SKIPPED_OR_UNPARSABLE") { // Stanford's failure
+		} else if strings.HasPrefix(s.rest, "SENTENCE_SKIPPED_OR_UNPARSABLE") { // Stanford's failure
 			s.rest, e.line = "", s.line
-			s.entries++
-			return e, nil
+		} else if err := s.passOver(&e); err != nil {
+			return err
 		}
-		if err := s.passOver(&e); err != nil {
-			return e, err
+		if e.line > 0 {
+			s.entries++
+			if err := use(e); err != nil {
+				return err
+			}
+			e = entry{}
 		}
 	}
 }
@@ -125,7 +129,7 @@ func (s *scanner) atEnd(err error, pending entry) error {
 	case s.entries == 0 && s.skipped > 0 && !s.markup:
 		return s.errorAt(s.skipped, "found text but no bracketed tree, such as (IP (NP (PN 他)) (VP (VV 来)))")
 	}
-	return err
+	return nil
 }
 
 // passOver reads what is no tree: a K-best header, a comment, markup or a title.

@@ -23,22 +23,26 @@ type Count struct {
 
 // Counts returns the counts by group, source and class. A group has none for a
 // source that gives it no comma, whatever the features.
-func (r *Result) Counts() ([]Count, error) {
-	var counts []Count
-	for _, group := range r.groups {
-		for source := range numSources {
-			byClass, hasCommas, err := r.count(group.Scope, source)
-			if err != nil {
-				return nil, err
-			}
-			var total int64
-			for _, n := range byClass {
-				total += n
-			}
-			for class := range comma.Class(comma.NumClasses) {
-				if n := byClass[class]; hasCommas && allows(r.request.Classes, class) {
-					counts = append(counts, Count{Group{group.Value, group.Size.Chars}, source, class, n, float64(n) / float64(max(1, total))})
-				}
+func (r *Result) Counts() (counts []Count, err error) {
+	for i := 0; i < len(r.groups) && err == nil; i++ {
+		counts, err = r.appendCounts(counts, r.groups[i])
+	}
+	return counts, err
+}
+
+func (r *Result) appendCounts(counts []Count, group scope.Group) ([]Count, error) {
+	for source := range numSources {
+		byClass, hasCommas, err := r.count(group.Scope, source)
+		if err != nil {
+			return nil, err
+		}
+		var total int64
+		for _, n := range byClass {
+			total += n
+		}
+		for class := range comma.Class(comma.NumClasses) {
+			if n := byClass[class]; hasCommas && allows(r.request.Classes, class) {
+				counts = append(counts, Count{Group{group.Value, group.Size.Chars}, source, class, n, float64(n) / float64(max(1, total))})
 			}
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"judou/comma"
+	"judou/internal/seq"
+	"judou/query/scope"
 	"judou/query/search"
 	"judou/store"
 )
@@ -22,59 +24,58 @@ type Line struct {
 
 // Lines yields the selected commas by group, document and place.
 func (r *Result) Lines(ctx context.Context, around search.Context) iter.Seq2[Line, error] {
-	return func(yield func(Line, error) bool) {
+	return seq.Of(func(emit func(Line) error) error {
 		concordancer, err := search.NewConcordancer(r.scope.Snapshot, around)
-		if err == nil {
-			l := lister{Result: r, concordancer: concordancer, yield: yield, chosen: map[*selection]*roaring.Bitmap{}}
-			err = l.list(ctx)
-		}
 		if err != nil {
-			yield(Line{}, err)
+			return err
 		}
-	}
+		l := lister{Result: r, concordancer: concordancer, emit: emit, chosen: map[*selection]*roaring.Bitmap{}}
+		l.sampler = sampler{random: rand.New(rand.NewPCG(r.request.Seed, 0))}
+		return seq.EachOf(r.groups, func(group scope.Group) error { return l.listGroup(ctx, group) })
+	})
 }
 
 type lister struct {
 	*Result
 	concordancer *search.Concordancer
 	chosen       map[*selection]*roaring.Bitmap // the union of the classes that were asked for
-	sampler      *sampler                       // of the current group
-	yield        func(Line, error) bool
+	sampler      sampler                        // of the current group
+	emit         func(Line) error
 }
 
-func (l *lister) list(ctx context.Context) error {
-	samplers, err := l.samplers()
+func (l *lister) listGroup(ctx context.Context, group scope.Group) error {
+	documents, err := group.Documents()
 	if err != nil {
 		return err
 	}
-	for _, group := range l.groups {
-		l.sampler = samplers[group.Value]
-		documents, err := group.Documents()
+	if l.request.Sample > 0 {
+		counts, err := l.appendCounts(nil, group)
 		if err != nil {
 			return err
 		}
-		for _, d := range documents {
-			line := Line{Group: Group{group.Value, group.Size.Chars}, Source: Predicted}
-			if d.IsTreebank() {
-				line.Source = Treebank
-			}
-			for _, place := range d.Places {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if more, err := l.listPlace(place, line); !more {
-					return err
-				}
+		l.sampler.wanted, l.sampler.left = int64(l.request.Sample), 0
+		for _, row := range counts {
+			l.sampler.left += row.N
+		}
+	}
+	for _, d := range documents {
+		line := Line{Group: Group{group.Value, group.Size.Chars}, Source: Predicted}
+		if d.IsTreebank() {
+			line.Source = Treebank
+		}
+		for _, place := range d.Places {
+			if err := l.listPlace(ctx, place, line); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
 }
 
-func (l *lister) listPlace(place store.Place, line Line) (more bool, err error) {
+func (l *lister) listPlace(ctx context.Context, place store.Place, line Line) error {
 	s := l.selections[line.Source][place.Segment]
-	if s == nil {
-		return true, nil
+	if s == nil || ctx.Err() != nil {
+		return ctx.Err()
 	}
 	if l.chosen[s] == nil {
 		l.chosen[s] = roaring.New()
@@ -86,33 +87,33 @@ func (l *lister) listPlace(place store.Place, line Line) (more bool, err error) 
 	}
 	first, end, err := s.table.Within(place.Start, place.End)
 	if err != nil {
-		return false, err
+		return err
 	}
 	positions, err := s.table.Positions()
 	if err != nil {
-		return false, err
+		return err
 	}
 	classes, err := s.table.Classes()
 	if err != nil {
-		return false, err
+		return err
 	}
 	commas := l.chosen[s].Iterator()
 	for commas.AdvanceIfNeeded(uint32(first)); commas.HasNext() && int(commas.PeekNext()) < end; {
 		i := commas.Next()
-		if !l.sampler.takes() {
+		if l.request.Sample > 0 && !l.sampler.takes() {
 			continue
 		}
 		hit := search.Hit{Segment: place.Segment, Start: int(positions[i]), End: int(positions[i]) + 1}
 		line.Line, err = l.concordancer.Line(hit)
 		if err != nil {
-			return false, err
+			return err
 		}
 		line.Class = comma.Class(classes[i])
-		if !l.yield(line, nil) {
-			return false, nil
+		if err := l.emit(line); err != nil {
+			return err
 		}
 	}
-	return true, nil
+	return nil
 }
 
 // A sampler picks some of a known number of commas as they pass, each with the same chance.
@@ -121,27 +122,8 @@ type sampler struct {
 	wanted, left int64
 }
 
-// samplers returns one for each group's value, or none if the request is for every comma.
-func (r *Result) samplers() (map[string]*sampler, error) {
-	if r.request.Sample == 0 {
-		return nil, nil
-	}
-	counts, err := r.Counts()
-	samplers, random := map[string]*sampler{}, rand.New(rand.NewPCG(r.request.Seed, 0))
-	for _, row := range counts {
-		if samplers[row.Group.Value] == nil {
-			samplers[row.Group.Value] = &sampler{random: random, wanted: int64(r.request.Sample)}
-		}
-		samplers[row.Group.Value].left += row.N
-	}
-	return samplers, err
-}
-
-// takes reports whether to pick the next comma. A nil sampler takes them all.
+// takes reports whether to pick the next comma.
 func (d *sampler) takes() bool {
-	if d == nil {
-		return true
-	}
 	taken := d.random.Int64N(d.left) < d.wanted
 	d.left--
 	if taken {

@@ -1,12 +1,14 @@
 package commas
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
 
 	"judou/comma"
 	"judou/internal/message"
+	"judou/internal/seq"
 	"judou/store"
 )
 
@@ -18,40 +20,29 @@ var ErrNoTreebank = message.Errorf("no treebank is among the documents; add one 
 // classes and features, in the same order. Tree, Words, Tags and Line stay empty.
 // Predicted classes are never among them.
 func Sentences(ctx context.Context, snapshot *store.Snapshot, in []string, set comma.FeatureSet) iter.Seq2[comma.Labelled, error] {
-	return func(yield func(comma.Labelled, error) bool) {
-		r := sentenceReader{snapshot: snapshot, set: set, yield: yield, features: map[int][]string{}}
-		if err := r.read(ctx, in); err != nil {
-			yield(comma.Labelled{}, err)
+	return seq.Of(func(emit func(comma.Labelled) error) error {
+		documents, err := snapshot.Match(in)
+		if err != nil {
+			return err
 		}
-	}
+		documents = slices.DeleteFunc(documents, func(d *store.Document) bool { return !d.IsTreebank() })
+		if len(documents) == 0 {
+			return ErrNoTreebank
+		}
+		r := sentenceReader{snapshot: snapshot, set: set, emit: emit, features: map[int][]string{}}
+		return seq.EachOf(documents, func(d *store.Document) error {
+			r.place.File = d.Name
+			return seq.EachOf(d.Places, func(place store.Place) error { return r.readPlace(ctx, place) })
+		})
+	})
 }
 
 type sentenceReader struct {
 	snapshot *store.Snapshot
 	set      comma.FeatureSet
-	yield    func(comma.Labelled, error) bool
+	emit     func(comma.Labelled) error
 	place    comma.Place      // of the next sentence
 	features map[int][]string // by segment; "" for those that are not in the set
-}
-
-func (r *sentenceReader) read(ctx context.Context, in []string) error {
-	documents, err := r.snapshot.Match(in)
-	if err != nil {
-		return err
-	}
-	documents = slices.DeleteFunc(documents, func(d *store.Document) bool { return !d.IsTreebank() })
-	if len(documents) == 0 {
-		return ErrNoTreebank
-	}
-	for _, d := range documents {
-		r.place.File = d.Name
-		for _, place := range d.Places {
-			if more, err := r.readPlace(ctx, place); !more {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 func (r *sentenceReader) featuresOf(segment int) ([]string, error) {
@@ -69,22 +60,22 @@ func (r *sentenceReader) featuresOf(segment int) ([]string, error) {
 	return wanted, err
 }
 
-// readPlace yields a sentence for each line, since every tree has one.
-func (r *sentenceReader) readPlace(ctx context.Context, place store.Place) (more bool, err error) {
+// readPlace emits a sentence for each line, since every tree has one.
+func (r *sentenceReader) readPlace(ctx context.Context, place store.Place) error {
 	segment := r.snapshot.Segments()[place.Segment]
 	features, err := r.featuresOf(place.Segment)
 	if err != nil {
-		return false, err
+		return err
 	}
 	text, err := segment.Text(place.Start, place.End)
 	if err != nil {
-		return false, err
+		return err
 	}
 	for pos := place.Start; len(text) > 0; r.place.Number++ {
 		length := slices.Index(text, '\n') + 1
 		stored, err := segment.Commas().Read(pos, pos+length, features)
 		if err != nil {
-			return false, err
+			return err
 		}
 		sentence := comma.Labelled{Place: r.place}
 		for _, c := range stored {
@@ -93,10 +84,10 @@ func (r *sentenceReader) readPlace(ctx context.Context, place store.Place) (more
 				Instance: comma.Instance{Class: comma.Class(c.Class), Features: c.Features},
 			})
 		}
-		if err := ctx.Err(); err != nil || !r.yield(sentence, nil) {
-			return false, err
+		if err := cmp.Or(r.emit(sentence), ctx.Err()); err != nil {
+			return err
 		}
 		text, pos = text[length:], pos+length
 	}
-	return true, nil
+	return nil
 }

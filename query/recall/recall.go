@@ -20,6 +20,7 @@ import (
 	"judou/index"
 	"judou/internal/message"
 	"judou/internal/parallel"
+	"judou/internal/seq"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/store"
@@ -172,61 +173,49 @@ func prepare(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req Re
 
 // All yields the rows, in the order of a [Result]. An error ends the sequence.
 func (m *Measurement) All(ctx context.Context) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		if err := m.each(ctx, func(row Row) bool { return yield(row, nil) }); err != nil {
-			yield(Row{}, err)
-		}
-	}
-}
-
-func (m *Measurement) each(ctx context.Context, visit func(Row) bool) error {
-	// Groups are measured side by side, in batches whose rows take little memory.
-	const batchRows = 1 << 17
-	inBatch := max(1, batchRows*len(m.groups)/max(1, m.Len))
-	for batch := range slices.Chunk(m.groups, inBatch) {
-		if len(batch) == 1 {
-			if more, err := m.eachInGroup(ctx, batch[0], visit); !more {
+	return seq.Of(func(emit func(Row) error) error {
+		// Groups are measured side by side, in batches whose rows take little memory.
+		const batchRows = 1 << 17
+		for batch := range slices.Chunk(m.groups, max(1, batchRows*len(m.groups)/max(1, m.Len))) {
+			if err := m.emitBatch(ctx, batch, emit); err != nil {
 				return err
 			}
-			continue
 		}
-		rows := make([][]Row, len(batch))
-		err := parallel.Each(ctx, len(batch), func(_, i int) error {
-			_, err := m.eachInGroup(ctx, batch[i], func(row Row) bool {
-				rows[i] = append(rows[i], row)
-				return true
-			})
-			return err
-		})
-		if err != nil || !visitAll(slices.Concat(rows...), visit) {
-			return err
-		}
-	}
-	return nil
+		return nil
+	})
 }
 
-// eachInGroup reports false after an error, or once visit has.
-func (m *Measurement) eachInGroup(ctx context.Context, group scope.Group, visit func(Row) bool) (bool, error) {
+func (m *Measurement) emitBatch(ctx context.Context, batch []scope.Group, emit func(Row) error) error {
+	if len(batch) == 1 {
+		return m.emitGroup(ctx, batch[0], emit)
+	}
+	rows := make([][]Row, len(batch))
+	err := parallel.Each(ctx, len(batch), func(_, i int) error {
+		return m.emitGroup(ctx, batch[i], func(row Row) error {
+			rows[i] = append(rows[i], row)
+			return nil
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return seq.EachOf(slices.Concat(rows...), emit)
+}
+
+func (m *Measurement) emitGroup(ctx context.Context, group scope.Group, emit func(Row) error) error {
 	steps, err := stepsOf(group.Scope, min(group.Size.Chars, m.maxChars), m.steps)
 	if err != nil {
-		return false, err
+		return err
 	}
 	search := m.question.newSearch()
 	var rows []Row
-	for _, step := range steps {
+	return seq.EachOf(steps, func(step scope.Step) error {
 		if err := search.add(ctx, step.Stretches); err != nil {
-			return false, err
+			return err
 		}
 		rows = search.appendRows(rows[:0], search.seen, Row{Group: group.Value, Chars: step.Chars})
-		if !visitAll(rows, visit) {
-			return false, nil
-		}
-	}
-	return true, nil
-}
-
-func visitAll(rows []Row, visit func(Row) bool) bool {
-	return !slices.ContainsFunc(rows, func(row Row) bool { return !visit(row) })
+		return seq.EachOf(rows, emit)
+	})
 }
 
 func stepsOf(s *scope.Scope, size int64, growth int) ([]scope.Step, error) {

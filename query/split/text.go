@@ -10,6 +10,7 @@ import (
 
 	"judou/internal/char"
 	"judou/internal/parallel"
+	"judou/internal/seq"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
@@ -25,97 +26,79 @@ type Line struct {
 
 // Text yields the lines of the selected documents, in order. An error ends the sequence.
 func Text(ctx context.Context, snapshot *store.Snapshot, set si.Set, in []string) iter.Seq2[Line, error] {
-	return func(yield func(Line, error) bool) {
-		if err := text(ctx, snapshot, set, in, func(line Line) bool { return yield(line, nil) }); err != nil {
-			yield(Line{}, err)
+	return seq.Of(func(emit func(Line) error) error {
+		s, err := scope.New(snapshot, in)
+		if err != nil {
+			return err
 		}
-	}
+		cutter, err := si.New(ctx, s, set)
+		if err != nil {
+			return err
+		}
+		cut := func(batch []excerpt) ([]Line, error) { return cutBatch(s, cutter, batch) }
+		return seq.Each(parallel.InOrder(ctx, batches(s), cut), func(lines []Line) error { return seq.EachOf(lines, emit) })
+	})
 }
 
 // An excerpt is whole lines of one document.
 type excerpt struct {
 	scope.Stretch
-	document, cut string
-}
-
-func text(ctx context.Context, snapshot *store.Snapshot, set si.Set, in []string, yield func(Line) bool) error {
-	s, err := scope.New(snapshot, in)
-	if err != nil {
-		return err
-	}
-	cutter, err := si.New(ctx, s, set)
-	if err != nil {
-		return err
-	}
-	documents, err := s.Documents()
-	if err != nil {
-		return err
-	}
-	cut := func(batch []excerpt) ([]excerpt, error) { return batch, cutBatch(s, cutter, batch) }
-	for batch, err := range parallel.InOrder(ctx, batches(snapshot, documents), cut) {
-		if err != nil {
-			return err
-		}
-		for _, e := range batch {
-			for line := range strings.Lines(e.cut) {
-				if !yield(Line{e.document, line[:len(line)-1]}) {
-					return nil
-				}
-			}
-		}
-	}
-	return nil
+	document string
 }
 
 // batches divides documents into jobs that are worth a worker's while, yet small enough to hold many.
-func batches(snapshot *store.Snapshot, documents []*store.Document) iter.Seq2[[]excerpt, error] {
+func batches(s *scope.Scope) iter.Seq2[[]excerpt, error] {
 	const batchUnits = 32 << 10
-	return func(yield func([]excerpt, error) bool) {
+	return seq.Of(func(emit func([]excerpt) error) error {
+		documents, err := s.Documents()
+		if err != nil {
+			return err
+		}
 		var batch []excerpt
 		room := batchUnits
 		for _, d := range documents {
 			for _, place := range d.Places {
 				for start, end := place.Start, place.End; start < place.End; start, end = end, place.End {
 					if end-start > room {
-						lineEnds, err := snapshot.Segments()[place.Segment].Postings('\n')
+						lineEnds, err := s.Snapshot.Segments()[place.Segment].Postings('\n')
 						if err != nil {
-							yield(nil, err)
-							return
+							return err
 						}
 						end = lineEnds.Next(start+room) + 1
 					}
-					batch = append(batch, excerpt{Stretch: scope.Stretch{Segment: place.Segment, Start: start, End: end}, document: d.Name})
+					batch = append(batch, excerpt{scope.Stretch{Segment: place.Segment, Start: start, End: end}, d.Name})
 					room -= end - start
-					if room > 0 {
-						continue
+					if room <= 0 {
+						if err := emit(batch); err != nil {
+							return err
+						}
+						batch, room = nil, batchUnits
 					}
-					if !yield(batch, nil) {
-						return
-					}
-					batch, room = nil, batchUnits
 				}
 			}
 		}
-		yield(batch, nil)
-	}
+		return emit(batch)
+	})
 }
 
-func cutBatch(s *scope.Scope, cutter *si.Cutter, batch []excerpt) error {
+func cutBatch(s *scope.Scope, cutter *si.Cutter, batch []excerpt) (all []Line, err error) {
 	var edges si.Edges
 	var written, cut []byte
-	for i, e := range batch {
+	for _, e := range batch {
 		lines, err := s.Lines(e.Stretch)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if written, err = s.Snapshot.Segments()[e.Segment].AppendWritten(slices.Grow(written[:0], 3*len(lines)), e.Start, e.End); err != nil {
-			return err
+			return nil, err
 		}
 		edges = cutter.Edges(edges, lines)
 		cut = cutLines(cut, written, edges)
-		batch[i].cut = string(cut)
+		for line := range strings.Lines(string(cut)) {
+			all = append(all, Line{e.document, line[:len(line)-1]})
+		}
 	}
-	return nil
+	return all, nil
 }
 
 // cutLines returns written lines as [Line.Text] has them, each with its "\n", in the memory of out.
