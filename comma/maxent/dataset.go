@@ -7,21 +7,21 @@ import (
 	"judou/internal/message"
 )
 
-// A Dataset holds training examples, at four bytes for each feature of each.
+// A Dataset holds training examples, at about four bytes for each feature of each.
 // Its zero value is empty and ready to use.
 type Dataset struct {
 	features dictionary.Vocabulary
 	classes  []int
-	examples lists // each example's feature ids
+	examples [][]int32 // each example's feature ids
 }
 
 // Add adds an example of a class, counted from 0. It keeps no reference to the slice.
 func (d *Dataset) Add(class int, features []string) {
-	for _, feature := range features {
-		d.examples.items = append(d.examples.items, int32(d.features.Add(feature)))
+	ids := make([]int32, len(features))
+	for i, feature := range features {
+		ids[i] = int32(d.features.Add(feature))
 	}
-	d.examples.closeList()
-	d.classes = append(d.classes, class)
+	d.examples, d.classes = append(d.examples, ids), append(d.classes, class)
 }
 
 // Len returns the number of examples.
@@ -33,16 +33,21 @@ func (d *Dataset) check(classes int) error {
 		return message.Errorf("there are no examples to train on")
 	case slices.Min(d.classes) < 0 || slices.Max(d.classes) >= classes:
 		return message.Errorf("an example's class is outside 0 to %d", classes-1)
+	case classes < 2 || classes > maxClasses:
+		return message.BadRequest("a classifier needs 2 to %d classes, not %d", maxClasses, classes)
 	}
-	return checkClasses(classes)
+	return nil
 }
 
 // frequent returns the features seen at least minCount times, and the examples
 // as ids of their vocabulary, the bias first.
-func (d *Dataset) frequent(minCount int) (features []string, examples lists) {
+func (d *Dataset) frequent(minCount int) (features []string, examples [][]int32) {
+	examples = make([][]int32, d.Len())
 	counts, ids := make([]int, d.features.Size()), make([]int32, d.features.Size())
-	for _, old := range d.examples.items {
-		counts[old]++
+	for _, example := range d.examples {
+		for _, old := range example {
+			counts[old]++
+		}
 	}
 	for i, feature := range d.features.Keys {
 		if counts[i+1] >= minCount {
@@ -50,49 +55,13 @@ func (d *Dataset) frequent(minCount int) (features []string, examples lists) {
 			ids[i+1] = int32(len(features))
 		}
 	}
-	examples.items = make([]int32, 0, len(d.examples.items)+d.Len())
-	for i := range d.Len() {
-		examples.items = append(examples.items, 0)
-		for _, old := range d.examples.at(i) {
+	for i, example := range d.examples {
+		examples[i] = make([]int32, 1, 1+len(example))
+		for _, old := range example {
 			if ids[old] > 0 {
-				examples.items = append(examples.items, ids[old])
+				examples[i] = append(examples[i], ids[old])
 			}
 		}
-		examples.closeList()
 	}
 	return features, examples
-}
-
-// lists are lists of ids laid end to end.
-type lists struct {
-	items []int32
-	ends  []int
-}
-
-func (l *lists) closeList() { l.ends = append(l.ends, len(l.items)) }
-
-func (l *lists) at(i int) []int32 {
-	if i == 0 {
-		return l.items[:l.ends[0]]
-	}
-	return l.items[l.ends[i-1]:l.ends[i]]
-}
-
-// transposed returns, for each of n ids, the lists that hold it.
-func (l *lists) transposed(n int) lists {
-	t := lists{items: make([]int32, len(l.items)), ends: make([]int, n)}
-	for _, id := range l.items {
-		t.ends[id]++
-	}
-	start := 0
-	for id, count := range t.ends {
-		t.ends[id], start = start, start+count
-	}
-	for i := range l.ends {
-		for _, id := range l.at(i) {
-			t.items[t.ends[id]] = int32(i)
-			t.ends[id]++
-		}
-	}
-	return t
 }

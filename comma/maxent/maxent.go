@@ -5,7 +5,6 @@ package maxent
 
 import (
 	"judou/internal/dictionary"
-	"judou/internal/message"
 	"judou/internal/modelfile"
 	"judou/internal/nn"
 )
@@ -16,13 +15,6 @@ const maxClasses = 8
 
 // A row holds one number for each class.
 type row = [maxClasses]float64
-
-func checkClasses(n int) error {
-	if n < 2 || n > maxClasses {
-		return message.BadRequest("a classifier needs 2 to %d classes, not %d", maxClasses, n)
-	}
-	return nil
-}
 
 // A vocabulary numbers features from 1. Id 0 is the bias, which every example has.
 type vocabulary struct{ ids dictionary.Vocabulary }

@@ -5,10 +5,9 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"golang.org/x/sync/errgroup"
-
 	"judou/internal/modelfile"
 	"judou/internal/nn"
+	"judou/internal/parallel"
 )
 
 // A Network is a maximum-entropy classifier over a layer of rectified sums of
@@ -84,16 +83,13 @@ func TrainNetwork(ctx context.Context, data *Dataset, classes int) (*Network, er
 	// Given thousands of examples, features seen two or three times add nothing but half the size.
 	features, examples := data.frequent(min(2+data.Len()/4000, 4))
 	var trained [members]member
-	group, ctx := errgroup.WithContext(ctx)
-	for i := range trained {
-		group.Go(func() error {
-			m, random := &trained[i], rand.New(rand.NewPCG(uint64(i), 1))
-			m.inputs = nn.RandomMatrix(len(features)+1, memberUnits, 0.01, random)
-			m.output = nn.Dense{Weights: nn.RandomMatrix(classes, memberUnits, 1/math.Sqrt(memberUnits), random), Bias: make([]float32, classes)}
-			return m.train(ctx, examples, data.classes, random)
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := parallel.Each(ctx, members, func(_, i int) error {
+		m, random := &trained[i], rand.New(rand.NewPCG(uint64(i), 1))
+		m.inputs = nn.RandomMatrix(len(features)+1, memberUnits, 0.01, random)
+		m.output = nn.Dense{Weights: nn.RandomMatrix(classes, memberUnits, 1/math.Sqrt(memberUnits), random), Bias: make([]float32, classes)}
+		return m.train(ctx, examples, data.classes, random)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return join(vocabularyOf(features), trained, classes), nil
@@ -105,7 +101,7 @@ type member struct {
 	output nn.Dense
 }
 
-func (m *member) train(ctx context.Context, examples lists, labels []int, random *rand.Rand) error {
+func (m *member) train(ctx context.Context, examples [][]int32, labels []int, random *rand.Rand) error {
 	epochs := min(max(minEpochs, minSteps/len(labels)), maxEpochs)
 	steps, step := epochs*len(labels), 0
 	var kept []int32
@@ -115,7 +111,7 @@ func (m *member) train(ctx context.Context, examples lists, labels []int, random
 				return ctx.Err()
 			}
 			kept = kept[:0]
-			for _, id := range examples.at(i) {
+			for _, id := range examples[i] {
 				if random.Float32() >= dropout {
 					kept = append(kept, id)
 				}

@@ -4,16 +4,14 @@ import (
 	"context"
 	"errors"
 	"math"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
 	"judou/internal/message"
 	"judou/internal/nn"
+	"judou/internal/parallel"
 )
 
 // Options say how to train a [Model].
@@ -92,9 +90,9 @@ func Minimize(ctx context.Context, f func(x, gradient []float64) float64, start 
 type objective struct {
 	classes   int
 	labels    []int
-	examples  lists   // the features of each example
-	features  lists   // the examples of each feature
-	precision float64 // 1/variance, or 0 for no prior
+	examples  [][]int32 // the features of each example
+	features  [][]int32 // the examples of each feature
+	precision float64   // 1/variance, or 0 for no prior
 	// The optimizer sees each weight divided by its feature's scale, which
 	// gives common and rare features a like curvature and saves most iterations.
 	scales []float64
@@ -103,18 +101,23 @@ type objective struct {
 	losses, penalties []float64
 }
 
-func newObjective(examples lists, labels []int, features, classes int, variance float64) *objective {
+func newObjective(examples [][]int32, labels []int, features, classes int, variance float64) *objective {
 	o := &objective{
-		classes: classes, labels: labels, examples: examples, features: examples.transposed(features),
+		classes: classes, labels: labels, examples: examples, features: make([][]int32, features),
 		scales: make([]float64, features), weights: make([]row, features), penalties: make([]float64, features),
 		errors: make([]row, len(labels)), losses: make([]float64, len(labels)),
+	}
+	for i, example := range examples {
+		for _, f := range example {
+			o.features[f] = append(o.features[f], int32(i))
+		}
 	}
 	for f := range o.scales {
 		o.scales[f] = 1
 		// With no prior it is the early stop that keeps rare features small, and scaling would undo that.
 		if variance > 0 {
 			o.precision = 1 / variance
-			o.scales[f] = 1 / math.Sqrt(o.precision+typicalCurvature*float64(len(o.features.at(f))))
+			o.scales[f] = 1 / math.Sqrt(o.precision+typicalCurvature*float64(len(o.features[f])))
 		}
 	}
 	return o
@@ -136,14 +139,14 @@ func (o *objective) evaluate(x, gradient []float64) float64 {
 	})
 	inBlocks(len(o.labels), func(i int) {
 		scores := &o.errors[i]
-		sumRows(scores, o.weights, o.examples.at(i))
+		sumRows(scores, o.weights, o.examples[i])
 		right := scores[o.labels[i]]
 		o.losses[i] = nn.Softmax(scores[:o.classes]) - right
 		scores[o.labels[i]]--
 	})
 	inBlocks(len(o.weights), func(f int) {
 		var sum row
-		sumRows(&sum, o.errors, o.features.at(f))
+		sumRows(&sum, o.errors, o.features[f])
 		slopes := gradient[f*o.classes:][:o.classes]
 		for c := range slopes {
 			slopes[c] = (sum[c] + o.precision*o.weights[f][c]) * o.scales[f]
@@ -165,22 +168,10 @@ func sumRows(sum *row, rows []row, ids []int32) {
 // inBlocks calls do for 0 to n−1, on all cores.
 func inBlocks(n int, do func(i int)) {
 	const block = 512
-	var next atomic.Int64
-	work := func() {
-		for {
-			start := int(next.Add(block)) - block
-			if start >= n {
-				return
-			}
-			for i := start; i < min(start+block, n); i++ {
-				do(i)
-			}
+	_ = parallel.Each(context.Background(), (n+block-1)/block, func(_, b int) error { // nothing here can fail
+		for i := b * block; i < min((b+1)*block, n); i++ {
+			do(i)
 		}
-	}
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), n/block) - 1 {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
+		return nil
+	})
 }
