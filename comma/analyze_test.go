@@ -118,7 +118,7 @@ func TestFeatureValues(t *testing.T) {
 func TestEachSetHoldsWhatItSays(t *testing.T) {
 	root := sketch("(IP IP , IP)")
 	for set := range AllFeatures + 1 {
-		want := keep(nil, Analyze(root, AllFeatures).Commas[0].Features, set.Has)
+		want := slices.DeleteFunc(slices.Clone(Analyze(root, AllFeatures).Commas[0].Features), func(f string) bool { return !set.Has(f) })
 		if got := Analyze(root, set).Commas[0].Features; !slices.Equal(got, want) {
 			t.Errorf("set %d: got %v, want %v", set, got, want)
 		}

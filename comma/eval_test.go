@@ -106,13 +106,13 @@ func TestOverrides(t *testing.T) {
 }
 
 func TestExports(t *testing.T) {
-	instances := Each([]Instance{{SB, []string{"a=1", "b=:", "text.c=3"}}, {Other, []string{"d=4", "a=1"}}})
+	instances := Each([]Instance{{SB, []string{"a=1", "b=:"}}, {Other, []string{"d=4", "a=1"}}})
 	var out strings.Builder
 	dictionary := must(LoadDictionary(write(t, "dictionary", "b=:\r\n")))
-	if err := ExportMALLET(&out, instances, TreeFeatures); err != nil {
+	if err := ExportMALLET(&out, instances); err != nil {
 		t.Fatal(err)
 	}
-	if err := ExportLIBSVM(&out, instances, TreeFeatures, dictionary); err != nil {
+	if err := ExportLIBSVM(&out, instances, dictionary); err != nil {
 		t.Fatal(err)
 	}
 	must(dictionary.WriteTo(&out))

@@ -10,55 +10,41 @@ import (
 
 	"judou/internal/dictionary"
 	"judou/internal/message"
+	"judou/internal/seq"
 )
 
-// ExportMALLET writes a line for each instance: its number, its class and those
-// of its features that are in the set. Read it with
+// ExportMALLET writes a line for each instance: its number, its class and its
+// features. Read it with
 //
 //	mallet import-file --token-regex '\S+' --preserve-case
 //
 // Not promised.
-func ExportMALLET(w io.Writer, instances iter.Seq2[Instance, error], set FeatureSet) error {
-	number := 0
-	return export(w, instances, set, func(out *bufio.Writer, instance Instance) {
-		fmt.Fprintf(out, "%d %s %s\n", number, instance.Class, strings.Join(instance.Features, " "))
+func ExportMALLET(w io.Writer, instances iter.Seq2[Instance, error]) error {
+	number := -1
+	return seq.Each(instances, func(instance Instance) error {
 		number++
+		_, err := fmt.Fprintf(w, "%d %s %s\n", number, instance.Class, strings.Join(instance.Features, " "))
+		return err
 	})
 }
 
 // ExportLIBSVM writes a line for each instance: its class, as 1 for SB to 7 for
-// OTHER, and the numbers of those of its features that are in the set. It adds
-// new features to the dictionary; files meant for one model must share one. Not promised.
-func ExportLIBSVM(w io.Writer, instances iter.Seq2[Instance, error], set FeatureSet, d *Dictionary) error {
-	var numbers []int
-	return export(w, instances, set, func(out *bufio.Writer, instance Instance) {
-		numbers = numbers[:0]
-		for _, feature := range instance.Features {
-			numbers = append(numbers, d.features.Add(feature))
+// OTHER, and the numbers of its features. It adds new features to the
+// dictionary; files meant for one model must share one. Not promised.
+func ExportLIBSVM(w io.Writer, instances iter.Seq2[Instance, error], d *Dictionary) error {
+	return seq.Each(instances, func(instance Instance) error {
+		numbers := make([]int, len(instance.Features))
+		for i, feature := range instance.Features {
+			numbers[i] = d.features.Add(feature)
 		}
 		slices.Sort(numbers)
-		fmt.Fprint(out, int(instance.Class)+1)
+		line := fmt.Append(nil, int(instance.Class)+1)
 		for _, number := range slices.Compact(numbers) {
-			fmt.Fprintf(out, " %d:1", number)
+			line = fmt.Appendf(line, " %d:1", number)
 		}
-		fmt.Fprintln(out)
+		_, err := w.Write(append(line, '\n'))
+		return err
 	})
-}
-
-func export(w io.Writer, instances iter.Seq2[Instance, error], set FeatureSet, write func(*bufio.Writer, Instance)) error {
-	out := bufio.NewWriter(w)
-	var kept []string
-	for instance, err := range instances {
-		if err != nil {
-			return err
-		}
-		kept = keep(kept[:0], instance.Features, set.Has)
-		write(out, Instance{instance.Class, kept})
-		if _, err := out.Write(nil); err != nil { // a bufio.Writer remembers its first error
-			return err
-		}
-	}
-	return out.Flush()
 }
 
 // A Dictionary numbers features from 1, in order of first sight. Its zero value is empty. Not promised.

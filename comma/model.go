@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -61,7 +62,7 @@ func Train(ctx context.Context, instances iter.Seq2[Instance, error], opts Train
 	var trees, words, phrases maxent.Dataset
 	var kept []string
 	add := func(data *maxent.Dataset, instance Instance, wanted func(string) bool) {
-		kept = keep(kept[:0], instance.Features, wanted)
+		kept = slices.DeleteFunc(append(kept[:0], instance.Features...), func(feature string) bool { return !wanted(feature) })
 		if len(kept) > 0 || data == &trees {
 			data.Add(int(instance.Class), kept)
 		}
@@ -94,15 +95,6 @@ func Train(ctx context.Context, instances iter.Seq2[Instance, error], opts Train
 		return nil, err
 	}
 	return m, nil
-}
-
-func keep(kept, features []string, wanted func(string) bool) []string {
-	for _, feature := range features {
-		if wanted(feature) {
-			kept = append(kept, feature)
-		}
-	}
-	return kept
 }
 
 func forWordNetwork(feature string) bool   { g := group(feature); return g == "text" || g == "bag" }

@@ -2,6 +2,7 @@ package op
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -163,9 +164,9 @@ func commaFeatures(p *Params) Run {
 		return files.read(c, set, func(labelled iter.Seq2[comma.Labelled, error]) error {
 			switch instances := firstRows(c.Limit, comma.Instances(labelled)); c.Format {
 			case "mallet":
-				return c.Write(func(w io.Writer) error { return comma.ExportMALLET(w, instances, set) })
+				return c.Text(func(w *output.Text) error { return comma.ExportMALLET(w, instances) })
 			case "libsvm":
-				return exportLIBSVM(c, instances, set, dictionary)
+				return exportLIBSVM(c, instances, dictionary)
 			}
 			return printLabelled(c, "features", labelled, func(t *output.Table, _ []string, one comma.Comma) {
 				if c.Format == output.JSONL {
@@ -178,7 +179,7 @@ func commaFeatures(p *Params) Run {
 	}
 }
 
-func exportLIBSVM(c *Call, instances iter.Seq2[comma.Instance, error], set comma.FeatureSet, path string) error {
+func exportLIBSVM(c *Call, instances iter.Seq2[comma.Instance, error], path string) error {
 	dictionary := &comma.Dictionary{}
 	if path == "" {
 		c.Note("feature numbers hold for this export alone; pass one {param dictionary} to exports that must agree")
@@ -187,8 +188,8 @@ func exportLIBSVM(c *Call, instances iter.Seq2[comma.Instance, error], set comma
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return c.Write(func(w io.Writer) error {
-		if err := comma.ExportLIBSVM(w, instances, set, dictionary); err != nil || path == "" {
+	return c.Text(func(w *output.Text) error {
+		if err := cmp.Or(comma.ExportLIBSVM(w, instances, dictionary), w.Flush()); err != nil || path == "" {
 			return err
 		}
 		return wholefile.Write(path, func(w io.Writer) error {
