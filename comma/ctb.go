@@ -60,9 +60,9 @@ func (ids FileIDs) has(id int) bool {
 	return found
 }
 
-// A Split divides a Chinese Treebank by file.
+// A Split divides a Chinese Treebank by file, into the parts that [PartNames] lists.
 // Not promised.
-type Split struct{ Train, Dev, Test FileIDs }
+type Split [len(PartNames)]FileIDs
 
 // PaperSplit returns the split of the paper's Table 3.
 //
@@ -76,24 +76,22 @@ func PaperSplit() Split {
 		return parsed
 	}
 	return Split{
-		Train: ids("81-325,400-454,500-554,590-596,600-885,1001-1017,1019,1021-1035,1037-1043,1045-1059," +
+		ids("81-325,400-454,500-554,590-596,600-885,1001-1017,1019,1021-1035,1037-1043,1045-1059," +
 			"1062-1071,1073-1078,1100-1117,1130-1131,1133-1140,1143-1147,1149-1151"),
-		Dev:  ids("41-80,1120-1129,2140-2159,2280-2294,2550-2569,2775-2799,3080-3109"),
-		Test: ids("1-40,901-931,1018,1020,1036,1044,1060-1061,1072,1118-1119,1132,1141-1142,1148"),
+		ids("41-80,1120-1129,2140-2159,2280-2294,2550-2569,2775-2799,3080-3109"),
+		ids("1-40,901-931,1018,1020,1036,1044,1060-1061,1072,1118-1119,1132,1141-1142,1148"),
 	}
 }
 
-var partNames = [3]string{"train", "dev", "test"}
-
-func (s Split) parts() [3]FileIDs { return [3]FileIDs{s.Train, s.Dev, s.Test} }
+// PartNames are those of the parts of a [Split]. Not promised.
+var PartNames = [3]string{"train", "dev", "test"}
 
 // Check returns an error if a file is in two parts.
 func (s Split) Check() error {
-	parts := s.parts()
-	for i, part := range parts {
-		next := (i + 1) % len(parts)
-		if both := slices.DeleteFunc(slices.Clone(part), func(id int) bool { return !parts[next].has(id) }); len(both) > 0 {
-			return fmt.Errorf("files %s are in both %s and %s; give each to one part", both, partNames[i], partNames[next])
+	for i, part := range s {
+		next := (i + 1) % len(s)
+		if both := slices.DeleteFunc(slices.Clone(part), func(id int) bool { return !s[next].has(id) }); len(both) > 0 {
+			return fmt.Errorf("files %s are in both %s and %s; give each to one part", both, PartNames[i], PartNames[next])
 		}
 	}
 	return nil

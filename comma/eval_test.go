@@ -123,10 +123,10 @@ func TestExports(t *testing.T) {
 
 func TestThePapersSplit(t *testing.T) {
 	split := PaperSplit()
-	if err := split.Check(); err != nil || len(split.Train) != 755 || len(split.Dev) != 160 || len(split.Test) != 84 {
-		t.Errorf("%v; %d, %d and %d files", err, len(split.Train), len(split.Dev), len(split.Test))
+	if err := split.Check(); err != nil || len(split[0]) != 755 || len(split[1]) != 160 || len(split[2]) != 84 {
+		t.Errorf("%v; %d, %d and %d files", err, len(split[0]), len(split[1]), len(split[2]))
 	}
-	split.Test = must(ParseFileIDs("1, 1036 - 1044")) // as Table 3 prints it
+	split[2] = must(ParseFileIDs("1, 1036 - 1044")) // as Table 3 prints it
 	if err := split.Check(); err == nil || !strings.Contains(err.Error(), "files 1037-1043 are in both test and train") {
 		t.Errorf("got %v", err)
 	}
@@ -145,8 +145,10 @@ func TestAnExperimentTrainsItsParserOnTheTrainingPartAlone(t *testing.T) {
 		words, _ := list.First().Tagged()
 		lists[Text(words)] = list
 	}
+	in, notes := sample("ctb"), ""
+	in.Note = func(note error) { notes += note.Error() + "\n" }
 	e := must(ExperimentRequest{
-		Treebank: Treebank{Input: sample("ctb")}, Split: PaperSplit(), Options: DefaultTraining(),
+		Treebank: Treebank{Input: in}, Split: PaperSplit(), Options: DefaultTraining(),
 		TrainParser: func(_ context.Context, trees []*tree.Node) (ParseFunc, error) {
 			if len(trees) != 20 {
 				t.Errorf("the parser got %d trees, want 20", len(trees))
@@ -154,7 +156,8 @@ func TestAnExperimentTrainsItsParserOnTheTrainingPartAlone(t *testing.T) {
 			return func(_ context.Context, words []string) (tree.KBest, error) { return lists[Text(words)], nil }, nil
 		},
 	}.Run(t.Context()))
-	got := e.Missing.Dev.String()[:10]
+	_, missing, _ := strings.Cut(notes, "missing from dev: ")
+	got := fmt.Sprintf("%.10s", missing)
 	for _, s := range e.Settings {
 		got += fmt.Sprint(" ", s.Setting, " ", s.Accuracy.Value*8)
 	}

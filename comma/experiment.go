@@ -27,95 +27,81 @@ type ExperimentRequest struct {
 	TrainParser         ParserTrainer
 }
 
-// Parts are the sentences of a treebank, divided by a split. Not promised.
-type Parts struct {
-	Train, Dev, Test []Labelled
-	Missing          Split // the files that the folder lacks
-}
-
-// An Experiment is the paper's Table 4, and what it was made from. Not promised.
-type Experiment struct {
-	*Evaluation
-	*Parts
-	Model *Model
-}
-
 // Divide reads the treebank's files in order of id, and divides their sentences.
-func (r ExperimentRequest) Divide(ctx context.Context) (*Parts, error) {
+// It notes the size of each part, and the files that the folder lacks.
+func (r ExperimentRequest) Divide(ctx context.Context) (train, dev, test []Labelled, err error) {
 	files, err := r.Treebank.Files()
 	if err := errors.Join(err, r.Split.Check()); err != nil {
-		return nil, err
+		return nil, nil, nil, err
 	}
 	files = treebankFiles(files)
 	if len(files) == 0 {
-		return nil, message.Errorf("found no Chinese Treebank files, which have names like chtb_0001.fid, in %q", r.Treebank.Paths)
+		return nil, nil, nil, message.Errorf("found no Chinese Treebank files, which have names like chtb_0001.fid, in %q", r.Treebank.Paths)
 	}
-	ids := r.Split.parts()
 	partOf := func(file string) int {
-		return slices.IndexFunc(ids[:], func(part FileIDs) bool { return part.has(fileID(file)) })
+		return slices.IndexFunc(r.Split[:], func(part FileIDs) bool { return part.has(fileID(file)) })
 	}
 	present := make(FileIDs, len(files))
 	for i, file := range files {
 		present[i] = fileID(file)
 	}
-	missing := func(part FileIDs) FileIDs { return slices.DeleteFunc(slices.Clone(part), present.has) }
-	parts := &Parts{Missing: Split{missing(r.Split.Train), missing(r.Split.Dev), missing(r.Split.Test)}}
-
 	r.Treebank.Paths = files
 	if r.Treebank.Labels == "" { // labels number the sentences of all the files
 		r.Treebank.Paths = slices.DeleteFunc(files, func(file string) bool { return partOf(file) < 0 })
 	}
-	sentences := [...]*[]Labelled{&parts.Train, &parts.Dev, &parts.Test}
+	var parts [len(PartNames)][]Labelled
 	for sentence, err := range r.Treebank.Label(ctx, r.Options.Needs()) {
 		if err != nil {
-			return nil, err
+			return nil, nil, nil, err
 		}
 		if part := partOf(sentence.File); part >= 0 && sentence.Tree != nil {
-			*sentences[part] = append(*sentences[part], sentence)
+			parts[part] = append(parts[part], sentence)
 		}
 	}
 	for _, part := range []int{0, 2} {
-		if len(*sentences[part]) == 0 {
-			return nil, message.Errorf("the folder has no trees for the %s part, whose file ids are %s", partNames[part], ids[part])
+		if len(parts[part]) == 0 {
+			return nil, nil, nil, message.Errorf("the folder has no trees for the %s part, whose file ids are %s", PartNames[part], r.Split[part])
 		}
 	}
-	return parts, nil
+	r.Treebank.note("sentences: %d in train, %d in dev, %d in test", len(parts[0]), len(parts[1]), len(parts[2]))
+	for i, name := range PartNames {
+		if missing := slices.DeleteFunc(slices.Clone(r.Split[i]), present.has); len(missing) > 0 {
+			r.Treebank.note("missing from %s: %s", name, missing)
+		}
+	}
+	return parts[0], parts[1], parts[2], nil
 }
 
-// Run trains on the first part, tunes on the second, and scores the third.
-func (r ExperimentRequest) Run(ctx context.Context) (*Experiment, error) {
+// Run makes the paper's Table 4: it trains on the first part, tunes on the second, and scores the third.
+func (r ExperimentRequest) Run(ctx context.Context) (*Evaluation, error) {
 	listed := len(r.TestKBest.Paths) > 0
 	if listed != (len(r.DevKBest.Paths) > 0) {
 		return nil, message.BadRequest("the parser's output is needed for both the dev and the test files")
 	}
-	parts, err := r.Divide(ctx)
+	train, dev, test, err := r.Divide(ctx)
 	if err != nil {
 		return nil, err
 	}
-	m, err := Train(ctx, Instances(Each(parts.Train)), r.Options)
+	m, err := Train(ctx, Instances(Each(train)), r.Options)
 	if err != nil {
 		return nil, err
 	}
-	dev, test := Pair(Each(parts.Dev), r.DevKBest), Pair(Each(parts.Test), r.TestKBest)
+	tuning, scored := Pair(Each(dev), r.DevKBest), Pair(Each(test), r.TestKBest)
 	if !listed && r.TrainParser != nil {
-		parse, err := r.TrainParser(ctx, Trees(parts.Train))
+		parse, err := r.TrainParser(ctx, Trees(train))
 		if err != nil {
 			return nil, err
 		}
-		dev, test = parse.examples(ctx, Each(parts.Dev)), parse.examples(ctx, Each(parts.Test))
+		tuning, scored = parse.examples(ctx, Each(dev)), parse.examples(ctx, Each(test))
 	}
 	parsed := listed || r.TrainParser != nil
-	if parsed && len(parts.Dev) > 0 {
-		m, err = m.Tuned(ctx, dev)
+	if parsed && len(dev) > 0 {
+		m, err = m.Tuned(ctx, tuning)
 		if err != nil {
 			return nil, err
 		}
 	}
-	scores, err := m.Evaluate(ctx, test, m.Methods(parsed))
-	if err != nil {
-		return nil, err
-	}
-	return &Experiment{scores, parts, m}, nil
+	return m.Evaluate(ctx, scored, m.Methods(parsed))
 }
 
 // examples parses the words of the sentences, on all cores.

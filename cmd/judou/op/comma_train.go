@@ -112,8 +112,6 @@ var _ = Add(&Op{
 		"judou comma experiment ctb6 --dev-kbest dev.kbest --test-kbest test.kbest",
 })
 
-var partNames = [...]string{"train", "dev", "test"}
-
 func experiment(p *Params) Run {
 	var files treeFiles
 	var parsers parserTraining
@@ -125,10 +123,10 @@ func experiment(p *Params) Run {
 	files.declareEncoding(p)
 	files.declareLabels(p)
 	options := trainingParams(p, true)
-	for i, ids := range []*comma.FileIDs{&req.Split.Train, &req.Split.Dev, &req.Split.Test} {
-		p.Add(new(""), partNames[i]+"-files", "the "+partNames[i]+" part's file `IDS`, such as 1-40,901 (default: the paper's Table 3)").
+	for i, part := range comma.PartNames {
+		p.Add(new(""), part+"-files", "the "+part+" part's file `IDS`, such as 1-40,901 (default: the paper's Table 3)").
 			Parse(func(text string) (err error) {
-				*ids, err = comma.ParseFileIDs(text)
+				req.Split[i], err = comma.ParseFileIDs(text)
 				return err
 			})
 	}
@@ -156,27 +154,16 @@ func experiment(p *Params) Run {
 		if err != nil {
 			return err
 		}
-		noteParts(c, result.Parts)
-		return printEvaluation(c, result.Evaluation, confusion)
-	}
-}
-
-func noteParts(c *Call, p *comma.Parts) {
-	c.Note("sentences: %d in train, %d in dev, %d in test", len(p.Train), len(p.Dev), len(p.Test))
-	for i, missing := range []comma.FileIDs{p.Missing.Train, p.Missing.Dev, p.Missing.Test} {
-		if len(missing) > 0 {
-			c.Note("missing from %s: %s", partNames[i], missing)
-		}
+		return printEvaluation(c, result, confusion)
 	}
 }
 
 // prepareParts writes what an outside parser needs.
 func prepareParts(c *Call, req comma.ExperimentRequest, dir string) error {
-	parts, err := req.Divide(c.Ctx)
+	train, dev, test, err := req.Divide(c.Ctx)
 	if err != nil {
 		return err
 	}
-	noteParts(c, parts)
 	words := func(s comma.Labelled) string {
 		tokens := make([]string, len(s.Words))
 		for i, word := range s.Words {
@@ -193,8 +180,8 @@ func prepareParts(c *Call, req comma.ExperimentRequest, dir string) error {
 		}
 	}
 	err = os.MkdirAll(dir, 0o777)
-	write("train.mrg", parts.Train, func(s comma.Labelled) string { return s.Tree.String() })
-	write("dev.txt", parts.Dev, words)
-	write("test.txt", parts.Test, words)
+	write("train.mrg", train, func(s comma.Labelled) string { return s.Tree.String() })
+	write("dev.txt", dev, words)
+	write("test.txt", test, words)
 	return err
 }
