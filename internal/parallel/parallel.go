@@ -3,6 +3,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -43,12 +44,8 @@ func Each(ctx context.Context, n int, do func(worker, job int) error) error {
 
 // EachOn is like [Each], with a given number of workers.
 func EachOn(ctx context.Context, workers, n int, do func(worker, job int) error) error {
-	var (
-		next     atomic.Int64
-		mu       sync.Mutex
-		firstErr error
-		firstJob = n
-	)
+	var next atomic.Int64
+	errs := make([]error, n)
 	work := func(worker int) {
 		for job := int(next.Add(1)) - 1; job < n; job = int(next.Add(1)) - 1 {
 			err := ctx.Err()
@@ -57,11 +54,7 @@ func EachOn(ctx context.Context, workers, n int, do func(worker, job int) error)
 			}
 			if err != nil {
 				next.Store(int64(n))
-				mu.Lock()
-				if job < firstJob {
-					firstErr, firstJob = err, job
-				}
-				mu.Unlock()
+				errs[job] = err
 			}
 		}
 	}
@@ -71,7 +64,7 @@ func EachOn(ctx context.Context, workers, n int, do func(worker, job int) error)
 	}
 	work(0)
 	wg.Wait()
-	return firstErr
+	return cmp.Or(errs...)
 }
 
 // InOrder applies f to the items on all cores, reading only a little ahead,

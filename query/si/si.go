@@ -55,8 +55,8 @@ type Cutter struct {
 	basic   [1 << 16]uint32
 	astral  map[rune]uint32
 	classes [char.Latin + 1]uint32
-	sieve   *index.Sieve // for Strings
-	kinds   lazyKinds
+	sieve   *index.Sieve           // for Strings
+	kinds   func() *[1 << 16]uint8 // made on first use
 }
 
 // New resolves a set against the text of a scope.
@@ -68,6 +68,7 @@ func New(ctx context.Context, s *scope.Scope, set Set) (*Cutter, error) {
 		return nil, err
 	}
 	c := &Cutter{astral: map[rune]uint32{}}
+	c.kinds = sync.OnceValue(c.findKinds)
 	if err := c.setClasses(set.Classes); err != nil {
 		return nil, err
 	}
@@ -226,34 +227,26 @@ const (
 	needsCare = 2 // two of these in a row may not be cut apart: a run, or a surrogate pair
 )
 
-type lazyKinds struct {
-	once  sync.Once
-	table *[1 << 16]uint8
-}
-
-func (c *Cutter) kindTable() *[1 << 16]uint8 {
-	c.kinds.once.Do(func() {
-		kinds := new([1 << 16]uint8)
-		for u, level := range c.basic {
-			switch run := char.RunOf(rune(u)); {
-			case units.IsSurrogate(uint16(u)):
-				kinds[u] = needsCare
-			case level != Never && run != char.NoRun:
-				kinds[u] = isSI | needsCare | uint8(run)<<2
-			case level != Never:
-				kinds[u] = isSI
-			}
+func (c *Cutter) findKinds() *[1 << 16]uint8 {
+	kinds := new([1 << 16]uint8)
+	for u, level := range c.basic {
+		switch run := char.RunOf(rune(u)); {
+		case units.IsSurrogate(uint16(u)):
+			kinds[u] = needsCare
+		case level != Never && run != char.NoRun:
+			kinds[u] = isSI | needsCare | uint8(run)<<2
+		case level != Never:
+			kinds[u] = isSI
 		}
-		c.kinds.table = kinds
-	})
-	return c.kinds.table
+	}
+	return kinds
 }
 
 // Edges returns the cuts at the set's Top, reusing buf. lines has the form of
 // [index.Segment.Lines]. It classifies 64 units at a time without a branch, and
 // then corrects the few gaps inside runs, surrogate pairs and matched strings.
 func (c *Cutter) Edges(buf Edges, lines []uint16) Edges {
-	kinds := c.kindTable()
+	kinds := c.kinds()
 	words := (len(lines) + 63) / 64
 	edges := slices.Grow(buf[:0], words)[:words]
 	var astral []int
