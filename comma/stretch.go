@@ -17,6 +17,7 @@ type stretch struct {
 	kind          string
 	opening       string // the labels of its phrases, up to the verb
 	verb, subject string
+	hasPredicate  bool // it has a verb that is not inside one of its noun phrases
 }
 
 func isPause(words []string, i int) bool {
@@ -38,14 +39,16 @@ func (o *outline) stretchAt(i int) stretch {
 // largest constituents that are not clauses or verb phrases.
 func (o *outline) findStretches() {
 	var phrases []*tree.Node
-	start, token := 0, 0
+	start, token, hasPredicate := 0, 0, false
 	finish := func() {
 		o.stretches = append(o.stretches, describeStretch(o.words[start:token], o.tags[start:token], itemAt(o.words, token), phrases))
-		start, phrases = token+1, phrases[:0]
+		o.stretches[len(o.stretches)-1].hasPredicate = hasPredicate
+		start, phrases, hasPredicate = token+1, phrases[:0], false
 	}
 	var walk func(n *tree.Node)
 	walk = func(n *tree.Node) {
 		if n.IsLeaf() {
+			hasPredicate = hasPredicate || isVerb(n)
 			if isPause(o.words, token) {
 				finish()
 			} else if !is(n, "PU") {
@@ -54,12 +57,15 @@ func (o *outline) findStretches() {
 			token++
 			return
 		}
-		earlier, finished := len(phrases), len(o.stretches)
+		earlier, finished, hadPredicate := len(phrases), len(o.stretches), hasPredicate
 		for _, child := range n.Children {
 			walk(child)
 		}
 		if len(o.stretches) == finished && (isVerb(n) || is(n, "NP", "PP", "LCP", "ADVP", "QP", "DP", "DNP", "DVP", "ADJP", "PRN", "LST")) {
 			phrases = append(phrases[:earlier], n)
+			if is(n, "NP") {
+				hasPredicate = hadPredicate
+			}
 		}
 	}
 	walk(o.root)
@@ -103,44 +109,15 @@ func Votes(trees tree.KBest) []Vote {
 	share := 1 / float64(len(trees))
 	for _, parse := range trees {
 		o := outlineOf(parse.Tree)
-		predicates := o.predicates()
 		for i, s := range o.sites {
 			if i == len(votes) {
 				votes = append(votes, Vote{Token: s.token})
 			}
 			votes[i].Classes[s.ruleClass()] += share
-			if predicates[s.stretch] {
+			if o.stretchAt(s.stretch).hasPredicate {
 				votes[i].Clause += share
 			}
 		}
 	}
 	return votes
-}
-
-// predicates reports which stretches have a predicate of their own: a verb that
-// is not inside one of the stretch's noun phrases.
-func (o *outline) predicates() []bool {
-	found, token := []bool{false}, 0
-	var walk func(n *tree.Node)
-	walk = func(n *tree.Node) {
-		stretch := len(found) - 1
-		before := found[stretch]
-		if n.IsLeaf() {
-			found[stretch] = before || isVerb(n)
-			if isPause(o.words, token) {
-				found = append(found, false)
-			}
-			token++
-		}
-		for _, child := range n.Children {
-			walk(child)
-		}
-		if is(n, "NP") && len(found)-1 == stretch {
-			found[stretch] = before
-		}
-	}
-	if o.root != nil {
-		walk(o.root)
-	}
-	return found
 }
