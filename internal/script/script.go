@@ -41,20 +41,13 @@ var simplifiedForms = sync.OnceValue(func() *[1 << 16]uint16 {
 
 // Simplify returns text in simplified script, with every character at its old offset.
 func Simplify(text string) string {
-	table := simplifiedForms()
-	var changed []byte
+	table, simplified := simplifiedForms(), []byte(text)
 	for at, r := range text {
 		if int(r) < len(table) && table[r] != 0 {
-			if changed == nil {
-				changed = []byte(text)
-			}
-			utf8.EncodeRune(changed[at:], rune(table[r]))
+			utf8.EncodeRune(simplified[at:], rune(table[r]))
 		}
 	}
-	if changed == nil {
-		return text
-	}
-	return string(changed)
+	return string(simplified)
 }
 
 // Families maps each character that has another form to all its forms, itself

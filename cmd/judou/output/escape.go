@@ -62,6 +62,14 @@ func appendVisible(dst []byte, r rune) []byte {
 	return fmt.Appendf(dst, `\u%04x`, r)
 }
 
+// appendInText is like appendVisible, but keeps tabs and line ends.
+func appendInText(dst []byte, r rune) []byte {
+	if r == '\t' || r == '\n' {
+		return append(dst, byte(r))
+	}
+	return appendVisible(dst, r)
+}
+
 // appendEscaped spells out control characters. If reversible, it also doubles backslashes.
 func appendEscaped(dst []byte, s string, reversible bool) []byte {
 	return escape(dst, s, func(dst []byte, r rune) []byte {
@@ -99,13 +107,10 @@ func appendCSV(dst []byte, s string) []byte {
 		dst = append(dst, '\'')
 	}
 	dst = escape(dst, s, func(dst []byte, r rune) []byte {
-		switch r {
-		case '"':
+		if r == '"' {
 			return append(dst, `""`...)
-		case '\t', '\n':
-			return append(dst, byte(r))
 		}
-		return appendVisible(dst, r)
+		return appendInText(dst, r)
 	})
 	if quoted {
 		dst = append(dst, '"')

@@ -3,7 +3,6 @@ package output
 import (
 	"bufio"
 	"io"
-	"strings"
 )
 
 // A Text buffers running text. Each write must be whole characters.
@@ -29,18 +28,8 @@ func (t *Text) WriteString(s string) (int, error) {
 	if !t.toTerminal {
 		return t.buffer.WriteString(s)
 	}
-	for rest := s; rest != ""; {
-		end := strings.IndexAny(rest, "\n\t")
-		if end < 0 {
-			end = len(rest)
-		}
-		next := min(len(rest), end+1)
-		if _, err := t.buffer.WriteString(Visible(rest[:end]) + rest[end:next]); err != nil {
-			return 0, err
-		}
-		rest = rest[next:]
-	}
-	return len(s), nil
+	_, err := t.buffer.Write(escape(nil, s, appendInText))
+	return len(s), err
 }
 
 // Line writes s and a line end.
