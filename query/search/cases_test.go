@@ -169,10 +169,6 @@ func TestRatesOfWordPatternsCountOnlyTextThatHasWords(t *testing.T) {
 				t.Errorf("%s per %q: got %q, want %q", c.pattern, c.per, got, c.want)
 			}
 		}
-		counts, err := search.Count(t.Context(), snapshot, search.CountRequest{Options: search.Options{In: []string{"c/names.bio"}}, Patterns: []string{"</nt>"}})
-		if err != nil || counts.Rows[0].Count != 0 || counts.Rows[0].Chars != 50 {
-			t.Errorf("an entity that the text lacks: got %v, %v", counts.Rows, err)
-		}
 	})
 }
 

@@ -52,6 +52,7 @@ type Counts struct {
 	Rows     []CountRow
 	Evidence string    // the word evidence behind the top N, if any
 	Mismatch *Mismatch // set if the words are in the other script than the text
+	Notes    []error   // remarks, such as that the words are predicted
 }
 
 // Count answers a request. For a plain string it reads little but the bitmaps of its characters.
@@ -83,7 +84,7 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 	if err != nil {
 		return Counts{}, err
 	}
-	result.Rows, result.Evidence = slices.Concat(rows...), s.Evidence()
+	result.Rows, result.Evidence, result.Notes = slices.Concat(rows...), s.Evidence(), s.Notes()
 	return result, nil
 }
 
@@ -165,12 +166,16 @@ type partHits struct {
 func (s *Searcher) eachSegment(ctx context.Context, p *program, countPieces bool, visit func(*index.PartTable, []partHits)) error {
 	var mu sync.Mutex
 	r, isOneChar := p.oneChar()
+	onlyTags := p.onlyTags()
 	return s.eachRegion(ctx, p, func(_ int, f *finder, in region) (err error) {
 		var parts *index.PartTable
 		f.byPart = f.byPart[:0]
-		if isOneChar && !countPieces && len(in) == 1 && s.Scope.IsSegment(in[0]) {
+		switch plain := !countPieces && len(in) == 1 && s.Scope.IsSegment(in[0]); {
+		case plain && isOneChar:
 			parts, err = f.divideChar(in[0].Segment, r)
-		} else {
+		case plain && onlyTags != nil:
+			parts, err = f.divideChain(in, onlyTags)
+		default:
 			parts, err = f.divideHits(in, countPieces)
 		}
 		if err == nil && len(f.byPart) > 0 {
@@ -219,18 +224,23 @@ func (p *program) oneChar() (rune, bool) {
 
 // divideChar counts in the bitmap, and so need not list millions of hits.
 func (f *finder) divideChar(segment int, r rune) (*index.PartTable, error) {
-	if err := f.begin(f.snapshot.Segments()[segment]); err != nil {
+	if err := f.begin(segment); err != nil {
 		return nil, err
 	}
 	postings, total, err := f.reader.Postings(r)
 	if total == 0 {
 		return nil, err
 	}
+	return f.divideByRank(postings[0].Rank)
+}
+
+// divideByRank divides hits that are only counted. It asks rank how many start before ascending positions.
+func (f *finder) divideByRank(rank func(pos int) int) (*index.PartTable, error) {
 	parts, err := f.reader.PartTable()
-	for part, first := 0, 0; err == nil && first < total; part++ {
+	for part, first := 0, 0; err == nil && part < parts.Len(); part++ {
 		_, end := parts.Bounds(part)
-		if next := postings[0].Rank(end); next > first {
-			f.byPart = append(f.byPart, partHits{segment: int32(segment), part: int32(part), first: int32(first), hits: int32(next - first)})
+		if next := rank(end); next > first {
+			f.byPart = append(f.byPart, partHits{segment: int32(f.number), part: int32(part), first: int32(first), hits: int32(next - first)})
 			first = next
 		}
 	}
@@ -273,8 +283,9 @@ type Form struct {
 
 // Forms are what a pattern matched. They do not depend on the snapshot. Close them after use.
 type Forms struct {
-	Distinct int64  // how many reach MinCount, whatever the Limit
-	Evidence string // the word evidence behind the top N, if any
+	Distinct int64   // how many reach MinCount, whatever the Limit
+	Evidence string  // the word evidence behind the top N, if any
+	Notes    []error // remarks, such as that the words are predicted
 
 	counter *counting.Counter
 }
@@ -325,7 +336,7 @@ func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) (*Form
 		c.Close()
 		return nil, err
 	}
-	return &Forms{c.Distinct, s.Evidence(), c}, nil
+	return &Forms{c.Distinct, s.Evidence(), s.Notes(), c}, nil
 }
 
 // mostHits is a bound on a program's hits, as far as its plans tell.

@@ -13,7 +13,6 @@ import (
 	"judou/internal/message"
 	"judou/internal/units"
 	"judou/query/pattern"
-	"judou/store"
 )
 
 // The positions of a plan's rarest constraint, moved back to where a match would start,
@@ -25,10 +24,9 @@ import (
 type finder struct {
 	machine
 	*scratch
-	ctx      context.Context
-	snapshot *store.Snapshot
-	program  *program
-	hits     Hits
+	ctx     context.Context
+	program *program
+	hits    Hits
 }
 
 // scratch is the memory that a finder reuses, from segment to segment and from search to search.
@@ -46,8 +44,8 @@ type scratch struct {
 var scratches = sync.Pool{New: func() any { return &scratch{starts: make([]uint32, 0, 1<<16)} }}
 
 func (s *Searcher) newFinder(ctx context.Context, p *program) *finder {
-	f := &finder{ctx: ctx, scratch: scratches.Get().(*scratch), snapshot: s.Scope.Snapshot, program: p}
-	f.machine = machine{cutter: s.cutter, memos: make([]memo, p.memos), reader: &f.ownReader}
+	f := &finder{ctx: ctx, scratch: scratches.Get().(*scratch), program: p}
+	f.machine = machine{snapshot: s.Scope.Snapshot, tests: p.tests, cutter: s.cutter, memos: make([]memo, p.memos), reader: &f.ownReader}
 	return f
 }
 
@@ -56,7 +54,7 @@ func (f *finder) release() { scratches.Put(f.scratch) }
 // find returns the hits in a region. They are good until the next call.
 func (f *finder) find(r region) (*Hits, error) {
 	number := r[0].Segment
-	if err := f.begin(f.snapshot.Segments()[number]); err != nil {
+	if err := f.begin(number); err != nil {
 		return nil, err
 	}
 	f.hits.Segment, f.hits.Searched, f.merged = number, r, f.merged[:0]
@@ -86,6 +84,11 @@ func (f *finder) find(r region) (*Hits, error) {
 }
 
 func (f *finder) findBranch(b *branch, r region) (err error) {
+	if b.chain != nil {
+		if done, err := f.findChain(b, r); done {
+			return err
+		}
+	}
 	switch {
 	case b.gap != nil:
 		return f.findAcrossGap(b.gap, b.match, r)
@@ -317,7 +320,8 @@ func (f *finder) findAcrossGap(b *gapPlan, match step, r region) (err error) {
 	return f.finish(err)
 }
 
-// findExact returns the starts of an exact plan's hits, in the memory of starts.
+// findExact returns the starts that meet all a plan's constraints, in the memory of starts.
+// If the plan is exact, they are its hits.
 func (f *finder) findExact(p *plan, starts []uint32) ([]uint32, error) {
 	starts, err := f.candidates(p.driver, starts)
 	for i := 0; i < len(p.filters) && len(starts) > 0 && err == nil; i++ {

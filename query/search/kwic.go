@@ -38,9 +38,10 @@ type KWICRequest struct {
 
 // A Concordance is the lines of a search. It lives as long as its snapshot.
 type Concordance struct {
-	Hits     int64  // of the pattern
-	Lines    int64  // after sampling, whatever the Limit
-	Evidence string // the word evidence behind the top N, if any
+	Hits     int64   // of the pattern
+	Lines    int64   // after sampling, whatever the Limit
+	Evidence string  // the word evidence behind the top N, if any
+	Notes    []error // remarks, such as that the words are predicted
 
 	request      KWICRequest
 	searcher     *Searcher
@@ -71,7 +72,7 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	if err := c.findParts(ctx); err != nil {
 		return nil, err
 	}
-	c.Evidence = c.searcher.Evidence()
+	c.Evidence, c.Notes = c.searcher.Evidence(), c.searcher.Notes()
 	c.Lines = c.Hits
 	if req.Sample > 0 {
 		c.Lines = min(c.Hits, int64(req.Sample))

@@ -1,11 +1,8 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"sort"
-	"strings"
 
 	"judou/index"
 	"judou/internal/message"
@@ -13,6 +10,8 @@ import (
 	"judou/query/pattern"
 	"judou/query/scope"
 	"judou/query/si"
+	"judou/query/tagged"
+	"judou/store"
 )
 
 // A pattern compiles to a chain of closures, called steps. Each matches one node, calls the
@@ -29,6 +28,7 @@ type program struct {
 	text     string
 	branches []branch // the top-level choices that can match, in order
 	memos    int
+	tests    []tagTest
 	scope    *scope.Scope // that it is sought in
 	regions  []region
 }
@@ -37,6 +37,7 @@ type program struct {
 type branch struct {
 	plan
 	gap   *gapPlan // if set, it serves instead of the plan
+	chain *chain   // likewise, where it can
 	match step
 }
 
@@ -56,9 +57,13 @@ type compiler struct {
 	size              int
 	referred          map[int]bool
 	usesSI, usesWords bool
-	tags              []string // that its words ask for
-	stateful          bool     // a step's result depends on bindings, or on a wanted end
+	stateful          bool // a step's result depends on bindings, or on a wanted end
 	memos             int
+
+	words  []pattern.Word
+	sets   map[string]*tagged.TagSet // by their tags
+	tests  []tagTest
+	testOf map[string]int
 }
 
 func (s *Searcher) compile(ctx context.Context, text string) (*program, error) {
@@ -76,7 +81,7 @@ func (s *Searcher) compile(ctx context.Context, text string) (*program, error) {
 	}
 	p := &program{text: text, scope: s.Scope}
 	if c.usesWords {
-		p.scope, err = withWords(s.Scope, c.tags)
+		p.scope, err = c.prepareWords(s)
 	}
 	if c.usesSI && err == nil {
 		err = s.needCutter(ctx)
@@ -86,10 +91,10 @@ func (s *Searcher) compile(ctx context.Context, text string) (*program, error) {
 	}
 	for _, node := range c.topChoices(tree) {
 		if plan, possible := c.plan(node); possible {
-			p.branches = append(p.branches, branch{plan, c.gapPlan(node), c.step(node, accept)})
+			p.branches = append(p.branches, branch{plan, c.gapPlan(node), c.chain(node), c.step(node, accept)})
 		}
 	}
-	p.memos, p.regions = c.memos, regionsOf(p.scope)
+	p.memos, p.tests, p.regions = c.memos, c.tests, regionsOf(p.scope)
 	return p, nil
 }
 
@@ -111,7 +116,7 @@ func (c *compiler) noteFeatures(node pattern.Node, copies int) {
 	case pattern.Variable:
 		c.stateful = true
 	case pattern.Word:
-		c.usesWords, c.tags = true, append(c.tags, n.Tags...)
+		c.usesWords, c.words = true, append(c.words, n)
 	case pattern.Boundary:
 		c.usesSI, c.usesWords = c.usesSI || n == pattern.SIBoundary, c.usesWords || n == pattern.WordBoundary
 	}
@@ -195,6 +200,9 @@ func (c *compiler) step(node pattern.Node, next step) step {
 	case pattern.Repeat:
 		return c.repeat(n, next)
 	case pattern.Look:
+		if words := onlyWords(n.Node); n.Behind && words != nil {
+			return lookStep(c.behindWordsStep(c.spanning(n.Node), words), n.Not, next)
+		}
 		if n.Behind {
 			return lookStep(behindStep(c.spanning(n.Node), c.extent(n.Node)), n.Not, next)
 		}
@@ -211,11 +219,7 @@ func (c *compiler) step(node pattern.Node, next step) step {
 	case pattern.Reference:
 		return referenceStep(int(n), next)
 	}
-	word := node.(pattern.Word)
-	if word.Node == nil {
-		return wordStep(nil, word, next)
-	}
-	return wordStep(c.spanning(word.Node), word, next)
+	return c.wordStep(node.(pattern.Word), next)
 }
 
 func (c *compiler) run(r run) step {
@@ -272,16 +276,20 @@ const denseCandidates = 1024
 // A machine is one worker's state while it matches. Its text is a window on a
 // segment, in the form of [index.Segment.Lines], and positions count from there.
 type machine struct {
-	reader  *index.Reader
+	reader   *index.Reader
+	snapshot *store.Snapshot
+	cutter   *si.Cutter
+	tests    []tagTest
+	err      error
+
+	number  int
 	segment *index.Segment
-	cutter  *si.Cutter
-	err     error
+	words   segmentWords // empty until needed
 
 	text  []uint16
 	base  int
 	whole bool     // whether the window is on all the text
 	edges si.Edges // empty until needed
-	marks *marks   // likewise
 
 	stepsLeft, rounds int
 	wantedEnd         int
@@ -291,20 +299,15 @@ type machine struct {
 	captures          [10]capture
 }
 
-type marks struct {
-	tokens, entities []index.Mark
-	tags             []string
-}
-
-func (m *machine) begin(segment *index.Segment) error {
-	err := m.reader.Open(segment)
-	m.segment, m.text, m.whole = segment, nil, false
+func (m *machine) begin(segment int) error {
+	m.number, m.segment, m.words, m.text, m.whole = segment, m.snapshot.Segments()[segment], segmentWords{}, nil, false
+	err := m.reader.Open(m.segment)
 	m.stepsLeft = stepsPerUnit*m.reader.Len() + spareSteps
 	return err
 }
 
 func (m *machine) setWindow(text []uint16, base int) {
-	m.text, m.base, m.edges, m.marks = text, base, m.edges[:0], nil
+	m.text, m.base, m.edges = text, base, m.edges[:0]
 	clear(m.memos)
 }
 
@@ -357,7 +360,7 @@ func (m *machine) recurse(again step, pos int) int {
 	return end
 }
 
-// spans reports whether a matcher from [compiler.spanning] matches findExact text[from:to].
+// spans reports whether a matcher from [compiler.spanning] matches exactly text[from:to].
 func (m *machine) spans(spanning step, from, to int) bool {
 	outer := m.wantedEnd
 	m.wantedEnd = to
@@ -371,22 +374,6 @@ func (m *machine) siEdges() si.Edges {
 		m.edges = m.cutter.Edges(m.edges, m.text)
 	}
 	return m.edges
-}
-
-func (m *machine) words() *marks {
-	if m.marks == nil {
-		var w marks
-		var errs [3]error
-		w.tokens, errs[0] = m.segment.Tokens(m.base, m.base+len(m.text))
-		w.entities, errs[1] = m.segment.Entities(m.base, m.base+len(m.text))
-		w.tags, errs[2] = m.segment.Tags()
-		m.err = cmp.Or(m.err, cmp.Or(errs[:]...))
-		if m.err != nil {
-			w = marks{}
-		}
-		m.marks = &w
-	}
-	return m.marks
 }
 
 func unitStep(u uint16, next step) step {
@@ -510,9 +497,7 @@ func boundaryStep(kind pattern.Boundary, next step) step {
 		case pattern.SIBoundary:
 			there = m.siEdges().Has(pos)
 		case pattern.WordBoundary:
-			tokens, at := m.words().tokens, uint32(m.base+pos)
-			i := sort.Search(len(tokens), func(i int) bool { return tokens[i].End >= at })
-			there = i < len(tokens) && (tokens[i].End == at || tokens[i].Start == at)
+			there = m.openWords() && m.words.IsEdge(m.base+pos)
 		}
 		if !there || !m.spend() {
 			return noMatch
@@ -580,35 +565,4 @@ func referenceStep(group int, next step) step {
 		}
 		return next(m, pos)
 	}
-}
-
-func wordStep(content step, word pattern.Word, next step) step {
-	try := func(m *machine, marks []index.Mark, pos int) int {
-		at := uint32(m.base + pos)
-		for i := sort.Search(len(marks), func(i int) bool { return marks[i].Start >= at }); i < len(marks) && marks[i].Start == at && m.spend(); i++ {
-			after := int(marks[i].End) - m.base
-			if hasTag(word.Tags, m.words().tags[marks[i].Tag]) != word.NotTags && (content == nil || m.spans(content, pos, after) != word.NotNode) {
-				if end := next(m, after); end != noMatch {
-					return end
-				}
-			}
-		}
-		return noMatch
-	}
-	return func(m *machine, pos int) int {
-		end := try(m, m.words().tokens, pos)
-		if end == noMatch && len(word.Tags) > 0 && !word.NotTags {
-			end = try(m, m.words().entities, pos)
-		}
-		return end
-	}
-}
-
-func hasTag(wanted []string, tag string) bool {
-	for _, one := range wanted {
-		if prefix, isPrefix := strings.CutSuffix(one, "*"); one == tag || isPrefix && strings.HasPrefix(tag, prefix) {
-			return true
-		}
-	}
-	return len(wanted) == 0
 }

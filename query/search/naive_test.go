@@ -9,6 +9,7 @@ import (
 	"judou/internal/reference"
 	"judou/internal/script"
 	"judou/query/pattern"
+	"judou/word/class"
 )
 
 // A naive matcher walks the syntax tree over one line of characters, with no index and no plan.
@@ -121,9 +122,13 @@ func (n naive) match(node pattern.Node, s state, found func(state) bool) bool {
 	return slices.ContainsFunc(n.words, func(w naiveWord) bool {
 		after.at = w.end
 		tagged := slices.ContainsFunc(word.Tags, func(tag string) bool {
-			return tag == w.tag || tag[len(tag)-1] == '*' && strings.HasPrefix(w.tag, tag[:len(tag)-1])
+			return tag == w.tag || tag[len(tag)-1] == '*' && strings.HasPrefix(w.tag, tag[:len(tag)-1]) ||
+				!w.compound && w.tag != "" && tag == class.Of(w.tag).String()
 		})
-		return w.start == s.at && (tagged || word.Tags == nil && !w.compound) && (word.Node == nil || n.spans(word.Node, s, w.start, w.end)) && found(after)
+		if word.Tags == nil || word.NotTags {
+			tagged = !tagged && !w.compound
+		}
+		return w.start == s.at && tagged && (word.Node == nil || n.spans(word.Node, s, w.start, w.end) != word.NotNode) && found(after)
 	})
 }
 

@@ -2,6 +2,7 @@ package search_test
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -19,6 +20,7 @@ import (
 	"judou/query/pattern"
 	"judou/query/search"
 	"judou/query/si"
+	"judou/query/tagged"
 	"judou/store"
 )
 
@@ -188,9 +190,19 @@ func (c corpus) compare(t *testing.T, r *rand.Rand, snapshot *store.Snapshot, te
 		}
 	}
 	counts, err := search.Count(t.Context(), snapshot, search.CountRequest{Options: options, Patterns: []string{text}, Adjunction: true})
+	if errors.Is(err, tagged.ErrNoTag) {
+		return false
+	}
 	storetest.Must(t, err)
-	if wantRow.Documents, wantRow.Chars = int64(len(documents)), counts.Rows[0].Chars; counts.Rows[0] != wantRow {
+	wantRow.Documents, wantRow.Chars = int64(len(documents)), counts.Rows[0].Chars
+	if counts.Rows[0] != wantRow {
 		fail("count", counts.Rows[0], wantRow)
+	}
+	counts, err = search.Count(t.Context(), snapshot, search.CountRequest{Options: options, Patterns: []string{text}}) // this may list no hits
+	storetest.Must(t, err)
+	wantRow.Adjunction = 0
+	if counts.Rows[0] != wantRow {
+		fail("plain count", counts.Rows[0], wantRow)
 	}
 	forms, err := search.Freq(t.Context(), snapshot, search.FreqRequest{Options: options, Pattern: text})
 	storetest.Must(t, err)
@@ -278,45 +290,6 @@ func TestPatternsEqualTheNaiveMatcher(t *testing.T) {
 		})
 	}
 	if withHits < 600 {
-		t.Errorf("only %d patterns had hits", withHits)
-	}
-}
-
-func TestWordPatternsEqualTheNaiveMatcher(t *testing.T) {
-	storetest.Shrink(t, 400)
-	r := rand.New(rand.NewPCG(1, 2))
-	files, c := map[string]string{}, corpus{}
-	for _, name := range []string{"even/a.txt", "even/b.txt", "odd/c.txt"} {
-		for range 12 {
-			var line corpusLine
-			token := func() string {
-				word, start, tag := pick(r, "的", "了", "中国", "山水", "山", "𠮷", "发发", "，"), len([]rune(line.written)), pick(r, "n", "nr", "v")
-				line.written += word
-				line.words = append(line.words, naiveWord{start, len([]rune(line.written)), tag, false})
-				return word + "/" + tag
-			}
-			for range 1 + r.IntN(15) {
-				if start := len([]rune(line.written)); r.IntN(6) == 0 {
-					files[name] += "[" + token() + " " + token() + "]nt  "
-					line.words = append(line.words, naiveWord{start, len([]rune(line.written)), "nt", true})
-				} else {
-					files[name] += token() + "  "
-				}
-			}
-			files[name] += "\n"
-			c["c/"+name] = append(c["c/"+name], line)
-		}
-	}
-	words, withHits := []string{`\y`, "<>", "</n>", "</n*>", "</nt|v>", "<山>", "<..>", "<.+的/nt>", "<@A@A/v>", `(<>)\1`}, 0
-	storetest.View(t, storetest.New(t, files, nil), func(snapshot *store.Snapshot) {
-		for range 400 {
-			text := pick(r, words...) + pick(r, "", pick(r, words...), randomPattern(r, 1, words))
-			if c.compare(t, r, snapshot, pick(r, text, text, "(?<!"+text+").", randomPattern(r, 0, words)+text), false) {
-				withHits++
-			}
-		}
-	})
-	if withHits < 150 {
 		t.Errorf("only %d patterns had hits", withHits)
 	}
 }

@@ -7,21 +7,23 @@
 //	find.go   takes the candidates from their bitmaps; for a plain string these are the answer
 //	match.go  runs the pattern on the text at each candidate
 //
+// For patterns about words, chain.go does the first two, and words.go helps with the third.
+//
 // Other programs can rely on [Count], [KWIC] and [Freq], with their requests and
 // results. The rest serves judou's own packages, and may change in any release.
 package search
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"judou/index"
+	"judou/internal/message"
 	"judou/internal/parallel"
 	"judou/query/pattern"
 	"judou/query/scope"
 	"judou/query/si"
+	"judou/query/tagged"
 	"judou/store"
 )
 
@@ -45,7 +47,7 @@ func (o Options) Parse(text string) (pattern.Node, error) {
 }
 
 // ErrNotSegmented is returned for a pattern about words, in text that has none.
-var ErrNotSegmented = errors.New(`<…> and \y need segmented or tagged text, and these documents have none; \b matches at an SI in any text`)
+var ErrNotSegmented = tagged.ErrNoWords
 
 // A Searcher runs patterns over one scope. It is not safe for concurrent use.
 type Searcher struct {
@@ -54,6 +56,7 @@ type Searcher struct {
 	options Options
 	freq    index.Counts // of the whole store, to plan by
 	cutter  *si.Cutter   // made when it is first needed
+	notes   []error
 }
 
 // A region is the stretches of a scope that lie in one segment.
@@ -94,6 +97,15 @@ func (s *Searcher) Evidence() string {
 		return ""
 	}
 	return s.cutter.Evidence
+}
+
+// Notes returns remarks on the patterns so far, such as that their words are predicted.
+func (s *Searcher) Notes() []error { return s.notes }
+
+func (s *Searcher) note(note *message.Message) {
+	if note != nil && !slices.ContainsFunc(s.notes, func(old error) bool { return old.Error() == note.Error() }) {
+		s.notes = append(s.notes, note)
+	}
 }
 
 // Hits are those of one segment, by position.
@@ -163,46 +175,4 @@ func (s *Searcher) ScopeOf(ctx context.Context, text string) (*scope.Scope, erro
 		return nil, err
 	}
 	return p.scope, nil
-}
-
-// withWords returns the documents that have words. Those of a format that marks only
-// entities count too, if some of its entities have one of the tags.
-func withWords(s *scope.Scope, tags []string) (*scope.Scope, error) {
-	formats := map[string]bool{}
-	segmented := map[string]bool{} // of the documents that have several parts
-	var failure error
-	err := s.EachPart(func(t *index.PartTable, p store.Place) {
-		switch hasWords := t.Size(p.Part).Tokens > 0; {
-		case hasWords && !t.Whole(p.Part):
-			segmented[string(t.Name(p.Part))] = true
-		case !hasWords && len(tags) > 0 && !formats[string(t.Format(p.Part))]:
-			found, err := hasEntity(s.Snapshot.Segments()[p.Segment], p, tags)
-			failure = cmp.Or(failure, err)
-			if found {
-				formats[string(t.Format(p.Part))] = true
-			}
-		}
-	})
-	if err != nil || failure != nil {
-		return nil, cmp.Or(err, failure)
-	}
-	kept, err := s.Filter(func(t *index.PartTable, p store.Place) bool {
-		return t.Size(p.Part).Tokens > 0 || segmented[string(t.Name(p.Part))] || formats[string(t.Format(p.Part))]
-	})
-	switch {
-	case err != nil || kept.Count > 0:
-		return kept, err
-	case len(tags) > 0 && !slices.Contains(tags, "*"): // entities without the tag still give a true count of 0
-		return withWords(s, []string{"*"})
-	}
-	return nil, ErrNotSegmented
-}
-
-func hasEntity(segment *index.Segment, p store.Place, wanted []string) (bool, error) {
-	entities, err := segment.Entities(p.Start, p.End)
-	if len(entities) == 0 {
-		return false, err
-	}
-	tags, err := segment.Tags()
-	return err == nil && slices.ContainsFunc(entities, func(m index.Mark) bool { return hasTag(wanted, tags[m.Tag]) }), err
 }
