@@ -24,7 +24,7 @@ type layerKind interface {
 }
 
 // layerKinds are found by the part of a layer's name before any slash.
-var layerKinds = map[string]layerKind{"lexicon": witnessLayer{}, index.CommaLayer: commaLayer{}}
+var layerKinds = map[string]layerKind{"lexicon": witnessLayer{}, index.CommaLayer: commaLayer{}, index.WordLayer: wordLayer{}}
 
 func kindOf(layer *store.Layer) (layerKind, error) {
 	name, _, _ := strings.Cut(layer.Name, "/")
