@@ -100,7 +100,7 @@ func Analyze(root *tree.Node, set FeatureSet) Analysis {
 		}
 		if set >= AllFeatures {
 			o.addText(&f, s)
-			o.near(s).addPhrases(&f)
+			o.addPhrases(&f, s)
 			o.addBags(&f, s)
 		}
 		a.Commas = append(a.Commas, Comma{position, Instance{s.ruleClass(), slices.Clone(f)}})

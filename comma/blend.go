@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"math"
-	"slices"
 
 	"judou/comma/maxent"
 	"judou/internal/message"
@@ -66,22 +65,22 @@ func (c *candidates) estimates() []estimates {
 		words := c.model.words.Probabilities(f)
 
 		var votes, phrases Distribution
-		var seen []phraseAnswer // most of the K trees agree near any one comma
+		seen := map[surroundings][]float64{} // most of the K trees agree near any one comma
 		for t, share := range shares {
 			if share == 0 || !c.comparable(t) {
 				continue
 			}
-			near := c.outline(t).near(c.outline(t).sites[i])
-			at := slices.IndexFunc(seen, func(v phraseAnswer) bool { return v.near.equal(near) })
-			if at < 0 {
+			o := c.outline(t)
+			near := o.near(o.sites[i])
+			if seen[near] == nil {
 				f = f[:text]
-				near.addPhrases(&f)
-				seen = append(lastFew(seen), phraseAnswer{near, c.model.phrases.Probabilities(f)})
-				at = len(seen) - 1
+				o.addPhrases(&f, o.sites[i])
+				seen[near] = c.model.phrases.Probabilities(f)
 			}
+			answer := seen[near]
 			for class := range votes {
 				votes[class] += share * c.classesIn(t)[i][class]
-				phrases[class] += share * seen[at].classes[class]
+				phrases[class] += share * answer[class]
 			}
 		}
 		for class := range votes {
@@ -91,12 +90,6 @@ func (c *candidates) estimates() []estimates {
 		}
 	}
 	return all
-}
-
-// A phraseAnswer is the phrase network's answer for one analysis of the words near a comma.
-type phraseAnswer struct {
-	near    *surroundings
-	classes []float64
 }
 
 // blend decides the commas, and then chooses the tree that agrees with most of

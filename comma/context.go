@@ -80,20 +80,15 @@ func lastItem(items []string) string { return itemAt(items, len(items)-1) }
 // sizeClass is 0 for 0, 1 for 1, 2 for 2 to 3, 3 for 4 to 7, and so on.
 func sizeClass(n int) string { return strconv.Itoa(bits.Len(uint(n))) }
 
-// surroundings are all that a comma's phrase features are made from.
+// surroundings decide a comma's phrase features: trees that agree on them give the same ones.
 type surroundings struct {
-	left, right stretch
-	outerStretches
-}
-
-// outerStretches describes the stretches beyond the two that touch the comma.
-type outerStretches struct {
+	left, right                                string // the keys of the stretches that touch the comma
 	firstKind, earlierKind, laterKind          string
 	clauseBefore, predicateBefore, clauseAfter bool
 }
 
-func (o *outline) near(s site) *surroundings {
-	n := &surroundings{left: o.stretchAt(s.stretch), right: o.stretchAt(s.stretch + 1)}
+func (o *outline) near(s site) surroundings {
+	n := surroundings{left: o.stretchAt(s.stretch).key(), right: o.stretchAt(s.stretch + 1).key()}
 	n.firstKind, n.earlierKind, n.laterKind = o.stretchAt(0).kind, o.stretchAt(s.stretch-1).kind, o.stretchAt(s.stretch+2).kind
 	for i := range reach {
 		kind := o.stretchAt(s.stretch - i).kind
@@ -104,29 +99,26 @@ func (o *outline) near(s site) *surroundings {
 	return n
 }
 
-func (n *surroundings) equal(other *surroundings) bool {
-	return n.outerStretches == other.outerStretches && n.left.equal(&other.left) && n.right.equal(&other.right)
-}
-
-func (x *stretch) equal(y *stretch) bool {
-	return x.kind == y.kind && x.opening == y.opening && x.verb == y.verb && x.subject == y.subject &&
-		slices.Equal(x.tags, y.tags) && slices.Equal(x.words, y.words)
+// key joins all that the stretch's phrase features are made from.
+func (x stretch) key() string {
+	return strings.Join(slices.Concat(x.words, x.tags, []string{x.kind, x.opening, x.verb, x.subject}), "\n")
 }
 
 // addPhrases adds what the tags and the small phrases show.
-func (n *surroundings) addPhrases(f *featureList) {
-	kinds := n.left.kind + "+" + n.right.kind
+func (o *outline) addPhrases(f *featureList, s site) {
+	n, left, right := o.near(s), o.stretchAt(s.stretch), o.stretchAt(s.stretch+1)
+	kinds := left.kind + "+" + right.kind
 	f.add("phrase.kinds", kinds)
 	f.add("phrase.earlier_kinds", n.earlierKind+"+"+kinds)
 	f.add("phrase.later_kinds", kinds+"+"+n.laterKind)
-	f.add("phrase.first_kind_right_kind", n.firstKind+"+"+n.right.kind)
-	f.add("phrase.tags", lastItem(n.left.tags)+"+"+itemAt(n.right.tags, 0))
-	f.add("phrase.left_kind_right_tag", n.left.kind+"+"+itemAt(n.right.tags, 0))
-	f.add("phrase.clause_before_right_kind", strconv.FormatBool(n.clauseBefore)+"+"+n.right.kind)
+	f.add("phrase.first_kind_right_kind", n.firstKind+"+"+right.kind)
+	f.add("phrase.tags", lastItem(left.tags)+"+"+itemAt(right.tags, 0))
+	f.add("phrase.left_kind_right_tag", left.kind+"+"+itemAt(right.tags, 0))
+	f.add("phrase.clause_before_right_kind", strconv.FormatBool(n.clauseBefore)+"+"+right.kind)
 	f.flag("phrase.predicate_before", n.predicateBefore)
 	f.flag("phrase.clause_after", n.clauseAfter)
-	n.left.addPhrases(f, "phrase.left_")
-	n.right.addPhrases(f, "phrase.right_")
+	left.addPhrases(f, "phrase.left_")
+	right.addPhrases(f, "phrase.right_")
 }
 
 var functionTags = []string{"AD", "CS", "P", "CC", "VC", "VE", "LC", "MSP", "PN", "SP", "AS", "BA"}
