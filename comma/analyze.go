@@ -91,18 +91,7 @@ func Analyze(root *tree.Node, set FeatureSet) Analysis {
 	for i, position := range o.positions() {
 		s := o.sites[i]
 		f = f[:0]
-		if set >= PaperFeatures {
-			o.addXueYang(&f, s)
-			addTable2(&f, s)
-		}
-		if set >= TreeFeatures {
-			addPattern(&f, s)
-		}
-		if set >= AllFeatures {
-			o.addText(&f, s)
-			o.addPhrases(&f, s)
-			o.addBags(&f, s)
-		}
+		o.addFeatures(&f, s, set)
 		a.Commas = append(a.Commas, Comma{position, Instance{s.ruleClass(), slices.Clone(f)}})
 	}
 	return a

@@ -105,7 +105,7 @@ func (c *candidates) classesIn(t int) []Distribution {
 		var f featureList
 		for _, s := range o.sites {
 			f = f[:0]
-			o.addTreeFeatures(&f, s)
+			o.addFeatures(&f, s, TreeFeatures)
 			c.classes[t] = append(c.classes[t], Distribution(c.model.tree.Probabilities(f)))
 		}
 	}

@@ -46,11 +46,20 @@ func itemAt(items []string, i int) string {
 	return items[i]
 }
 
-// addTreeFeatures adds the features of the set [TreeFeatures].
-func (o *outline) addTreeFeatures(f *featureList, s site) {
-	o.addXueYang(f, s)
-	addTable2(f, s)
-	addPattern(f, s)
+// addFeatures adds those of a set.
+func (o *outline) addFeatures(f *featureList, s site, set FeatureSet) {
+	if set >= PaperFeatures {
+		o.addXueYang(f, s)
+		addTable2(f, s)
+	}
+	if set >= TreeFeatures {
+		addPattern(f, s)
+	}
+	if set >= AllFeatures {
+		o.addText(f, s)
+		o.addPhrases(f, s)
+		o.addBags(f, s)
+	}
 }
 
 // addXueYang adds the features of Xue and Yang (2011).
