@@ -137,13 +137,8 @@ func Missed(ctx context.Context, snapshot *store.Snapshot, req Request, limit in
 	if err != nil {
 		return Changes{}, err
 	}
-	var missed []int
-	for w, recalled := range s.recalled() {
-		if !recalled {
-			missed = append(missed, w)
-		}
-	}
-	return s.changes(missed, freqs, limit), nil
+	recalled := s.recalled()
+	return s.changes(func(w int) bool { return !recalled[w] }, freqs, limit), nil
 }
 
 // A Comparison says what going from one request to another does to recall.
@@ -205,15 +200,9 @@ func Compare(ctx context.Context, snapshot *store.Snapshot, before, after Reques
 	if err != nil {
 		return Comparison{}, err
 	}
-	var missed [2][]int // by one side only
-	for w, was := range recalled[0] {
-		if is := recalled[1][w]; is && !was {
-			missed[0] = append(missed[0], w)
-		} else if was && !is {
-			missed[1] = append(missed[1], w)
-		}
-	}
-	return Comparison{results[0], results[1], searches[0].changes(missed[0], freqs, limit), searches[1].changes(missed[1], freqs, limit)}, nil
+	won := searches[0].changes(func(w int) bool { return !recalled[0][w] && recalled[1][w] }, freqs, limit)
+	lost := searches[1].changes(func(w int) bool { return recalled[0][w] && !recalled[1][w] }, freqs, limit)
+	return Comparison{results[0], results[1], won, lost}, nil
 }
 
 // recalled reports, for each word, whether it is a piece.
@@ -225,20 +214,22 @@ func (s *search) recalled() []bool {
 	return recalled
 }
 
-// changes orders some missed words, and spells out the first of them.
-func (s *search) changes(missed []int, freqs []int64, limit int) Changes {
-	order := func(a, b int) int {
+// changes counts the words that are missed, and spells out the first of them.
+func (s *search) changes(missed func(w int) bool, freqs []int64, limit int) (changes Changes) {
+	best := topk.New(len(freqs), limit, func(a, b int) int {
 		if freqs[a] != freqs[b] {
 			return cmp.Compare(freqs[b], freqs[a])
 		}
 		return cmp.Or(len(s.words.Units(a))-len(s.words.Units(b)), a-b)
-	}
-	best := topk.New(len(missed), limit, order)
-	for _, w := range missed {
-		best.Add(w)
+	})
+	for w := range s.words.Len() {
+		if missed(w) {
+			changes.Count++
+			best.Add(w)
+		}
 	}
 	first := best.Sorted()
-	changes := Changes{len(missed), make([]Change, len(first))}
+	changes.Words = make([]Change, len(first))
 	for i, w := range first {
 		changes.Words[i] = Change{s.word(w), freqs[w]}
 	}
