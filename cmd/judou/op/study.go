@@ -8,6 +8,7 @@ import (
 
 	"judou/cmd/judou/output"
 	"judou/internal/message"
+	"judou/internal/seq"
 	"judou/query/iws"
 	"judou/query/optimize"
 	"judou/query/recall"
@@ -102,16 +103,10 @@ func printCutText(c *Call, snapshot *store.Snapshot, req split.Request) error {
 		})
 	}
 	return c.Text(func(w *output.Text) error {
-		for line, err := range lines {
-			if err == nil {
-				err = w.Line(line.Text)
-			}
-			if err != nil {
-				return err
-			}
+		return seq.Each(lines, func(line split.Line) error {
 			printed++
-		}
-		return nil
+			return w.Line(line.Text)
+		})
 	})
 }
 
