@@ -9,15 +9,18 @@ import (
 	"strings"
 	"testing"
 
+	"judou/index"
 	"judou/ingest"
 	"judou/internal/storetest"
 	"judou/query"
 	"judou/query/export"
 	"judou/query/iws"
 	"judou/query/recall"
+	"judou/query/search"
 	"judou/query/si"
 	"judou/query/split"
 	"judou/store"
+	"judou/word"
 )
 
 // soak returns the full number of trials if JUDOU_SOAK is set, and otherwise a quick share.
@@ -39,22 +42,7 @@ var questions = []func(context.Context, *store.Snapshot, *strings.Builder) error
 		return err
 	},
 	func(ctx context.Context, s *store.Snapshot, out *strings.Builder) error {
-		for _, tokens := range []bool{false, true} {
-			e, err := export.New(s, export.Request{Tokens: tokens})
-			if err != nil {
-				return err
-			}
-			for _, d := range e.Documents {
-				fmt.Fprintln(out, d.Name, d.Format, d.Encoding, d.Meta, d.Size)
-				if err := cmp.Or(e.Write(ctx, out, d), e.Losses()); err != nil {
-					return err
-				}
-			}
-			if err := e.Losses(); err != nil {
-				return err
-			}
-		}
-		return nil
+		return cmp.Or(exportAnswers(ctx, s, export.Request{}, out), exportAnswers(ctx, s, export.Request{Tokens: true}, out))
 	},
 	func(ctx context.Context, s *store.Snapshot, out *strings.Builder) error {
 		evidence := iws.Builtin
@@ -99,6 +87,43 @@ var questions = []func(context.Context, *store.Snapshot, *strings.Builder) error
 		}
 		return nil
 	},
+	wordAnswers,
+}
+
+// wordAnswers prints nothing for a store that is not tagged.
+func wordAnswers(ctx context.Context, s *store.Snapshot, out *strings.Builder) error {
+	layer := s.Layer(index.WordLayer)
+	if layer == nil {
+		return nil
+	}
+	counts, err := search.Count(ctx, s, search.CountRequest{Patterns: []string{"<的>", "</NOUN></!PUNCT>", `.\y的`}, Per: "collection"})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(out, layer.Model, counts)
+	return exportAnswers(ctx, s, export.Request{Predicted: true}, out)
+}
+
+func exportAnswers(ctx context.Context, s *store.Snapshot, req export.Request, out *strings.Builder) error {
+	e, err := export.New(s, req)
+	if err != nil {
+		return err
+	}
+	for _, d := range e.Documents {
+		fmt.Fprintln(out, d.Name, d.Format, d.Encoding, d.Meta, d.Size)
+		if err := cmp.Or(e.Write(ctx, out, d), e.Losses()); err != nil {
+			return err
+		}
+	}
+	return e.Losses()
+}
+
+// tag returns the model that the store was tagged with.
+func tag(t *testing.T, s *store.Store, req ingest.TagRequest) *word.Model {
+	t.Helper()
+	result, err := ingest.Tag(t.Context(), s, req)
+	storetest.Must(t, err)
+	return result.Model
 }
 
 func answersIn(ctx context.Context, snapshot *store.Snapshot) (string, error) {

@@ -38,6 +38,8 @@ func changeInChild(args []string) error {
 		_, err = ingest.Files(ctx, db.Store, ingest.Request{Paths: []string{args[2]}, Prune: true})
 	case args[0] == "read":
 		err = readUntilKilled(ctx, db)
+	case args[0] == "tag":
+		_, err = ingest.Tag(ctx, db.Store, ingest.TagRequest{})
 	case args[0] == "remove":
 		_, err = ingest.Remove(ctx, db.Store, []string{"c/raw/*[0-4].txt"})
 	default:
@@ -58,9 +60,10 @@ func prepareInterruptions(t *testing.T, r *rand.Rand) (all []*interruption) {
 	storetest.Shrink(t, 400)
 	s := storetest.New(t, randomFiles(r, 80), nil)
 	storetest.PutLexicon(t, s, "words", storetest.Lexicon(r, 300, storetest.Text(r, 900)))
+	tag(t, s, ingest.TagRequest{NoAdapt: true})
 	folder := filepath.Join(filepath.Dir(s.Path), "c")
 	storetest.WriteFiles(t, folder, randomFiles(r, 80))
-	for _, verb := range []string{"ingest", "remove", "compact"} {
+	for _, verb := range []string{"ingest", "remove", "compact", "tag"} {
 		c := &interruption{verb: verb, original: s.Path, folder: folder, before: answers(t, s)}
 		db, cmd, _ := c.start(t, 0)
 		started := time.Now()

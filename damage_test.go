@@ -41,6 +41,7 @@ func TestDamageGivesTheRightAnswerOrAClearError(t *testing.T) {
 	r, ctx := rand.New(rand.NewPCG(5, 5)), t.Context()
 	s := storetest.New(t, randomFiles(r, 120), nil)
 	storetest.PutLexicon(t, s, "words", storetest.Lexicon(r, 300, storetest.Text(r, 900)))
+	tag(t, s, ingest.TagRequest{NoAdapt: true})               // a stored model would take nearly all the damage
 	_, err := ingest.Remove(ctx, s, []string{"c/raw/*1.txt"}) // an earlier state that must never come back
 	storetest.Must(t, err)
 	intact, err := os.ReadFile(s.Path)

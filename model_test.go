@@ -7,21 +7,24 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"judou"
 	"judou/ingest"
 	"judou/internal/storetest"
+	"judou/word"
 )
 
-// A model is what a store should hold: the files of two collections, and some lexicons.
+// A model is what a store should hold: the files of two collections, some lexicons, and the words of a segmenter.
 type model struct {
-	t        *testing.T
-	r        *rand.Rand
-	dir      string
-	db       *judou.DB
-	files    map[string]string // by collection/name
-	lexicons map[string]map[string]storetest.Word
+	t         *testing.T
+	r         *rand.Rand
+	dir       string
+	db        *judou.DB
+	files     map[string]string // by collection/name
+	lexicons  map[string]map[string]storetest.Word
+	segmenter *word.Model // nil if it is not tagged
 }
 
 func TestAnyHistoryEqualsAFreshStore(t *testing.T) {
@@ -32,7 +35,7 @@ func TestAnyHistoryEqualsAFreshStore(t *testing.T) {
 			m.db = judou.Open(filepath.Join(t.TempDir(), "grown.db"))
 			m.files = map[string]string{"a/keep.txt": "山。\n", "b/keep.txt": "水。\n"}
 			m.edit()
-			steps := []func(){m.edit, m.edit, m.edit, m.remove, m.prune, m.changeLexicon, m.changeLexicon, m.compact, m.move, m.reopen}
+			steps := []func(){m.edit, m.edit, m.edit, m.remove, m.prune, m.changeLexicon, m.changeLexicon, m.changeWords, m.changeWords, m.compact, m.move, m.reopen}
 			for step := range 40 {
 				steps[m.r.IntN(len(steps))]()
 				if got, want := answers(t, m.db.Store), answers(t, m.fresh().Store); got != want {
@@ -54,6 +57,9 @@ func (m *model) fresh() *judou.DB {
 	m.ingest(db)
 	for name, words := range m.lexicons {
 		storetest.PutLexicon(m.t, db.Store, name, words)
+	}
+	if m.segmenter != nil {
+		tag(m.t, db.Store, ingest.TagRequest{Model: m.segmenter, NoAdapt: true})
 	}
 	return db
 }
@@ -103,6 +109,16 @@ func (m *model) changeLexicon() {
 	storetest.PutLexicon(m.t, m.db.Store, name, m.lexicons[name])
 }
 
+func (m *model) changeWords() {
+	if m.segmenter != nil && m.r.IntN(3) == 0 {
+		_, err := ingest.Untag(m.t.Context(), m.db.Store)
+		storetest.Must(m.t, err)
+		m.segmenter = nil
+		return
+	}
+	m.segmenter = tag(m.t, m.db.Store, ingest.TagRequest{NoAdapt: m.r.IntN(2) == 0, Lexicons: slices.Sorted(maps.Keys(m.lexicons))[:m.r.IntN(1+len(m.lexicons))]})
+}
+
 func (m *model) compact() {
 	_, _, err := m.db.Compact(m.t.Context())
 	storetest.Must(m.t, err)
@@ -122,4 +138,18 @@ func (m *model) reopen() {
 	path := filepath.Join(m.t.TempDir(), "reopened.db")
 	copyFile(m.t, m.db.Path, path)
 	m.db = judou.Open(path)
+}
+
+func TestTagChangesNoOtherAnswer(t *testing.T) {
+	storetest.Shrink(t, 400)
+	r := rand.New(rand.NewPCG(6, 6))
+	files := randomFiles(r, 40)
+	files["words.txt"] = "中国 的 山水 ， 在 人 的 一生 中 。\n"
+	s := storetest.New(t, files, nil)
+	storetest.PutLexicon(t, s, "words", storetest.Lexicon(r, 300, storetest.Text(r, 900)))
+	before := answers(t, s)
+	tag(t, s, ingest.TagRequest{})
+	if after := answers(t, s); after == before || !strings.HasPrefix(after, before) { // the answers about words come last
+		t.Errorf("before: %s\nafter: %s", before, after)
+	}
 }

@@ -73,7 +73,19 @@ func (s *Segment) AppendWritten(dst []byte, from, to int) ([]byte, error) {
 }
 
 // Passage returns a part as it was given to the [Builder], but for its commas.
-func (s *Segment) Passage(part int) (p passage.Passage, err error) {
+func (s *Segment) Passage(part int) (passage.Passage, error) { return s.passage(part, s.Tokens, s.Tags) }
+
+// PassageOfWords is like [Segment.Passage], but its tokens are all the words, predicted ones too.
+func (s *Segment) PassageOfWords(part int, w *Words) (passage.Passage, error) {
+	return s.passage(part, func(from, to int) ([]Mark, error) { return w.AppendMarks(nil, from, to) }, func() (names []string, _ error) {
+		for _, tag := range w.Tags {
+			names = append(names, tag.Name)
+		}
+		return names, nil
+	})
+}
+
+func (s *Segment) passage(part int, tokens func(from, to int) ([]Mark, error), tags func() ([]string, error)) (p passage.Passage, err error) {
 	bounds, err := blob.Slice[uint32](s.blob, sectionPartStarts, part, part+2)
 	if err != nil {
 		return p, err
@@ -100,19 +112,19 @@ func (s *Segment) Passage(part int) (p passage.Passage, err error) {
 	for _, a := range anchors {
 		p.Anchors = append(p.Anchors, passage.Anchor{Offset: offsetOf(a.Pos), Line: int(a.Line), Column: int(a.Column)})
 	}
-	if p.Tokens, err = s.spans(s.Tokens, from, to, offsetOf); err != nil {
+	if p.Tokens, err = spans(tokens, tags, from, to, offsetOf); err != nil {
 		return p, err
 	}
-	p.Entities, err = s.spans(s.Entities, from, to, offsetOf)
+	p.Entities, err = spans(s.Entities, s.Tags, from, to, offsetOf)
 	return p, err
 }
 
-func (s *Segment) spans(read func(from, to int) ([]Mark, error), from, to int, offsetOf func(uint32) int) ([]passage.Span, error) {
+func spans(read func(from, to int) ([]Mark, error), names func() ([]string, error), from, to int, offsetOf func(uint32) int) ([]passage.Span, error) {
 	marks, err := read(from, to)
 	if err != nil || len(marks) == 0 {
 		return nil, err
 	}
-	tags, err := s.Tags()
+	tags, err := names()
 	if err != nil {
 		return nil, err
 	}

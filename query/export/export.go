@@ -8,12 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
+	"judou/index"
 	"judou/internal/blob"
+	"judou/internal/message"
 	"judou/internal/parallel"
 	"judou/internal/passage"
 	"judou/internal/units"
+	"judou/query/tagged"
 	"judou/store"
 )
 
@@ -22,6 +24,8 @@ type Request struct {
 	In []string // patterns that select documents
 	// Tokens writes segmented documents as word/tag, with their compounds in brackets.
 	Tokens bool
+	// Predicted is like Tokens, and also writes the words and tags that a model predicted.
+	Predicted bool
 	// Lost, if set, is told of each loss as it is met.
 	Lost func(error)
 }
@@ -34,10 +38,16 @@ type Export struct {
 	request  Request
 	losses   int
 	buf      []byte
+
+	words   *tagged.Words // of the segment that was read last
+	segment int
 }
 
 // New selects the documents. The snapshot may come from [store.Store.Salvage].
 func New(snapshot *store.Snapshot, req Request) (*Export, error) {
+	if req.Predicted && snapshot.Layer(index.WordLayer) == nil {
+		return nil, message.Errorf("{param predicted}: the store has no predicted words; run `{op tag}` first")
+	}
 	e := &Export{snapshot: snapshot, request: req}
 	for _, flaw := range snapshot.Flaws() {
 		e.lose(flaw)
@@ -94,12 +104,28 @@ func (e *Export) Write(ctx context.Context, w io.Writer, d *store.Document) erro
 
 func (e *Export) read(place store.Place) (err error) {
 	segment := e.snapshot.Segments()[place.Segment]
-	if !e.request.Tokens {
+	var p passage.Passage
+	switch {
+	case e.request.Predicted:
+		if err := e.openWords(place.Segment); err != nil {
+			return err
+		}
+		p, err = segment.PassageOfWords(place.Part, e.words.Words)
+	case e.request.Tokens:
+		p, err = segment.Passage(place.Part)
+	default:
 		e.buf, err = segment.AppendWritten(e.buf[:0], place.Start, place.End)
 		return err
 	}
-	p, err := segment.Passage(place.Part)
 	e.buf = appendTokens(e.buf[:0], p)
+	return err
+}
+
+func (e *Export) openWords(segment int) (err error) {
+	if e.words == nil || e.segment != segment {
+		e.segment = segment
+		e.words, err = tagged.Open(e.snapshot, segment)
+	}
 	return err
 }
 
@@ -138,8 +164,8 @@ func (e *Export) rescue(place store.Place) {
 func appendTokens(dst []byte, p passage.Passage) []byte {
 	done, open := 0, passage.Span{}
 	for _, token := range p.Tokens {
-		between := strings.Trim(string(p.Text[done:token.Start]), " ")
-		if done > 0 && between != "" && between[0] != '\n' {
+		between := bytes.Trim(p.Text[done:token.Start], " ")
+		if done > 0 && len(between) > 0 && between[0] != '\n' {
 			dst = append(dst, "  "...)
 		}
 		dst = append(dst, between...)

@@ -71,7 +71,8 @@ func (e *Export) writeCollection(ctx context.Context, t *tree, collection string
 		suffix := source.Label(d.Name[d.SourceLen:])
 		entry := &exported.Document{
 			File: name[len(folder)+1:], Hash: hasher.Sum128().Bytes(), Label: source.Label(d.Source()[len(collection)+1:]) + suffix, SuffixLen: len(suffix),
-			Order: d.Order, Format: d.Format, Encoding: d.Encoding, Meta: d.Meta, Tokens: e.request.Tokens && d.Size.Tokens > 0,
+			Order: d.Order, Format: d.Format, Encoding: d.Encoding, Meta: d.Meta,
+			Tokens: e.request.Tokens && !e.request.Predicted && d.Size.Tokens > 0, // if set, an ingest may take the file's words as gold
 		}
 		err = parallel.Guard(func() error { return e.writeWords(list, d, entry) })
 		if isDamage(err) {
@@ -88,9 +89,10 @@ func (e *Export) writeCollection(ctx context.Context, t *tree, collection string
 	return nil
 }
 
-// writeWords stores the passages of a document that has words or entities.
+// writeWords stores the passages of a document that has gold words or entities. It does so too
+// if the file holds predicted words, so that an ingest never reads those.
 func (e *Export) writeWords(list *exported.Writer, d *store.Document, entry *exported.Document) error {
-	annotated := d.Size.Tokens > 0
+	annotated := d.Size.Tokens > 0 || e.request.Predicted
 	for _, place := range d.Places {
 		entities, err := e.snapshot.Segments()[place.Segment].Entities(place.Start, place.End)
 		if err != nil {

@@ -25,9 +25,6 @@ func rawTextParams(p *Params, in *sentences.Input) {
 // show reports that no more are wanted. It calls flush whenever it is about to wait for input.
 func eachSentence[T any](c *Call, in sentences.Input, work func(sentence.Sentence) (T, error), show func(sentences.Sentence, T) bool, flush func() error) error {
 	in.Stdin = c.In
-	if in.Lines {
-		in.Options.Unwrap = "never"
-	}
 	account, err := sentences.Each(c.Ctx, in, work, func(s sentences.Sentence, result T) error {
 		if !show(s, result) {
 			return sentences.ErrEnough

@@ -131,6 +131,7 @@ func exportText(p *Params) Run {
 	p.Arg(&folder, "folder", "a folder").Optional().Folder()
 	InParam(p, &req.In)
 	p.Add(&req.Tokens, "tokens", "write segmented documents as word/tag, with their compounds in brackets")
+	p.Add(&req.Predicted, "predicted", "like --tokens, with the words and tags from \"tag\" too")
 	return func(c *Call) error {
 		if folder != "" && c.Output != "" {
 			return message.BadRequest("give a FOLDER or -o, not both")
@@ -149,6 +150,9 @@ func exportText(p *Params) Run {
 			}
 			if folder != "" {
 				return cmp.Or(e.ToFolder(c.Ctx, folder), e.Losses())
+			}
+			if req.Predicted {
+				c.Note("predicted words look like gold ones here, so do not ingest this text; an export into a FOLDER keeps them apart")
 			}
 			return cmp.Or(printDocuments(c, e), e.Losses())
 		})

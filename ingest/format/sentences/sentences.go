@@ -23,6 +23,7 @@ type Input struct {
 	Stdin   io.Reader
 	Options format.Options
 	Lines   bool // each line is one sentence, whatever its punctuation
+	Blank   bool // with Lines, a blank line is an empty sentence
 	Batch   int  // how many sentences' results may be held at once; 0 is a default
 }
 
@@ -65,7 +66,7 @@ func Each[T any](
 ) (format.Account, error) {
 	out := &splitter{sentences: sentence.All, size: cmp.Or(in.Batch, 1024)}
 	if in.Lines {
-		out.sentences, in.Options.Unwrap = lines, "never"
+		out.sentences, in.Options.Unwrap = in.lines, cmp.Or(in.Options.Unwrap, "never")
 	}
 	if len(in.Paths) == 0 {
 		in.Paths = []string{"-"}
@@ -104,14 +105,14 @@ func process[T any](ctx context.Context, batch []Sentence, work func(sentence.Se
 	return err
 }
 
-func lines(text string) iter.Seq[sentence.Sentence] {
+func (in Input) lines(text string) iter.Seq[sentence.Sentence] {
 	return func(yield func(sentence.Sentence) bool) {
 		end := 0
 		for line := range strings.Lines(text) {
 			trimmed := strings.TrimSpace(line)
 			start := end + strings.Index(line, trimmed)
 			end += len(line)
-			if trimmed != "" && !yield(sentence.Sentence{Text: trimmed, Start: start, End: start + len(trimmed)}) {
+			if (trimmed != "" || in.Blank) && !yield(sentence.Sentence{Text: trimmed, Start: start, End: start + len(trimmed)}) {
 				return
 			}
 		}
