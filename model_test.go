@@ -33,7 +33,10 @@ func TestAnyHistoryEqualsAFreshStore(t *testing.T) {
 			storetest.Shrink(t, 150<<(seed%4))
 			m := &model{t: t, r: rand.New(rand.NewPCG(seed, 2)), dir: t.TempDir(), lexicons: map[string]map[string]storetest.Word{}}
 			m.db = judou.Open(filepath.Join(t.TempDir(), "grown.db"))
-			m.files = map[string]string{"a/keep.txt": "山。\n", "b/keep.txt": "水。\n"}
+			m.files = map[string]string{}
+			for folder := range strings.FieldsSeq("a a/raw a/tagged b b/raw b/tagged") { // a folder that lost all its files is not pruned
+				m.files[folder+"/keep.txt"] = "山水。\n"
+			}
 			m.edit()
 			steps := []func(){m.edit, m.edit, m.edit, m.remove, m.prune, m.changeLexicon, m.changeLexicon, m.changeWords, m.changeWords, m.compact, m.move, m.reopen}
 			for step := range 40 {
