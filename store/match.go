@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -25,7 +26,8 @@ var ErrNoMatch = errors.New("no document matches")
 //   - a collection, or the name of a folder, file, member or record in one;
 //   - a glob over such names, where ** crosses folders. One without a "/" is
 //     also tried on each folder and file name by itself;
-//   - key=value, where the value may be a glob.
+//   - key=value, where the value may be a glob;
+//   - one of these with conditions, from [Where].
 //
 // A name may be written as Windows writes a path: .\sample\raw\.
 func (s *Snapshot) Match(patterns []string) ([]*Document, error) {
@@ -49,12 +51,18 @@ func Match(documents []Document, patterns []string) ([]*Document, error) {
 	err := eachPattern(patterns, filepath.Separator, func(s selector) (found bool, _ error) {
 		for _, d := range all {
 			value, hasKey := d.Meta[s.key]
-			if hasKey && s.hasValue(value) || s.names(d.Name, d.SourceLen) {
-				chosen[d], found = true, true
+			if s.all || hasKey && s.hasValue(value) || s.names(d.Name, d.SourceLen) {
+				found = true
+				if !slices.ContainsFunc(s.conditions, func(c condition) bool { return !c.holds(d.Name, d.Meta[c.key], d.Date()) }) {
+					chosen[d] = true
+				}
 			}
 		}
 		return found, nil
 	})
+	if err == nil && len(chosen) == 0 {
+		err = noneMeets(patterns[0])
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -67,13 +75,27 @@ func (s *Snapshot) Select(patterns []string) (places []Place, err error) {
 		return s.Filter(func(*index.PartTable, int) bool { return true })
 	}
 	err = eachPattern(patterns, filepath.Separator, func(one selector) (bool, error) {
-		found, err := s.Filter(func(t *index.PartTable, i int) bool {
+		var found atomic.Bool
+		kept, err := s.Filter(func(t *index.PartTable, i int) bool {
+			name := blob.String(t.Name(i))
 			value, hasKey := t.Meta(i, one.key)
-			return hasKey && one.hasValue(blob.String(value)) || one.names(blob.String(t.Name(i)), len(t.Source(i)))
+			if selected := one.all || hasKey && one.hasValue(blob.String(value)) || one.names(name, len(t.Source(i))); !selected {
+				return false
+			}
+			if !found.Load() {
+				found.Store(true)
+			}
+			return !slices.ContainsFunc(one.conditions, func(c condition) bool {
+				meta, _ := t.Meta(i, c.key)
+				return !c.holds(name, blob.String(meta), t.Date(i))
+			})
 		})
-		places = append(places, found...)
-		return len(found) > 0, err
+		places = append(places, kept...)
+		return found.Load(), err
 	})
+	if err == nil && len(places) == 0 {
+		err = noneMeets(patterns[0])
+	}
 	slices.SortFunc(places, func(a, b Place) int { return cmp.Or(a.Segment-b.Segment, a.Part-b.Part) })
 	return slices.Compact(places), err
 }
@@ -82,26 +104,34 @@ func (s *Snapshot) Select(patterns []string) (places []Place, err error) {
 type selector struct {
 	name, key, value string
 	isMeta, isGlob   bool
+	all              bool // there are only conditions
+	conditions       []condition
 }
 
 // eachPattern tries the readings of each pattern in turn, until one selects something.
 // So a name that holds [, * or \ is first taken as it stands.
 func eachPattern(patterns []string, separator rune, try func(selector) (found bool, err error)) error {
-	for _, pattern := range patterns {
+	for _, narrowed := range patterns {
+		pattern, conditions, err := cutConditions(narrowed)
+		if err != nil {
+			return err
+		}
 		key, value, isMeta := strings.Cut(pattern, "=")
 		tidy := func(separator rune) string {
 			return strings.TrimPrefix(strings.TrimSuffix(strings.ReplaceAll(pattern, string(separator), "/"), "/"), "./")
 		}
-		readings := slices.Compact([]selector{{tidy('/'), key, value, isMeta, false}, {tidy('\\'), key, value, isMeta, false}})
+		var readings []selector
+		for _, name := range slices.Compact([]string{tidy('/'), tidy('\\')}) {
+			readings = append(readings, selector{name, key, value, isMeta, false, pattern == "" && conditions != nil, conditions})
+		}
 		// In a glob, \ escapes the next character, unless the system separates folders with it.
 		if glob := tidy(separator); strings.ContainsAny(glob, "*?[{") && doublestar.ValidatePattern(glob) {
-			readings = append(readings, selector{glob, key, value, isMeta && doublestar.ValidatePattern(value), true})
+			readings = append(readings, selector{glob, key, value, isMeta && doublestar.ValidatePattern(value), true, false, conditions})
 		}
 		for found := false; !found; readings = readings[1:] {
 			if len(readings) == 0 {
 				return message.Errorf("%w %q; `{op docs}` lists their names, collections and metadata", ErrNoMatch, pattern)
 			}
-			var err error
 			if found, err = try(readings[0]); err != nil {
 				return err
 			}

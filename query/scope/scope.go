@@ -6,11 +6,11 @@
 package scope
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"judou/index"
 	"judou/internal/message"
@@ -206,7 +206,7 @@ type Group struct {
 }
 
 // Groups divides the scope by "doc", in the order of the documents, or else by
-// "collection" or a metadata key, in order of value. Documents that lack the key
+// another key of [store.Value], in order of value. Documents that lack the key
 // have the value "". With per empty, the scope is its only group.
 func (s *Scope) Groups(per string) (groups []Group, err error) {
 	switch per {
@@ -221,21 +221,21 @@ func (s *Scope) Groups(per string) (groups []Group, err error) {
 	}
 	members := map[string]*Scope{}
 	err = s.EachPart(func(t *index.PartTable, p store.Place) {
-		value, _ := t.Meta(p.Part, per)
-		if per == "collection" {
-			value, _, _ = bytes.Cut(t.Name(p.Part), []byte("/"))
-		}
-		group := members[string(value)]
+		value := store.Value(t, p.Part, per)
+		group := members[value]
 		if group == nil {
 			group = &Scope{Snapshot: s.Snapshot}
-			members[string(value)] = group
+			members[strings.Clone(value)] = group
 		}
 		group.addPart(t, p)
 	})
 	if err == nil && len(members) == 1 && members[""] != nil {
+		if store.PeriodFields(per) > 0 {
+			return nil, message.BadRequest("{param per} %s: no document has a date with a %[1]s; dates come from paths, such as 2024/03/01.txt, or from the metadata key date", per)
+		}
 		return nil, message.BadRequest("{param per} %s: no document has that metadata; use collection, doc, or a key that `{op docs}` shows", per)
 	}
-	for _, value := range slices.Sorted(maps.Keys(members)) {
+	for _, value := range slices.SortedFunc(maps.Keys(members), store.CompareValues) {
 		members[value].Stretches = join(members[value].Stretches)
 		groups = append(groups, Group{value, members[value]})
 	}

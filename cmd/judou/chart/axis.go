@@ -19,6 +19,8 @@ type Axis struct {
 	Myriads bool
 	// Max makes the axis reach at least this far, so that several charts can share a scale.
 	Max float64
+	// Names label the values 0, 1, 2 and so on, in place of numbers. They need Whole.
+	Names []string
 }
 
 // shows reports whether the axis has a place for a value.
@@ -26,6 +28,12 @@ func (a Axis) shows(v float64) bool { return math.Abs(v) < 1e300 && (v >= 0 || !
 
 // label writes a value with at most this many significant digits.
 func (a Axis) label(v float64, digits int) string {
+	if a.Names != nil {
+		if v < 0 || int(v) >= len(a.Names) {
+			return ""
+		}
+		return a.Names[int(v)]
+	}
 	type unit struct {
 		size float64
 		name string

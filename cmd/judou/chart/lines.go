@@ -43,7 +43,7 @@ func (l Lines) SVG() string {
 	for i := range l.Series {
 		s := &l.Series[i]
 		s.Pen = cmp.Or(s.Pen, i+1)
-		s.Points = slices.DeleteFunc(slices.Clone(s.Points), func(p Point) bool { return !l.X.shows(p.X) || !l.Y.shows(p.Y) })
+		s.Points = l.shown(s.Points)
 		for _, p := range s.Points {
 			xs, ys = append(xs, p.X), append(ys, p.Y)
 		}
@@ -81,6 +81,10 @@ func (l Lines) SVG() string {
 	}
 	legend.draw(&c, height)
 	return c.close()
+}
+
+func (l Lines) shown(points []Point) []Point {
+	return slices.DeleteFunc(slices.Clone(points), func(p Point) bool { return !l.X.shows(p.X) || !l.Y.shows(p.Y) })
 }
 
 func titleRoom(a Axis) float64 {

@@ -1,4 +1,4 @@
-// Package chart draws line and bar charts as standalone SVG.
+// Package chart draws line and bar charts as standalone SVG, and line charts as text too.
 //
 // The SVG has presentation attributes only, and no style, script or id, so any
 // number of charts can stand in a page with a strict Content-Security-Policy.

@@ -1,0 +1,87 @@
+package store_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"judou/index"
+	"judou/internal/message"
+	"judou/internal/storetest"
+	"judou/store"
+)
+
+func TestConditionsOnMetadata(t *testing.T) {
+	var documents []store.Document
+	for i, meta := range []map[string]string{{"n": "9", "who": "甲", "seen": "2020-3-1"}, {"n": "10", "who": "乙", "seen": "2020-11-01"}, {"n": "十"}, {"year": "元年"}} {
+		name := fmt.Sprintf("c/2001/%d", i)
+		documents = append(documents, store.Document{Document: &index.Document{Name: name, SourceLen: len(name), Meta: meta}})
+	}
+	for conditions, want := range map[string]string{
+		"n<10": "0", "n>=9": "01", "n=9.0": "0", "n==9.0": "", "n!=9": "123", "n>9;n<11": "1", "who=": "23", "who != 甲": "123", "who<甲": "1",
+		"seen<2020-04": "0", "seen=2020": "01", "year=2001": "012", "year=元年": "3", "doc=**/[01]": "01", "collection!=c": "",
+	} {
+		patterns, err := store.Where(nil, strings.Split(conditions, ";")...)
+		storetest.Must(t, err)
+		found, err := store.Match(documents, patterns)
+		got := ""
+		for _, d := range found {
+			got += d.Name[len("c/2001/"):]
+		}
+		if got != want || (want == "") != errors.Is(err, store.ErrNoMatch) {
+			t.Errorf("%s selects %q, %v; want %q", conditions, got, err, want)
+		}
+	}
+	for _, wrong := range []string{"date", "=1", "a!1", "date>soon", ""} {
+		if _, err := store.Where(nil, wrong); !message.IsBadRequest(err) {
+			t.Errorf("%q gives %v", wrong, err)
+		}
+	}
+}
+
+// A date meets a condition if each of its days does.
+func TestConditionsOnDatesEqualThoseOnDays(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	draw := func() string {
+		return fmt.Sprintf("%d-%02d-%02d", 2019+r.IntN(3), []int{1, 2, 12}[r.IntN(3)], []int{1, 28}[r.IntN(2)])[:4+3*r.IntN(3)]
+	}
+	files := map[string]string{}
+	for range 40 {
+		files[strings.ReplaceAll(draw(), "-", "/")+"/a.txt"] = "字\n"
+	}
+	var calendar []string
+	for day := time.Date(2019, 1, 1, 0, 0, 0, 0, time.UTC); day.Year() < 2022; day = day.AddDate(0, 0, 1) {
+		calendar = append(calendar, day.Format(time.DateOnly))
+	}
+	storetest.View(t, storetest.New(t, files, storetest.Raw), func(snapshot *store.Snapshot) {
+		for operator, orders := range map[string][]int{"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}} {
+			for range 12 {
+				bound := draw()
+				var want, got []string
+				for name := range files {
+					date := strings.ReplaceAll(strings.TrimSuffix(name, "/a.txt"), "/", "-")
+					if !slices.ContainsFunc(calendar, func(day string) bool {
+						return strings.HasPrefix(day, date) && !slices.Contains(orders, strings.Compare(day[:len(bound)], bound))
+					}) {
+						want = append(want, "c/"+name)
+					}
+				}
+				patterns, err := store.Where([]string{"c"}, "date"+operator+bound)
+				storetest.Must(t, err)
+				documents, _ := snapshot.Match(patterns)
+				places, _ := snapshot.Select(patterns)
+				for _, d := range documents {
+					got = append(got, d.Name)
+				}
+				slices.Sort(want)
+				if !slices.Equal(got, want) || len(places) != len(want) {
+					t.Errorf("date%s%s selects %q in %d places; want %q", operator, bound, got, len(places), want)
+				}
+			}
+		}
+	})
+}
