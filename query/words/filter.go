@@ -92,25 +92,34 @@ func (f *filter) fits(word string) bool {
 // function word ends it, at each gap one part occurs mostly within it, and it is
 // not a commoner term with a little added.
 func isIndependentTerm(s *rating.Signals, w *Word) bool {
-	const bits, functionWord = 2, 0.5
-	return min(w.LeftEntropy, w.RightEntropy) >= bits && max(w.FirstIWP, w.LastIWP) < functionWord && min(s.Binding, s.Own) >= 0.5
+	const bits = 2
+	return min(w.LeftEntropy, w.RightEntropy) >= bits && max(w.FirstIWP, w.LastIWP) < rating.FunctionWord && min(s.Binding, s.Own) >= 0.5
 }
 
-func (f *filter) assess(t *repeats.Table, r *repeats.Repeat, network *rating.Network) (Word, outcome) {
+func (f *filter) assess(t *repeats.Table, r *repeats.Repeat, network *rating.Network, terms *termRater) (Word, outcome) {
 	if rating.IsFragment(r) {
 		return Word{}, fragment
 	}
 	var signals rating.Signals
 	signals.Measure(t, r)
+	if rating.IsChance(t, r, &signals) {
+		return Word{}, fragment
+	}
+	var hidden [rating.Hidden]float32
+	odds := network.Odds(&signals.Inputs, &hidden)
 	w := Word{
-		Text: t.Word(r), Count: int64(r.Count), Score: network.Score(&signals, int(r.Length)),
+		Text: t.Word(r), Count: int64(r.Count), Score: rating.Score(t, r, &signals, odds),
 		Adjunction: int64(r.Adjunction), FirstIWP: t.Symbol(r.Key[0]).IWP, LastIWP: t.Symbol(r.Key[r.Length-1]).IWP,
 		Cohesion: signals.Cohesion, LeftEntropy: r.Left.Entropy, RightEntropy: r.Right.Entropy, position: r.Position,
 	}
-	switch {
-	case !f.fits(w.Text):
+	if !f.fits(w.Text) {
 		return w, wrongShape
-	case float64(w.Score) < cmp.Or(f.MinScore, DefaultMinScore) && (f.MinScore != 0 || !isIndependentTerm(&signals, &w)):
+	}
+	if terms != nil {
+		w.Term = terms.rate(w.Text, r, &signals, odds)
+	}
+	switch {
+	case float64(w.Score) < cmp.Or(f.MinScore, DefaultMinScore) && (f.MinScore != 0 || w.Term < leastTerm && !isIndependentTerm(&signals, &w)):
 		return w, unlikely
 	case f.excludes(w.Text):
 		return w, known
@@ -125,8 +134,12 @@ func (f *filter) rate(ctx context.Context, t *repeats.Table) ([]Word, outcome, e
 	frames := make([][]frame, len(batches))
 	network := rating.Fitted()
 	err := parallel.Each(ctx, len(batches), func(_, b int) error {
+		var terms *termRater
+		if f.ByTerm {
+			terms = newTermRater()
+		}
 		for i := range batches[b] {
-			w, v := f.assess(t, &batches[b][i], network)
+			w, v := f.assess(t, &batches[b][i], network, terms)
 			furthest[b] = max(furthest[b], v)
 			if v == kept {
 				words[b] = append(words[b], w)

@@ -76,8 +76,8 @@ type Group struct {
 	Words []Word
 }
 
-// Per yields a group for each "collection", "doc" or value of a metadata key, in
-// order of value. It takes the snapshot that gave the result. An error ends the sequence.
+// Per yields a group for each value of a key of [store.Value], in
+// order. It takes the snapshot that gave the result. An error ends the sequence.
 func (r *Result) Per(ctx context.Context, snapshot *store.Snapshot, per string) iter.Seq2[Group, error] {
 	return func(yield func(Group, error) bool) {
 		if err := r.per(ctx, snapshot, per, func(g Group) bool { return yield(g, nil) }); err != nil {

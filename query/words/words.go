@@ -51,6 +51,8 @@ type Request struct {
 	Exclude []string
 	// Evidence is the source of IWP, as in [iws.Options].
 	Evidence string
+	// ByTerm ranks by [Word.Term], and by default keeps likely terms whatever their score.
+	ByTerm bool
 
 	// MinCount is the least count. With 0 it grows with the corpus, from 3.
 	MinCount int64
@@ -69,6 +71,8 @@ type Word struct {
 	Count int64
 	// Score lies in 0 to 1, and is roughly the chance that it is a word.
 	Score float32
+	// Term lies in 0 to 1, and is how much it is like a term of the corpus's field. Only [Request.ByTerm] sets it.
+	Term float32
 	// Adjunction counts its occurrences between two SIs: the default classes and the top 20 IIWs.
 	Adjunction        int64
 	FirstIWP, LastIWP float32
@@ -84,7 +88,7 @@ type Word struct {
 	Example string
 }
 
-// A Result lists words by falling score, then by falling count, then by code point.
+// A Result lists words by falling Term, Score and Count, and then by code point.
 type Result struct {
 	Words []Word
 	// Total is the number of words found, whatever the Limit.
@@ -135,8 +139,8 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 		return nil, err
 	}
 	slices.SortFunc(words, func(a, b Word) int {
-		if a.Score != b.Score {
-			return cmp.Compare(b.Score, a.Score)
+		if a.Term != b.Term || a.Score != b.Score {
+			return cmp.Or(cmp.Compare(b.Term, a.Term), cmp.Compare(b.Score, a.Score))
 		}
 		return cmp.Or(cmp.Compare(b.Count, a.Count), strings.Compare(a.Text, b.Text))
 	})

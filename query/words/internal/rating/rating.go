@@ -43,10 +43,10 @@ func Count(ctx context.Context, s *scope.Scope, evidence iws.Evidence, minCount,
 
 // IsFragment reports whether one neighbour nearly always continues a repeat, or
 // an end character nearly always belongs more with its neighbour than with the repeat.
-// Beyond four characters, where most repeats are pieces of stock sentences, the bar is lower.
+// Beyond four characters, where most repeats are pieces of stock sentences, the bar is lower, unless the other neighbours are varied.
 func IsFragment(r *repeats.Repeat) bool {
 	bound := func(s *repeats.Side) bool {
-		return s.Top >= 0.9 && s.Variety < 20 || s.Top > 0.6 && r.Length > 4 || s.Competition > 0.95
+		return s.Top >= 0.9 && (s.Variety < 20 || r.Length > 4) || s.Top > 0.6 && r.Length > 4 && s.Variety < 10 || s.Competition > 0.95
 	}
 	return bound(&r.Left) || bound(&r.Right)
 }
@@ -61,8 +61,10 @@ type Signals struct {
 	// Binding is, at its loosest gap, the share of the rarer part's occurrences that are in it.
 	Binding float32
 	// Own is its share of the commoner of its two parts of just over half its length.
-	Own    float32
-	Inputs [Inputs]float32
+	Own float32
+	// InnerIWP is the highest IWP between its ends.
+	InnerIWP float32
+	Inputs   [Inputs]float32
 }
 
 // A part is a prefix or a suffix, with the share of edges and the entropy on the side of the cut.
@@ -104,7 +106,8 @@ func partsOf(t *repeats.Table, r *repeats.Repeat) (heads, tails [repeats.MaxLeng
 func (s *Signals) Measure(t *repeats.Table, r *repeats.Repeat) {
 	n, count, size := int(r.Length), float32(r.Count), float32(t.Size)
 	heads, tails := partsOf(t, r)
-	cut, innerIWP, innerStrength := 1, float32(0), float32(1)
+	cut, innerStrength := 1, float32(1)
+	s.InnerIWP = 0
 	s.Binding, s.Own = 1, count/max(heads[n/2+1].count, tails[n-n/2-1].count)
 	for i := 1; i < n; i++ {
 		if heads[i].count*tails[i].count > heads[cut].count*tails[cut].count {
@@ -114,7 +117,7 @@ func (s *Signals) Measure(t *repeats.Table, r *repeats.Repeat) {
 		strength, _ := t.Association(r.Key[i-1], r.Key[i])
 		innerStrength = min(innerStrength, strength)
 		if i < n-1 {
-			innerIWP = max(innerIWP, t.Symbol(r.Key[i]).IWP)
+			s.InnerIWP = max(s.InnerIWP, t.Symbol(r.Key[i]).IWP)
 		}
 	}
 	logCount, logSize := log2(count), log2(size)
@@ -123,7 +126,7 @@ func (s *Signals) Measure(t *repeats.Table, r *repeats.Repeat) {
 
 	// The network has seen texts of these sizes only, and must not extrapolate.
 	x := append(s.Inputs[:0], flag(n == 2), flag(n == 3), flag(n == 4), float32(min(n, 7)), min(logCount, 12), 1/count, min(max(logSize, 17), 25),
-		s.Cohesion, sqrt(s.Binding), headShare, tailShare, flag(cut == 1), flag(cut == n-1), innerIWP, innerStrength,
+		s.Cohesion, sqrt(s.Binding), headShare, tailShare, flag(cut == 1), flag(cut == n-1), s.InnerIWP, innerStrength,
 		log2(count/heads[n-1].count), log2(count/tails[1].count),
 		float32(r.Adjunction)/count, min(log2(1+float32(r.Adjunction)), 8), flag(r.Alone > 0), float32(r.Alone)/count, sqrt(r.NeighbourIWP),
 		min(r.Left.Entropy, r.Right.Entropy))
@@ -171,10 +174,30 @@ var Fitted = sync.OnceValue(func() *Network {
 // characters but few of the longer ones, so its labels undervalue those.
 var lengthBonus = [...]float32{2: 0, 3: 0.6, 4: 1.6, 5: 2}
 
-// Score rates a repeat of some length from 0 to 1.
-func (n *Network) Score(s *Signals, length int) float32 {
-	var hidden [Hidden]float32
-	return float32(nn.Logistic(n.Odds(&s.Inputs, &hidden) + lengthBonus[min(length, len(lengthBonus)-1)]))
+// Score rates a repeat from 0 to 1, given the network's odds.
+func Score(t *repeats.Table, r *repeats.Repeat, s *Signals, odds float32) float32 {
+	return float32(nn.Logistic(odds + lengthBonus[min(int(r.Length), len(lengthBonus)-1)] + markedBonus(t, r, s)))
+}
+
+// markedBonus is for a frequent string whose parts occur nowhere else, and that has on each side either SIs or varied
+// neighbours. The network misses it: a name that follows only 在, 的 and 和 has the low entropy of a fragment.
+func markedBonus(t *repeats.Table, r *repeats.Repeat, s *Signals) float32 {
+	const most, variedBits, fewHits = 8, 5, 20
+	if max(t.Symbol(r.Key[0]).IWP, t.Symbol(r.Key[r.Length-1]).IWP, s.InnerIWP) >= FunctionWord {
+		return 0
+	}
+	open := func(side *repeats.Side) float32 { return min(1, max(side.IWP, side.Entropy/variedBits)) }
+	functionWords := max(r.Left.IWP-r.Left.Edges, r.Right.IWP-r.Right.Edges) // the network knows what edges mean
+	return most * functionWords * min(open(&r.Left), open(&r.Right)) * s.Binding * s.Own * float32(r.Count) / float32(r.Count+fewHits)
+}
+
+// FunctionWord is the IWP from which a character is taken for a word by itself.
+const FunctionWord = 0.5
+
+// IsChance reports whether a repeat only looks like a unit. Either its parts meet no more often than
+// chance has them, as in 建|设施, or it starts with the unit of a number, as in 1日|起施行.
+func IsChance(t *repeats.Table, r *repeats.Repeat, s *Signals) bool {
+	return r.Length > 2 && (s.Cohesion < 1 || r.AfterNumber > r.Count/3*2 && t.Symbol(r.Key[0]).IWP >= 0.25)
 }
 
 // Odds returns the log-odds that a dictionary lists a repeat, and leaves the rectified sums in hidden.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"judou/internal/char"
 	"judou/internal/parallel"
@@ -39,11 +40,11 @@ func runSymbol(run string, count int64) Symbol {
 }
 
 type alphabet struct {
-	symbols []Symbol
-	basic   [1 << 16]uint16
-	long    map[string]uint16 // runs, and characters beyond the basic plane
-	isSI    [1 << 16]uint8
-	iwp     [1 << 16]float32
+	symbols         []Symbol
+	basic           [1 << 16]uint16
+	long            map[string]uint16 // runs, and characters beyond the basic plane
+	isSI, isNumeral [1 << 16]uint8
+	iwp             [1 << 16]float32
 }
 
 func newAlphabet(ctx context.Context, text *Text, req Request) (*alphabet, error) {
@@ -82,6 +83,9 @@ func newAlphabet(ctx context.Context, text *Text, req Request) (*alphabet, error
 		}
 		if s.Latin || slices.Contains(req.SIs, r) {
 			a.isSI[code] = 1
+		}
+		if strings.ContainsRune("〇零一二两兩三四五六七八九十百千", r) {
+			a.isNumeral[code] = 1
 		}
 		a.iwp[code], s.Count = s.IWP, 0 // countPairs counts a run wherever it stands
 	}

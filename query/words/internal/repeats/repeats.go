@@ -37,6 +37,7 @@ type Request struct {
 const (
 	window      = MaxLength + 2
 	recordBytes = 32
+	nearUnits   = 512 // about a paragraph or two
 )
 
 // Tests lower these, so that a small text takes the paths of a large one.
@@ -47,7 +48,7 @@ var (
 
 type record struct {
 	symbols  [window]uint16
-	position uint32
+	position uint32 // twice the [Repeat.Position], plus 1 after a digit
 }
 
 // A shard is the run of passages that one worker reads, so that records keep the order of the text.
@@ -71,7 +72,7 @@ func Count(ctx context.Context, text *Text, req Request) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &counter{Table: &Table{alphabet: alphabet, mayRaise: req.MayRaise}, text: text}
+	c := &counter{Table: &Table{alphabet: alphabet, mayRaise: req.MayRaise, near: 2 * nearUnits >> text.shift}, text: text}
 	c.minCount.Store(req.MinCount)
 	c.bucketBits = min(bits.Len64(uint64(text.length/bucketRecords)), maxPairBits)
 	c.divide(int(1 + req.Memory/shardMemory))
@@ -106,7 +107,7 @@ func (c *counter) divide(most int) {
 }
 
 // read gives each shard's passages to visit, as symbols: the first is the edge before the passage.
-func (c *counter) read(ctx context.Context, visit func(shard int, p passage, symbols []uint16)) error {
+func (c *counter) read(ctx context.Context, visit func(shard int, p passage, lines, symbols []uint16)) error {
 	return parallel.Each(ctx, len(c.shards), func(_, i int) error {
 		s := &c.shards[i]
 		for _, p := range s.passages {
@@ -115,7 +116,7 @@ func (c *counter) read(ctx context.Context, visit func(shard int, p passage, sym
 				return err
 			}
 			s.encoded = c.encode(s.encoded, lines)
-			visit(i, p, s.encoded)
+			visit(i, p, lines, s.encoded)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
@@ -165,7 +166,7 @@ func (c *counter) partition(ctx context.Context, records []record, starts []int,
 		}
 	}
 	shift := uint(32 - c.bucketBits)
-	return c.read(ctx, func(shard int, p passage, symbols []uint16) {
+	return c.read(ctx, func(shard int, p passage, lines, symbols []uint16) {
 		var chosen [partitionBlock]uint16
 		next := next[shard]
 		for base := 0; base < len(symbols)-window; base += partitionBlock {
@@ -174,7 +175,10 @@ func (c *counter) partition(ctx context.Context, records []record, starts []int,
 				i := base + int(i)
 				b := int(uint64(pairHash(symbols[i+1], symbols[i+2]))>>shift) - first
 				r := &records[next[b]]
-				r.symbols, r.position = [window]uint16(symbols[i:]), uint32((p.offset+int64(i))>>c.text.shift)
+				r.symbols, r.position = [window]uint16(symbols[i:]), uint32((p.offset+int64(i))>>c.text.shift)<<1
+				if lines[i]-'0' < 10 && symbols[i] == edge { // a clause starts at the same place in both
+					r.position++
+				}
 				next[b]++
 			}
 		}
@@ -220,7 +224,7 @@ func (c *counter) countPairs(ctx context.Context) error {
 	for i := range tallies {
 		tallies[i] = tally{make([]uint32, 1<<pairBits), make([][4]int64, len(c.symbols))}
 	}
-	err := c.read(ctx, func(shard int, _ passage, symbols []uint16) {
+	err := c.read(ctx, func(shard int, _ passage, _, symbols []uint16) {
 		t, shift := tallies[shard], c.pairs.shift&31
 		before, a := uint32(edge), uint32(symbols[1])
 		for _, next := range symbols[2:] {

@@ -18,12 +18,14 @@ type Repeat struct {
 	Position uint32 // where it first occurs, for [Text.Example]
 	// Adjunction counts its occurrences between two SIs, and Alone those between two edges.
 	Adjunction, Alone uint32
+	AfterNumber       uint32  // its occurrences after a digit or a Han numeral
+	Soon              uint32  // those that come soon after another
 	NeighbourIWP      float32 // the mean product of its two neighbours' IWPs
 	Left, Right       Side
 }
 
 // repeatBytes is the size of a Repeat with its share of the index.
-const repeatBytes = 120
+const repeatBytes = 128
 
 // A Side describes the neighbours on one side. Each edge counts as a neighbour unlike any other.
 type Side struct {
@@ -48,6 +50,7 @@ type Table struct {
 	mu       sync.Mutex
 	minCount atomic.Int64
 	mayRaise bool
+	near     uint32 // between the positions of two records, for [Repeat.Soon]
 }
 
 // MinCount returns the count from which the table holds every repeat.

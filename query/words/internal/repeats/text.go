@@ -16,7 +16,7 @@ type Text struct {
 	scope    *scope.Scope
 	passages []passage
 	length   int64
-	shift    int // [Repeat.Position] is an offset without this many low bits, which makes it fit in 32
+	shift    int // [Repeat.Position] is an offset without this many low bits, which makes it fit in 31
 }
 
 type passage struct {
@@ -38,7 +38,7 @@ func NewText(s *scope.Scope) (*Text, error) {
 			t.length += int64(p.End - p.Start)
 		}
 	}
-	t.shift = max(0, bits.Len64(uint64(t.length))-32)
+	t.shift = max(0, bits.Len64(uint64(t.length))-31)
 	return t, err
 }
 

@@ -111,14 +111,20 @@ func (w *walker) visit(ids, spare []uint32, length int) {
 
 func (w *walker) report(ids []uint32, length int) {
 	t, first := w.table, &w.records[ids[0]]
-	r := Repeat{Length: uint8(length), Count: uint32(len(ids)), Position: first.position}
+	r := Repeat{Length: uint8(length), Count: uint32(len(ids)), Position: first.position >> 1}
 	copy(r.Key[:], first.symbols[1:1+length])
 	var adjunction, alone uint32
 	var neighbourIWP float64
+	last := first.position
 	for _, id := range ids {
 		symbols := &w.records[id].symbols
 		before, after := symbols[0], symbols[length+1]
 		adjunction += uint32(t.isSI[before] & t.isSI[after])
+		r.AfterNumber += w.records[id].position&1 | uint32(t.isNumeral[before])
+		if position := w.records[id].position; position != last && position-last < t.near {
+			r.Soon++
+		}
+		last = w.records[id].position
 		alone += (uint32(before|after) - 1) >> 31
 		neighbourIWP += float64(t.iwp[before] * t.iwp[after])
 	}

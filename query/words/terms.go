@@ -1,0 +1,59 @@
+package words
+
+import (
+	"math"
+	"unicode/utf8"
+
+	"judou/internal/nn"
+	"judou/query/words/internal/rating"
+	"judou/query/words/internal/repeats"
+	"judou/word"
+	"judou/word/class"
+)
+
+// leastTerm is the rating from which a string is listed as a term, whatever its score as a word.
+const leastTerm = 0.1
+
+// A termRater says how much a repeat is like a field's term: a long, frequent noun phrase with
+// SIs around it, to which a text keeps returning once it has named it. It is for one goroutine.
+type termRater struct {
+	cutter *word.Cutter
+	tags   []string
+}
+
+func newTermRater() *termRater { return &termRater{word.Builtin().NewCutter(), word.Builtin().Tags()} }
+
+// rate returns a number from 0 to 1. docs/words.md says how the weights were chosen.
+func (t *termRater) rate(text string, r *repeats.Repeat, s *rating.Signals, odds float32) float32 {
+	const enough = 20 // occurrences, below which the shares are unreliable
+	count := float64(r.Count)
+	root := func(x float32) float64 { return math.Sqrt(float64(x)) }
+	sum := -4.5 + 0.4*math.Log(count) + 3*math.Log(min(1, count/enough)) +
+		[...]float64{3: 0.5, 2.1, 2.3, 2.5, 2.7}[min(r.Length, 7)] +
+		0.3*float64(min(odds, 2)) +
+		0.9*root(min(r.Left.IWP, r.Right.IWP)) - 0.4*float64(max(r.Left.Top, r.Right.Top)) +
+		0.9*math.Sqrt(float64(r.Soon)/count) +
+		0.5*(root(s.Binding)-root(s.Own)) + float64(s.InnerIWP)
+	return float32(nn.Logistic(float32(sum) + t.grammar(text)))
+}
+
+// grammar favours content words that end with a noun.
+func (t *termRater) grammar(text string) (sum float32) {
+	parts := t.cutter.CutAndTag(text)
+	if utf8.RuneCountInString(text[:parts[0].End]) == 1 {
+		sum -= 0.3
+	}
+	isNoun, hasFunctionWord := false, false
+	for _, part := range parts {
+		c := class.Of(t.tags[part.Tag])
+		isNoun = c == class.NOUN || c == class.PROPN
+		hasFunctionWord = hasFunctionWord || !isNoun && c != class.VERB && c != class.ADJ
+	}
+	if isNoun {
+		sum += 0.5
+	}
+	if hasFunctionWord {
+		sum -= 0.9
+	}
+	return sum
+}
