@@ -43,6 +43,7 @@ type Call struct {
 
 	textLimit int // of running text, which a terminal gets all of
 	inputs    []string
+	group     *groupTable // takes the rows, while an operation runs once for each group
 }
 
 // ErrInputTaken is what standard input gives when it holds the shell's script.
@@ -126,19 +127,26 @@ func Columns(names string) []string { return strings.Fields(names) }
 // Table prints the rows that fill adds. It opens the output first, so fill is the place for a change to the store.
 func (c *Call) Table(columns []string, fill func(*output.Table) error) error {
 	return c.Write(func(w io.Writer) error {
-		t := output.NewTable(w, c.tableFormat(), c.Limit, columns...)
-		t.Page, t.CountAll = c.Page, c.ToTerminal()
+		t := c.newTable(w, columns)
 		if err := fill(t); err != nil {
 			return err
 		}
-		if err := t.Close(); err != nil {
-			return err
-		}
-		if c.Limit > 0 && t.Len() > int64(c.Limit) && c.ToTerminal() {
-			c.Note("%d of %d rows; {param limit} 0 prints them all", c.Limit, t.Len())
-		}
-		return nil
+		return c.closeTable(t)
 	})
+}
+
+func (c *Call) newTable(w io.Writer, columns []string) *output.Table {
+	t := output.NewTable(w, c.tableFormat(), c.Limit, columns...)
+	t.Page, t.CountAll = c.Page, c.ToTerminal()
+	return t
+}
+
+func (c *Call) closeTable(t *output.Table) error {
+	err := t.Close()
+	if err == nil && c.Limit > 0 && t.Len() > int64(c.Limit) && c.ToTerminal() {
+		c.Note("%d of %d rows; {param limit} 0 prints them all", c.Limit, t.Len())
+	}
+	return err
 }
 
 // List prints a row for each item, with the cells that cells adds.
@@ -151,6 +159,9 @@ func List[R any](c *Call, columns []string, rows []R, cells func(*output.Table, 
 
 // Stream is like [List], for rows that are made as they are printed. total is 0 if it is not known.
 func Stream[R any](c *Call, columns []string, total int64, rows iter.Seq2[R, error], cells func(*output.Table, R)) error {
+	if c.group != nil {
+		return streamGroup(c.group, columns, rows, cells)
+	}
 	return c.Table(columns, func(t *output.Table) error {
 		t.Total = total
 		for row, err := range rows {

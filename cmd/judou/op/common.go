@@ -11,6 +11,7 @@ import (
 	"judou/query/recall"
 	"judou/query/search"
 	"judou/query/si"
+	"judou/store"
 )
 
 // This file declares the parameters that several operations have.
@@ -22,7 +23,10 @@ func InParam(p *Params, in *[]string) {
 
 // PerParam declares per.
 func PerParam(p *Params, per *string) {
-	p.Add(per, "per", "a group of rows for each collection, doc, or value of a metadata `KEY`").Suggest("collection", "doc").From(MetadataKeys)
+	p.Add(per, "per", "a group of rows for each collection, doc, year, month, day, or value of a metadata `KEY`").
+		Suggest("collection", "doc", "year", "month", "day").From(func(snapshot *store.Snapshot) []string {
+		return slices.DeleteFunc(MetadataKeys(snapshot), func(key string) bool { return store.PeriodFields(key) > 0 })
+	})
 }
 
 // withGroup puts the column of per, if any, before the others. It is named

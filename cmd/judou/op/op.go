@@ -98,6 +98,7 @@ type Request struct {
 func (o *Op) NewRequest() *Request {
 	r := &Request{Op: o}
 	r.run = o.Define(&r.Params)
+	r.run = withWhere(&r.Params, r.run)
 	return r
 }
 

@@ -146,7 +146,7 @@ func lineCells(c *Call) func(*output.Table, search.Line) {
 }
 
 var _ = Add(&Op{
-	Name: "freq", Define: freq, HTTP: Heavy,
+	Name: "freq", Define: perGroup(freq), HTTP: Heavy,
 	Summary: "List what a pattern matches, by falling count",
 	Help:    patternHelp,
 	Example: "judou freq '@A@A@B@B' --in novels\njudou freq '越.越.' --min-count 5",
@@ -183,7 +183,7 @@ func printTextCounts[R ~textCount](c *Call, total int64, rows iter.Seq2[R, error
 }
 
 var _ = Add(&Op{
-	Name: "collocates", Define: collocates, HTTP: Quick,
+	Name: "collocates", Define: perGroup(collocates), HTTP: Quick,
 	Summary: "Rank the characters or words that stand near a pattern",
 	Help:    patternHelp,
 	Example: "judou collocates 茶\njudou collocates 提高 --left 0 --right 8 --lexicon jieba --score logdice",
@@ -212,7 +212,7 @@ func collocates(p *Params) Run {
 }
 
 var _ = Add(&Op{
-	Name: "keywords", Define: keywords, HTTP: Quick,
+	Name: "keywords", Define: perGroup(keywords), HTTP: Quick,
 	Summary: "Rank the characters or words that are typical of some documents",
 	Usage:   "--in A [--against B]",
 	Example: "judou keywords --in laws --against news\njudou keywords --in year=2020 --lexicon jieba --score logratio",

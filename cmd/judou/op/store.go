@@ -26,7 +26,7 @@ func oneRow(columns string, do func(*Call, *output.Table) error) Run {
 }
 
 var _ = Add(&Op{
-	Name: "stats", Define: stats, HTTP: Quick,
+	Name: "stats", Define: perGroup(stats), HTTP: Quick,
 	Summary: "Count the store's documents, characters, tokens and bytes",
 	Example: "judou stats\njudou stats --in news",
 })
@@ -34,11 +34,13 @@ var _ = Add(&Op{
 func stats(p *Params) Run {
 	var in []string
 	InParam(p, &in)
-	return oneRow("documents chars tokens bytes", func(c *Call, t *output.Table) error {
-		return c.View(func(snapshot *store.Snapshot) error {
-			s, err := query.StatsOf(snapshot, in)
-			t.Int(int64(s.Documents)).Int(s.Chars).Int(s.Tokens).Int(s.Bytes)
+	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) error {
+		s, err := query.StatsOf(snapshot, in)
+		if err != nil {
 			return err
+		}
+		return List(c, Columns("documents chars tokens bytes"), []query.Stats{s}, func(t *output.Table, s query.Stats) {
+			t.Int(int64(s.Documents)).Int(s.Chars).Int(s.Tokens).Int(s.Bytes)
 		})
 	})
 }

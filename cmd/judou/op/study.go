@@ -17,7 +17,7 @@ import (
 )
 
 var _ = Add(&Op{
-	Name: "iws", Define: rankCharacters, HTTP: Quick,
+	Name: "iws", Define: perGroup(rankCharacters), HTTP: Quick,
 	Summary: "Rank the characters by independent word strength",
 	Example: "judou iws --iiw --limit 20\njudou iws --by iwp",
 })
@@ -51,7 +51,7 @@ func iwsCells(t *output.Table, rank int, r iws.Row) *output.Table {
 }
 
 var _ = Add(&Op{
-	Name: "split", Define: splitCorpus, HTTP: Heavy,
+	Name: "split", Define: perGroup(splitCorpus), HTTP: Heavy,
 	Summary: "Cut the corpus at a set of segmentation indicators, and count the pieces",
 	Example: "judou split --top 100 --min-len 2 --limit 50\njudou split --with 的了 --text",
 })
@@ -66,7 +66,7 @@ func splitCorpus(p *Params) Run {
 	p.Add(&req.MinLen, "min-len", "keep the pieces of at least `N` characters")
 	p.Add(&req.MaxLen, "max-len", "keep the pieces of at most `N` characters")
 	p.Add(&asText, "text", "print the running text, with a space at each cut")
-	for _, filter := range []string{"min-count", "min-len", "max-len"} {
+	for _, filter := range []string{"min-count", "min-len", "max-len", "per"} {
 		p.Exclusive("text", filter)
 	}
 	return func(c *Call) error {

@@ -19,18 +19,22 @@ var _ = Add(&Op{
 	Name: "words", Define: findWords, HTTP: Heavy, Formats: dictionaryFormats,
 	Summary: "Find the corpus's words without a dictionary, best first",
 	Help:    "The score is roughly the chance that a string is a word. --format also takes\njieba, rime and hanlp.",
-	Example: "judou words --exclude jieba --limit 100\njudou words --in 'news/2026' --against news\njudou words --min-score 0.5 --format jieba > user.dict",
+	Example: "judou words --exclude jieba --limit 100\njudou words --in laws --by term\njudou words --min-score 0.5 --format jieba > user.dict",
 })
 
 type wordsRequest struct {
 	words.Request
 	per, gold, save string
+	each            int
 }
 
 func findWords(p *Params) Run {
 	var req wordsRequest
 	InParam(p, &req.In)
 	PerParam(p, &req.per)
+	eachParam(p, &req.each)
+	by := "score"
+	p.Add(&by, "by", "order by this `RATING`: score, or term for the corpus's own terms first").OneOf("score", "term")
 	memoryParam(p, &req.Memory, "by reading the text more often")
 	p.Add(&req.Against, "against", fmt.Sprintf("keep the words that are %d times rarer in this `PATTERN`; repeatable", words.Particular)).From(collections)
 	p.Add(&req.Exclude, "exclude", "leave out the words of this `LEXICON`; repeatable").From(lexicons)
@@ -44,7 +48,10 @@ func findWords(p *Params) Run {
 	p.Add(&req.save, "save", "put the list into the store as the lexicon `NAME`").Local()
 	p.Exclusive("per", "gold", "save")
 	return func(c *Call) error {
+		req.ByTerm = by == "term"
 		switch {
+		case req.each < 0 || req.each > 0 && req.per == "":
+			return errEach
 		case req.MinScore < 0:
 			return message.BadRequest("{param min-score} %v: scores lie in 0 to 1", req.MinScore)
 		case req.MinScore == 0 && p.Given("min-score"):
@@ -100,16 +107,10 @@ func (req *wordsRequest) print(c *Call, snapshot *store.Snapshot) error {
 		return err
 	}
 	if wantsDictionary(c) {
-		layout := string(c.Format)
-		if layout == "jieba" {
-			layout = "jieba-user" // our counts would replace jieba's own, and so cut words apart
-		}
-		return printDictionary(c, layout, "words", len(result.Words), func(i int) wordlist.Entry {
-			return wordlist.Entry{Word: result.Words[i].Text, Freq: result.Words[i].Count}
-		})
+		return req.printDictionary(c, snapshot, result)
 	}
 	columns := Columns("word count score adjunction first_iwp last_iwp cohesion left_entropy right_entropy" +
-		columnIf(len(req.Against) > 0, "against") + columnIf(req.per != "", "chars") + "example")
+		columnIf(req.ByTerm, "term") + columnIf(len(req.Against) > 0, "against") + columnIf(req.per != "", "chars") + "example")
 	return c.Table(withGroup(req.per, columns), func(t *output.Table) error {
 		if req.per == "" {
 			t.Total = int64(result.Total)
@@ -125,13 +126,34 @@ func (req *wordsRequest) print(c *Call, snapshot *store.Snapshot) error {
 	})
 }
 
+func (req *wordsRequest) printDictionary(c *Call, snapshot *store.Snapshot, result *words.Result) (err error) {
+	layout, entries := string(c.Format), result.Words
+	if layout == "jieba" && req.ByTerm {
+		layout = "jieba-user" // with no counts, jieba keeps each term whole
+	} else if layout == "jieba" {
+		entries, err = result.Dictionary(c.Ctx, snapshot)
+		if err != nil {
+			return err
+		}
+		if phrases := len(result.Words) - len(entries); phrases > 0 {
+			c.Note("left out %s that running text seldom has as one word; {param by} term keeps them", plural(phrases, "string"))
+		}
+	}
+	return printDictionary(c, layout, "words", len(entries), func(i int) wordlist.Entry {
+		return wordlist.Entry{Word: entries[i].Text, Freq: entries[i].Count}
+	})
+}
+
 // addRows reports whether more are wanted.
 func (req *wordsRequest) addRows(t *output.Table, group words.Group) bool {
-	for i := range group.Words {
+	for i := range min(len(group.Words), cmp.Or(req.each, len(group.Words))) {
 		w := &group.Words[i]
 		groupCell(t, req.per, group.Value).Text(w.Text).Int(w.Count).Rounded(float64(w.Score), 4).Int(w.Adjunction)
 		for _, signal := range [...]float32{w.FirstIWP, w.LastIWP, w.Cohesion, w.LeftEntropy, w.RightEntropy} {
 			t.Rounded(float64(signal), 3)
+		}
+		if req.ByTerm {
+			t.Rounded(float64(w.Term), 4)
 		}
 		if len(req.Against) > 0 {
 			t.Int(w.Against)

@@ -1,0 +1,135 @@
+package op
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"slices"
+
+	"judou/cmd/judou/output"
+	"judou/internal/message"
+	"judou/query/scope"
+	"judou/query/tagged"
+	"judou/store"
+)
+
+// withWhere gives where to an operation that has in, whose patterns then carry the conditions.
+func withWhere(p *Params, run Run) Run {
+	if p.Find("in") == nil {
+		return run
+	}
+	in := selectionOf(p)
+	var conditions []string
+	p.Add(&conditions, "where", "only the documents that meet a `CONDITION`, such as 'date>=2020' or 'collection!=laws'; repeatable")
+	return func(c *Call) (err error) {
+		*in, err = store.Where(*in, conditions...)
+		if err != nil {
+			return err
+		}
+		p.Find("in").Given = len(*in) > 0
+		return run(c)
+	}
+}
+
+func selectionOf(p *Params) *[]string { return p.Find("in").Value.Addr().Interface().(*[]string) }
+
+// perGroup gives per to an operation that has in and prints with [List] or [Stream], by running it once for each group.
+func perGroup(define func(*Params) Run) func(*Params) Run {
+	return func(p *Params) Run {
+		run, in := define(p), selectionOf(p)
+		var per string
+		var each int
+		PerParam(p, &per)
+		eachParam(p, &each)
+		return func(c *Call) error {
+			switch {
+			case each < 0 || each > 0 && per == "":
+				return errEach
+			case per == "":
+				return run(c)
+			}
+			return c.View(func(snapshot *store.Snapshot) error {
+				return c.Write(func(w io.Writer) error {
+					g := &groupTable{call: c, out: w, per: per, each: each}
+					return g.runAll(snapshot, in, run)
+				})
+			})
+		}
+	}
+}
+
+var errEach = message.BadRequest("{param each} needs {param per}, and a number of rows")
+
+func eachParam(p *Params, each *int) {
+	p.Add(each, "each", "print the first `N` rows of each group; 0 is all")
+}
+
+// A groupTable joins the rows of several runs.
+type groupTable struct {
+	call  *Call
+	out   io.Writer
+	per   string
+	each  int
+	group scope.Group
+	table *output.Table // made by the first run, which knows the columns
+	full  bool
+}
+
+func (g *groupTable) runAll(snapshot *store.Snapshot, in *[]string, run Run) error {
+	all := *in
+	text, err := scope.New(snapshot, all)
+	if err != nil {
+		return err
+	}
+	groups, err := text.Groups(g.per)
+	if err != nil {
+		return err
+	}
+	inner, said := *g.call, map[string]bool{}
+	inner.Snapshot, inner.group, inner.Limit = snapshot, g, g.each
+	inner.Notify = func(note error) {
+		if !said[note.Error()] {
+			said[note.Error()] = true
+			g.call.Note("%v", note)
+		}
+	}
+	for i := 0; i < len(groups) && !g.full; i++ {
+		g.group = groups[i]
+		*in, err = store.Where(all, g.per+"=="+g.group.Value)
+		if err == nil {
+			err = run(&inner)
+		}
+		if err != nil && !errors.Is(err, tagged.ErrNoWords) && !errors.Is(err, tagged.ErrNoTag) { // such a group has no rows
+			return err
+		}
+	}
+	if g.table == nil {
+		return err
+	}
+	if g.full && g.call.ToTerminal() {
+		g.call.Note("the first %d rows; {param limit} 0 prints them all, and {param each} some of each group", g.table.Len())
+	}
+	return g.call.closeTable(g.table)
+}
+
+func streamGroup[R any](g *groupTable, columns []string, rows iter.Seq2[R, error], cells func(*output.Table, R)) error {
+	addChars := !slices.Contains(columns, "chars")
+	if g.table == nil {
+		g.table = g.call.newTable(g.out, withGroup(g.per, slices.Concat(columns, Columns(columnIf(addChars, "chars")))))
+		g.table.CountAll = false // that would run every group
+	}
+	for row, err := range firstRows(g.each, rows) {
+		if err != nil {
+			return err
+		}
+		cells(g.table.Text(g.group.Value), row)
+		if addChars {
+			g.table.Int(g.group.Size.Chars)
+		}
+		if !g.table.End() {
+			g.full = true
+			break
+		}
+	}
+	return nil
+}
