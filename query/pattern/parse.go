@@ -28,17 +28,7 @@ func literal(r rune) Node {
 
 // Parse returns the tree of a pattern, or an [*Error]. Every match of the tree
 // takes at least one character.
-func Parse(text string) (Node, error) {
-	p := parser{scanner: newScanner(text), usable: map[int]bool{}}
-	tree := p.choice("")
-	if p.err == nil && canBeEmpty(tree) {
-		p.fail(0, "it can match without taking a character")
-	}
-	if p.err != nil {
-		return nil, p.err
-	}
-	return tree, nil
-}
+func Parse(text string) (Node, error) { return ParseAs(Native, text) }
 
 // A parser descends through this grammar:
 //
@@ -53,21 +43,22 @@ type parser struct {
 	usable       map[int]bool // the groups that a reference may name
 }
 
-// choice reads up to the end, or to one of the closers.
-func (p *parser) choice(closers string) Node {
+func (p *parser) descend() {
 	p.depth++
 	if p.depth > maxDepth {
 		p.fail(p.at, "brackets nest more than %d deep", maxDepth)
 	}
+}
+
+// choice reads up to the end, or to one of the closers.
+func (p *parser) choice(closers string) Node {
+	p.descend()
 	options := Choice{p.either(closers)}
 	for p.accept("|") {
 		options = append(options, p.either(closers))
 	}
 	p.depth--
-	if len(options) == 1 {
-		return options[0]
-	}
-	return options
+	return oneOf(options)
 }
 
 func (p *parser) either(closers string) Node {

@@ -1,8 +1,10 @@
 // Package pattern parses search patterns into syntax trees. It knows no corpus:
 // package search evaluates the trees, and docs/patterns.md describes the language.
 //
-// Other programs can rely on [Error]. The trees may change in any release.
+// Other programs can rely on [Error] and [Syntax]. The trees may change in any release.
 package pattern
+
+import "iter"
 
 // A Node is a part of a pattern: one of the types below.
 type Node interface{ isNode() }
@@ -142,6 +144,15 @@ func Children(n Node) []Node {
 		}
 	}
 	return nil
+}
+
+// Walk yields a node and all those under it.
+func Walk(root Node) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for rest := []Node{root}; len(rest) > 0 && yield(rest[0]); {
+			rest = append(rest[1:], Children(rest[0])...)
+		}
+	}
 }
 
 // canBeEmpty reports whether n might match while taking no text.

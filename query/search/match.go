@@ -67,7 +67,7 @@ type compiler struct {
 }
 
 func (s *Searcher) compile(ctx context.Context, text string) (*program, error) {
-	tree, err := s.options.Parse(text)
+	tree, err := s.parse(text)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"judou/index"
@@ -25,6 +26,7 @@ import (
 	"judou/query/si"
 	"judou/query/tagged"
 	"judou/store"
+	"judou/word/class"
 )
 
 // Options say where to search, and how to read a pattern.
@@ -32,6 +34,8 @@ type Options struct {
 	In []string // patterns that select documents
 	// Literal takes a pattern as a plain string.
 	Literal bool
+	// Syntax is the language of the other patterns.
+	Syntax pattern.Syntax
 	// AnyScript lets a character match its simplified and traditional forms.
 	AnyScript bool
 	// SI is the set that \b and adjunction frequencies refer to.
@@ -43,7 +47,7 @@ func (o Options) Parse(text string) (pattern.Node, error) {
 	if o.Literal {
 		return pattern.Literal(text)
 	}
-	return pattern.Parse(text)
+	return pattern.ParseAs(o.Syntax, text)
 }
 
 // ErrNotSegmented is returned for a pattern about words, in text that has none.
@@ -57,6 +61,25 @@ type Searcher struct {
 	freq    index.Counts // of the whole store, to plan by
 	cutter  *si.Cutter   // made when it is first needed
 	notes   []error
+}
+
+// parse is [Options.Parse], except that a tag of BCC's which the store lacks stands for its class.
+func (s *Searcher) parse(text string) (pattern.Node, error) {
+	tree, err := s.options.Parse(text)
+	if err != nil || s.options.Syntax != pattern.BCC {
+		return tree, err
+	}
+	for node := range pattern.Walk(tree) {
+		word, _ := node.(pattern.Word)
+		for i, tag := range word.Tags {
+			set, err := tagged.ParseTags(word.Tags[i : i+1])
+			if c := class.Of(tag); err == nil && c != class.X && errors.Is(set.Check(s.Scope), tagged.ErrNoTag) {
+				word.Tags[i] = c.String()
+				s.note(message.Note("the text has no tag %s, so it stands for the class %s", tag, c))
+			}
+		}
+	}
+	return tree, nil
 }
 
 // A region is the stretches of a scope that lie in one segment.

@@ -34,6 +34,7 @@ type Result struct {
 	Series   []Series
 	Undated  int64  // the characters that were left out, since they belong to no period
 	Evidence string // the word evidence behind the top N, if any
+	Notes    []error
 }
 
 // Count answers a request, at the cost of [search.Count].
@@ -53,7 +54,7 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req Request) (result R
 		rows[key{row.Group, row.Query}] = row
 		result.Periods = append(result.Periods, row.Group)
 	}
-	result.Periods, result.Evidence = fillCalendar(slices.Compact(result.Periods), per), counts.Evidence
+	result.Periods, result.Evidence, result.Notes = fillCalendar(slices.Compact(result.Periods), per), counts.Evidence, counts.Notes
 	if len(result.Periods)*len(req.Patterns) > search.MaxRows {
 		return Result{}, message.BadRequest("the patterns and periods make more than %d rows; ask for fewer", search.MaxRows)
 	}

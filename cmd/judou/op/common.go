@@ -114,6 +114,8 @@ func anyScriptParam(p *Params, anyScript *bool) {
 func SearchParams(p *Params, options *search.Options) []string {
 	InParam(p, &options.In)
 	p.Add(&options.Literal, "fixed-strings", "take a pattern as a plain string").Short = "F"
+	p.Add(&options.Syntax, "syntax", "the `LANGUAGE` of patterns: judou, cql or bcc (default: judou, unless it is plainly cql)").OneOf("judou", "cql", "bcc")
+	p.Exclusive("fixed-strings", "syntax")
 	anyScriptParam(p, &options.AnyScript)
 	return SIParams(p, &options.SI)
 }

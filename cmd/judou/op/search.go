@@ -9,6 +9,7 @@ import (
 	"judou/ingest/wordlist"
 	"judou/internal/message"
 	"judou/query/association"
+	"judou/query/pattern"
 	"judou/query/search"
 	"judou/store"
 )
@@ -22,12 +23,19 @@ const patternHelp = `Put a pattern in single quotes. Its hits overlap, and never
   A(?!B)  (?<!A)B      not followed by; not preceded by
   @A@A@B@B  @V一@V     repeated characters
   \d  \p{han}  \b      a digit; a Han character; an SI boundary
-  <打/v>  </n>         a word and its tag, in segmented text`
+  <打/VV>  </NOUN>     a word with a tag or a class; see "judou help tag"
+  [word="把"][pos="NN"]  CQL; --syntax bcc reads BCC's queries`
 
-// noteNoHits points out the operators that a Chinese keyboard typed as ordinary characters.
-func noteNoHits(c *Call, options search.Options, pattern string) {
-	if i := strings.IndexAny(pattern, "｜＄￥＃＊＠＼［【（"); i >= 0 && !options.Literal {
-		c.Note("%s has no hits: %c is an ordinary character, and operators are typed in ASCII", pattern, []rune(pattern[i:])[0])
+// noteNoHits says what to type instead, if a pattern holds a common slip.
+func noteNoHits(c *Call, options search.Options, text string) {
+	if advice := pattern.Advice(text); advice != nil && !options.Literal && (options.Syntax == "" || options.Syntax == pattern.Native) {
+		c.Note("%v", advice)
+	}
+}
+
+func (c *Call) noteAll(notes []error) {
+	for _, note := range notes {
+		c.Note("%v", note)
 	}
 }
 
@@ -83,6 +91,7 @@ func printCounts(c *Call, snapshot *store.Snapshot, req search.CountRequest) err
 		return err
 	}
 	c.NoteEvidence(counts.Evidence)
+	c.noteAll(counts.Notes)
 	c.NoteMismatch(counts.Mismatch)
 	for _, pattern := range req.Patterns {
 		if !slices.ContainsFunc(counts.Rows, func(r search.CountRow) bool { return r.Count > 0 && r.Query == pattern }) {
@@ -123,6 +132,7 @@ func kwic(p *Params) Run {
 			return err
 		}
 		c.NoteEvidence(concordance.Evidence)
+		c.noteAll(concordance.Notes)
 		if concordance.Hits == 0 {
 			noteNoHits(c, req.Options, req.Pattern)
 		} else if concordance.Lines < concordance.Hits {
@@ -166,6 +176,7 @@ func freq(p *Params) Run {
 		}
 		defer forms.Close()
 		c.NoteEvidence(forms.Evidence)
+		c.noteAll(forms.Notes)
 		if forms.Distinct == 0 && req.MinCount <= 1 {
 			noteNoHits(c, req.Options, req.Pattern)
 		}

@@ -3,11 +3,13 @@ package op
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 
 	"judou/cmd/judou/chart"
 	"judou/cmd/judou/output"
 	"judou/internal/message"
+	"judou/query/search"
 	"judou/query/trend"
 	"judou/query/words"
 	"judou/store"
@@ -60,6 +62,12 @@ func printTrend(c *Call, snapshot *store.Snapshot, req trend.Request) error {
 		return err
 	}
 	c.NoteEvidence(result.Evidence)
+	c.noteAll(result.Notes)
+	for i, series := range result.Series {
+		if !slices.ContainsFunc(series, func(r search.CountRow) bool { return r.Count > 0 }) {
+			noteNoHits(c, req.Options, req.Patterns[i])
+		}
+	}
 	if result.Undated > 0 {
 		c.Note("left out %s with no %s", plural(result.Undated, "character"), req.Per)
 	}
