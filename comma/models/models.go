@@ -18,6 +18,7 @@ import (
 	"judou/comma/parser"
 	"judou/comma/rawtext"
 	"judou/internal/message"
+	"judou/word"
 )
 
 var (
@@ -57,7 +58,7 @@ func Fast() *fast.Model { return fastModel() }
 // Classifier returns the default classifier of raw text for a method.
 func Classifier(method rawtext.Method) *rawtext.Classifier {
 	if method == rawtext.Parse {
-		return rawtext.New(name(method, parserFile), nil, Fast(), Parser())
+		return rawtext.New(builtinParseName(), nil, Fast(), Parser())
 	}
 	return rawtext.New(name(rawtext.Fast, ""), nil, Fast(), nil)
 }
@@ -80,12 +81,17 @@ func Restore(classifierName string, modelFile []byte) (*rawtext.Classifier, erro
 	switch {
 	case classifierName == name(rawtext.Fast, ""):
 		return Classifier(rawtext.Fast), nil
-	case classifierName == name(rawtext.Parse, parserFile):
+	case classifierName == builtinParseName():
 		return Classifier(rawtext.Parse), nil
 	case classifierName == name(rawtext.Parse, string(modelFile)):
 		return WithParser(modelFile)
 	}
 	return nil, message.Errorf("comma classifier %s: %w", classifierName, ErrUnavailable)
+}
+
+// builtinParseName depends on the built-in word model too, which the parser's file only refers to.
+func builtinParseName() string {
+	return name(rawtext.Parse, parserFile[len(parserFile)-16:]+word.Builtin().Name())
 }
 
 // name needs only the ends of the files, which hold their checksums.

@@ -6,19 +6,25 @@ import (
 	"strings"
 
 	"judou/comma/internal/lexicon"
-	"judou/comma/parser/internal/segment"
 	"judou/internal/dictionary"
 	"judou/internal/message"
 	"judou/internal/modelfile"
 )
 
 var modelFile = modelfile.Format[*Model]{
-	Kind: "parser", Version: 1, Compressed: true, Name: "parser model", Hint: message.Note("make one with {op parse train}"),
-	Encode: (*Model).encode, Decode: decodeModel,
+	Kind: "parser", Version: 2, Compressed: true, Name: "parser model", Hint: message.Note("make one with {op parse train}"),
+	Encode: (*Model).encode, Decode: decoder(readWordModel),
+	Older: map[byte]func(*modelfile.Reader) *Model{1: decoder(readSegmenter)},
 }
 
 // WriteTo writes the model file.
-func (m *Model) WriteTo(w io.Writer) (int64, error) { return modelFile.Write(w, m) }
+func (m *Model) WriteTo(w io.Writer) (int64, error) {
+	format := modelFile
+	if _, ok := m.segmenter.(wordModel); !ok {
+		format.Version = 1
+	}
+	return format.Write(w, m)
+}
 
 // Read reads a model file. Its errors do not name the file.
 func Read(r io.Reader) (*Model, error) { return modelFile.Read(r) }
@@ -41,7 +47,11 @@ func (m *Model) encode(w *modelfile.Writer) {
 	}
 }
 
-func decodeModel(r *modelfile.Reader) *Model {
+func decoder(read segmenterReader) func(*modelfile.Reader) *Model {
+	return func(r *modelfile.Reader) *Model { return decodeModel(r, read) }
+}
+
+func decodeModel(r *modelfile.Reader, readSegmenter segmenterReader) *Model {
 	b := &Background{lexicon.ReadDictionary(r), lexicon.ReadVectors(r), lexicon.ReadVectors(r)}
 	m := &Model{tokenizer: &tokenizer{b, dictionary.NewVocabulary(r.Strings(maxVocabulary)), dictionary.NewVocabulary(r.Strings(maxVocabulary))}}
 	phrases, leaves := r.Strings(maxPhraseLabels), r.Strings(maxLeafLabels)
@@ -49,7 +59,7 @@ func decodeModel(r *modelfile.Reader) *Model {
 	if !r.Require(len(phrases) > 0 && len(leaves) > 0 && !slices.ContainsFunc(slices.Concat(phrases, leaves), tooLong)) {
 		return nil
 	}
-	m.grammar, m.segmenter = newGrammar(phrases, leaves), segment.Read(r, b.dictionary)
+	m.grammar, m.segmenter = newGrammar(phrases, leaves), readSegmenter(r, b.dictionary)
 	count := r.Int(MaxNetworks)
 	for r.Require(count > 0) && len(m.networks) < count {
 		n := newNetwork(m.tokenizer, m.grammar)

@@ -1,7 +1,7 @@
 // Package parser segments, tags and parses Chinese sentences, and learns to do
 // so from a treebank.
 //
-// A linear model cuts the text into words. Neural networks then score the parts
+// A model of package word cuts the text. Neural networks then score the parts
 // of every tree, tags included, and a chart turns the scores into exact
 // probabilities, K-best lists and samples.
 package parser
@@ -10,7 +10,6 @@ import (
 	"context"
 
 	"judou/comma/parser/internal/chart"
-	"judou/comma/parser/internal/segment"
 	"judou/comma/tree"
 	"judou/internal/message"
 	"judou/internal/nn"
@@ -30,7 +29,7 @@ const (
 // A Model is a trained parser. It is safe for concurrent use.
 type Model struct {
 	tokenizer *tokenizer
-	segmenter *segment.Model
+	segmenter segmenter
 	grammar   *grammar
 	networks  []*network
 }

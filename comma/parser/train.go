@@ -12,10 +12,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"judou/comma/parser/internal/chart"
-	"judou/comma/parser/internal/segment"
 	"judou/comma/tree"
 	"judou/internal/message"
 	"judou/internal/nn"
+	"judou/word"
 )
 
 // MaxNetworks is the most networks in a model.
@@ -25,6 +25,9 @@ const MaxNetworks = 16
 type Options struct {
 	// Background makes the parser much better. Without one, it learns from the trees alone.
 	Background *Background
+	// Words cuts raw text for the parser, and is saved with it. If it is nil, one is
+	// trained on the trees' words.
+	Words *word.Model
 	// Networks is how many networks to train, each on a core of its own; 0 means
 	// 1. The parser averages their scores, so more are better and slower.
 	Networks int
@@ -83,7 +86,7 @@ func Train(ctx context.Context, trees []*tree.Node, o Options) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{tokenizer: newTokenizer(o.Background, sentences), grammar: g, networks: make([]*network, cmp.Or(o.Networks, 1))}
-	m.segmenter, err = segment.Train(ctx, o.Background.dictionary, sentences, rand.New(rand.NewPCG(o.Seed, 0)))
+	m.segmenter, err = newWordModel(ctx, o.Words, sentences)
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,8 @@ type Format[M any] struct {
 	Name       string // for errors, such as "parser model"
 	Hint       error  // how to get such a file
 	Encode     func(M, *Writer)
-	Decode     func(*Reader) M // its result is dropped if the Reader fails
+	Decode     func(*Reader) M          // its result is dropped if the Reader fails
+	Older      map[byte]func(*Reader) M // the decoders of earlier versions
 }
 
 func (f Format[M]) magic() []byte { return []byte("judou " + f.Kind + "\n") }
@@ -106,7 +107,9 @@ func (f Format[M]) FromFile(file []byte) (none M, err error) {
 	if end <= start || checksum(file[:end]) != binary.LittleEndian.Uint32(file[end:]) {
 		return none, f.damaged()
 	}
-	if file[start] != f.Version {
+	if decode, ok := f.Older[file[start]]; ok {
+		f.Decode = decode
+	} else if file[start] != f.Version {
 		return none, message.Errorf("the %s has version %d, and this judou reads version %d; train it again", f.Name, file[start], f.Version)
 	}
 	body := file[start+1 : end]

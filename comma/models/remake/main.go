@@ -22,6 +22,7 @@ import (
 	"judou/comma/fast"
 	"judou/comma/parser"
 	"judou/comma/tree"
+	"judou/word"
 )
 
 const (
@@ -57,7 +58,7 @@ func (s sources) train(ctx context.Context, out string) error {
 		return err
 	}
 	log.Print("training the parser")
-	p, err := parser.Train(ctx, comma.Trees(s.treebank), parser.Options{Background: background, Networks: 2})
+	p, err := parser.Train(ctx, comma.Trees(s.treebank), parser.Options{Background: background, Words: word.Builtin(), Networks: 2})
 	if err != nil {
 		return err
 	}

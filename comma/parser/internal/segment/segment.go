@@ -1,5 +1,6 @@
-// Package segment cuts text into words. A linear model scores each unit's place
-// in its word, from the units around it and the dictionary words that cover it.
+// Package segment applies the segmenter in a parser's file of version 1. A linear
+// model scores each unit's place in its word, from the units around it and the
+// dictionary words that cover it.
 package segment
 
 import (
