@@ -18,7 +18,7 @@ type Level int
 const (
 	PunctLevel  Level = iota // where package sentence ends them; needs no model
 	CommaLevel               // and at commas of class SB
-	ClauseLevel              // and instead at every comma that ends a stretch with a predicate of its own
+	ClauseLevel              // and instead at semicolons, and every comma that ends a stretch with a predicate of its own
 )
 
 // ParseLevel returns the level named punct, comma or clause. Not promised.
@@ -43,18 +43,61 @@ type Sentence struct {
 	Comma *Comma // that ends it, or nil if its punctuation alone does
 }
 
+// Lengths bound the characters in a sentence. Zero sets no bound.
+type Lengths struct {
+	// Min is a wish: a shorter sentence is joined to a neighbour on its line, if Max allows.
+	Min int
+	// Max is never passed. A longer sentence is cut at its likeliest breaks: a stop
+	// inside a quotation, a semicolon, a comma, another mark, a word's edge, or else anywhere.
+	Max int
+}
+
+// Check returns an error if the lengths are negative or contradict each other.
+func (l Lengths) Check() error {
+	switch {
+	case l.Min < 0 || l.Max < 0:
+		return message.BadRequest("{param min-len} and {param max-len} cannot be negative")
+	case l.Max > 0 && l.Min > l.Max:
+		return message.BadRequest("{param min-len} %d is more than {param max-len} %d", l.Min, l.Max)
+	}
+	return nil
+}
+
 // Sentences splits text. Together the sentences hold all of it but the white
-// space between them. At [PunctLevel], c may be nil.
+// space between them. None ends inside a 《title》. At [PunctLevel], c may be nil.
 func (c *Classifier) Sentences(ctx context.Context, text string, level Level) ([]Sentence, error) {
+	return c.SentencesWithin(ctx, text, level, Lengths{})
+}
+
+// SentencesWithin is like [Classifier.Sentences], but adds and drops breaks to keep
+// to the lengths. Only Max can cut a title. If there is a Max, c must not be nil.
+func (c *Classifier) SentencesWithin(ctx context.Context, text string, level Level, lengths Lengths) ([]Sentence, error) {
+	if err := lengths.Check(); err != nil {
+		return nil, err
+	}
 	var all []Sentence
-	for s := range sentence.All(text) {
-		parts, err := c.Split(ctx, s, level)
+	for rest := sentence.Split(text); len(rest) > 0; {
+		n := 1 // of the sentences that may be joined
+		for lengths.Min > 0 && n < len(rest) && !strings.ContainsAny(text[rest[n-1].End:rest[n].Start], lineEnds) {
+			n++
+		}
+		whole := rest[0]
+		whole.End = rest[n-1].End
+		whole.Text = text[whole.Start:whole.End]
+		parts, err := c.cut(ctx, whole, rest[:n], level, lengths)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, parts...)
+		all, rest = append(all, parts...), rest[n:]
 	}
 	return all, nil
+}
+
+const lineEnds = "\n\v\f\r\u0085\u2028\u2029"
+
+// Split cuts one sentence where the level asks. Not promised.
+func (c *Classifier) Split(ctx context.Context, s sentence.Sentence, level Level) ([]Sentence, error) {
+	return c.cut(ctx, s, []sentence.Sentence{s}, level, Lengths{})
 }
 
 // wholeNumbers hides the full-width comma of 100，000, which must end nothing.
@@ -70,28 +113,4 @@ func wholeNumbers(text string) string {
 			text = before + "\u00AD," + after
 		}
 	}
-}
-
-// Split cuts one sentence at the commas that the level asks for. Not promised.
-func (c *Classifier) Split(ctx context.Context, s sentence.Sentence, level Level) ([]Sentence, error) {
-	if level == PunctLevel {
-		return []Sentence{{Sentence: s}}, ctx.Err()
-	}
-	commas, err := c.commasAs(ctx, s, wholeNumbers(s.Text))
-	commas = slices.DeleteFunc(commas, func(c Comma) bool {
-		_, breaks := c.Breaks(level)
-		return !breaks
-	})
-	offsets := make([]int, len(commas))
-	for i := range commas {
-		offsets[i] = commas[i].Offset - s.Start
-	}
-	var parts []Sentence
-	for _, part := range s.BreakAfter(offsets...) {
-		parts = append(parts, Sentence{Sentence: part})
-		for ; len(commas) > 0 && commas[0].Offset < part.End; commas = commas[1:] {
-			parts[len(parts)-1].Comma = &commas[0]
-		}
-	}
-	return parts, err
 }

@@ -38,9 +38,9 @@ func firstEnd(text string) int {
 		case char.Dot.Has(r):
 			ends = dotEnds(text[:at], text[next:])
 		case closers(r) != "" && (r != '"' || !unicode.IsDigit(lastRune(text[:at]))): // not inches
-			if length, closed := enclosure(text[at:]); length > 0 {
+			if length := enclosure(text[at:]); length > 0 {
 				next = at + length
-				ends = closed && enclosureEnds(text[:at], text[at:next], text[next:])
+				ends = enclosureEnds(text[:at], text[at:next], text[next:])
 			}
 		}
 		at = next
@@ -93,11 +93,11 @@ func skipTrailers(text string, at int) int {
 			}
 			return at
 		}
-		length, closed := enclosure(rest)
+		length := enclosure(rest)
 		switch {
-		case r == '"' && !closed:
+		case r == '"' && length == 0:
 			at++
-		case closed && !char.OpeningQuote.Has(r) && (isFootnote(rest[:length]) || endsLine(rest[length:]) && !endsInStop(rest[:length])):
+		case length > 0 && !char.OpeningQuote.Has(r) && (isFootnote(rest[:length]) || endsLine(rest[length:]) && !endsInStop(rest[:length])):
 			at += length
 		default:
 			return at
@@ -144,39 +144,30 @@ func closers(r rune) string {
 }
 
 // enclosure returns the length of the quotation or bracket that text starts
-// with, or 0. An open quote lasts to the end of its line, as in a speech of
-// several paragraphs.
-func enclosure(text string) (length int, closed bool) {
+// with, or 0 if it is not closed on its line.
+func enclosure(text string) int {
 	opener, size := utf8.DecodeRuneInString(text)
-	ends, depth, reopened := closers(opener), 1, false
-	length = len(text)
+	ends, depth := closers(opener), 1
 	for i, r := range text[size:] {
 		at := size + i
-		if at > maxEnclosed || depth > maxNesting {
-			return 0, false
+		if at > maxEnclosed || depth > maxNesting || isLineEnd(r) {
+			return 0
 		}
 		if '一' <= r && r <= '鿿' {
 			continue
-		}
-		if isLineEnd(r) {
-			length = at
-			break
 		}
 		switch after := at + utf8.RuneLen(r); {
 		case r == '’' && isLatin(lastRune(text[:at])) && isLatin(firstRune(text[after:])): // an apostrophe
 		case strings.ContainsRune(ends, r), opener == '“' && r == '"' && char.Stop.Has(lastRune(text[:at])):
 			depth--
 			if depth == 0 {
-				return after, true
+				return after
 			}
 		case closers(r) == ends:
-			depth, reopened = depth+1, true
+			depth++
 		}
 	}
-	if reopened || opener != '“' && opener != '「' {
-		return 0, false
-	}
-	return length, false
+	return 0
 }
 
 func firstRune(s string) rune {

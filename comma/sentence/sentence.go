@@ -1,7 +1,7 @@
 // Package sentence splits Chinese text into sentences by its punctuation.
 //
 // A sentence ends at 。！？ or their ASCII forms, and at the end of a line, so join
-// hard-wrapped lines first. Marks inside quotes and brackets end nothing, nor do
+// hard-wrapped lines first. Marks inside closed quotes and brackets end nothing, nor do
 // the dots of decimals, list numbers, abbreviations and addresses. A quotation
 // keeps the words that say who spoke.
 //

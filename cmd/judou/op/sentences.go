@@ -12,36 +12,52 @@ import (
 var _ = Add(&Op{
 	Name: "sentences", Define: splitSentences, HTTP: OnText,
 	Summary: "Split text into sentences or clauses",
-	Example: "judou sentences novel.txt --level comma\njudou sentences reviews.jsonl --field text --id id --level clause --format jsonl",
+	Example: "judou sentences novel.txt --level comma\njudou sentences novel.txt --min-len 8 --max-len 40\njudou sentences reviews.jsonl --field text --id id --level clause --format jsonl",
 })
 
 func splitSentences(p *Params) Run {
 	var in sentences.Input
 	var method, modelPath, parser string
+	var lengths rawtext.Lengths
 	level := rawtext.PunctLevel
 	rawTextParams(p, &in)
 	convert(p.Add(&level, "level", "the `LEVEL`: punct; comma, to break at commas that end sentences too; or clause, at all that end clauses"), rawtext.ParseLevel).
 		Suggest("punct", "comma", "clause").Default = "punct"
+	p.Add(&lengths.Max, "max-len", "cut a sentence of more than `N` characters at its likeliest breaks")
+	p.Add(&lengths.Min, "min-len", "join a sentence of fewer than `N` characters to a neighbour on its line")
 	p.Add(&method, "method", "fast, or parse, which is slower and more often right (default fast)").Suggest("fast", "parse")
 	p.Add(&modelPath, "model", "a `FILE` from \"comma train\", to apply to the parser's trees").Input()
 	parserParam(p, &parser)
 	return func(c *Call) (err error) {
-		if level == rawtext.PunctLevel && method+modelPath+parser != "" {
-			return message.BadRequest("{param method}, {param model} and {param parser} need {param level} comma or clause")
+		if err := lengths.Check(); err != nil {
+			return err
+		}
+		classifies := level != rawtext.PunctLevel || lengths.Max > 0
+		if !classifies && method+modelPath+parser != "" {
+			return message.BadRequest("{param method}, {param model} and {param parser} need {param level} comma or clause, or {param max-len}")
 		}
 		var model *comma.Model
 		if modelPath != "" {
 			model, err = comma.LoadModel(modelPath)
 		}
 		var classifier *rawtext.Classifier
-		if err == nil && level != rawtext.PunctLevel {
+		if err == nil && classifies {
 			classifier, _, err = newClassifier(method, parser, model)
 		}
 		if err != nil {
 			return err
 		}
+		in.Whole = lengths != rawtext.Lengths{}
 		split := func(whole sentence.Sentence) ([]rawtext.Sentence, error) {
-			return classifier.Split(c.Ctx, whole, level)
+			if !in.Whole {
+				return classifier.Split(c.Ctx, whole, level)
+			}
+			parts, err := classifier.SentencesWithin(c.Ctx, whole.Text, level, lengths)
+			for i := range parts {
+				parts[i].Start += whole.Start
+				parts[i].End += whole.Start
+			}
+			return parts, err
 		}
 		if c.Format == "" {
 			return printLines(c, in, split, func(part rawtext.Sentence) string { return part.Text })

@@ -24,6 +24,7 @@ type Input struct {
 	Options format.Options
 	Lines   bool // each line is one sentence, whatever its punctuation
 	Blank   bool // with Lines, a blank line is an empty sentence
+	Whole   bool // like Lines, but hard-wrapped lines are joined as usual
 	Batch   int  // how many sentences' results may be held at once; 0 is a default
 }
 
@@ -65,8 +66,11 @@ func Each[T any](
 	ctx context.Context, in Input, work func(sentence.Sentence) (T, error), show func(Sentence, T) error, flush func() error,
 ) (format.Account, error) {
 	out := &splitter{sentences: sentence.All, size: cmp.Or(in.Batch, 1024)}
+	if in.Lines || in.Whole {
+		out.sentences = in.lines
+	}
 	if in.Lines {
-		out.sentences, in.Options.Unwrap = in.lines, cmp.Or(in.Options.Unwrap, "never")
+		in.Options.Unwrap = cmp.Or(in.Options.Unwrap, "never")
 	}
 	if len(in.Paths) == 0 {
 		in.Paths = []string{"-"}
