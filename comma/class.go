@@ -51,6 +51,14 @@ type Distribution [NumClasses]float64
 // Best returns the likeliest class; of equals, the first.
 func (d Distribution) Best() Class { return Class(slices.Index(d[:], slices.Max(d[:]))) }
 
+// CheckMinProbability returns an error unless p is from 0 to 1. Not promised.
+func CheckMinProbability(p float64) error {
+	if p >= 0 && p <= 1 {
+		return nil
+	}
+	return message.BadRequest("{param min-probability} must be from 0 to 1, such as 0.8")
+}
+
 // IsComma reports whether words[i] is a comma to classify: ， or an ASCII comma
 // that does not part a digit from exactly three digits, as in 12,480. Not promised.
 func IsComma(words []string, i int) bool {

@@ -1,17 +1,35 @@
 package index
 
 import (
+	"slices"
+
 	"judou/internal/blob"
 	"judou/internal/char"
 )
 
-// predictionsPending follows the table: []uint32, the parts that are not yet classified.
-const predictionsPending = commaSections
+// The sections that follow the table.
+const (
+	predictionsPending       = commaSections + iota // []uint32, the parts that are not yet classified
+	predictionsProbabilities                        // []Probability; empty if the model gave none
+	predictionsSections
+)
+
+// A Probability counts in ten-thousandths. Zero means that none is known.
+type Probability uint16
+
+const probabilitySteps = 10_000
+
+// NewProbability rounds down, so that a threshold of up to four decimals keeps what it would have kept before.
+func NewProbability(p float64) Probability { return Probability(p * probabilitySteps) }
+
+// Float returns the probability as a number from 0 to 1.
+func (p Probability) Float() float64 { return float64(p) / probabilitySteps }
 
 // A Prediction is the class that a model gave the comma at a position.
 type Prediction struct {
-	Pos   uint32
-	Class uint8
+	Pos         uint32
+	Class       uint8
+	Probability Probability
 }
 
 // Predictions are a model's classes for the commas of one segment's raw text.
@@ -38,12 +56,13 @@ func NewPredictions(s *Segment, predictions []Prediction, pending []uint32) (*Pr
 		return nil, err
 	}
 	var b commaBuilder
+	var probabilities []Probability
 	last := uint32(0)
 	for _, p := range predictions {
 		if p.Pos <= last || int(p.Pos) >= len(text) || char.ClassOf(rune(text[p.Pos])) != char.Punct {
 			return nil, blob.Damaged("a predicted class in %v belongs to no comma", s.blob.ID())
 		}
-		last = p.Pos
+		last, probabilities = p.Pos, append(probabilities, p.Probability)
 		b.begin(p.Pos, p.Class)
 		b.addSurface(text, int(p.Pos))
 	}
@@ -51,9 +70,12 @@ func NewPredictions(s *Segment, predictions []Prediction, pending []uint32) (*Pr
 	if err != nil {
 		return nil, err
 	}
-	sections := make([][]byte, predictionsPending+1)
+	sections := make([][]byte, predictionsSections)
 	copy(sections, table)
 	sections[predictionsPending] = blob.Raw(pending)
+	if len(probabilities) > 0 && slices.Max(probabilities) > 0 {
+		sections[predictionsProbabilities] = blob.Raw(probabilities)
+	}
 	packed, err := blob.Pack(blob.Predictions, sections...)
 	if err != nil {
 		return nil, err
@@ -80,6 +102,19 @@ func (p *Predictions) Pending(s *Segment) ([]uint32, error) {
 	return pending, err
 }
 
+// Probabilities returns that of each comma's class, or none if they were not stored.
+func (p *Predictions) Probabilities() ([]Probability, error) {
+	n, err := p.Len()
+	if err != nil {
+		return nil, err
+	}
+	size, err := p.blob.SectionSize(predictionsProbabilities)
+	if size == 0 {
+		return nil, err
+	}
+	return blob.Slice[Probability](p.blob, predictionsProbabilities, 0, n)
+}
+
 // Append appends the predictions from one position up to another, moved by shift.
 func (p *Predictions) Append(dst []Prediction, from, to, shift int) ([]Prediction, error) {
 	if p == nil {
@@ -93,9 +128,17 @@ func (p *Predictions) Append(dst []Prediction, from, to, shift int) ([]Predictio
 	if err != nil {
 		return nil, err
 	}
+	probabilities, err := p.Probabilities()
+	if err != nil {
+		return nil, err
+	}
 	classes, err := blob.Slice[uint8](p.blob, commaClasses, first, end)
 	for i, class := range classes {
-		dst = append(dst, Prediction{uint32(int(positions[first+i]) + shift), class})
+		one := Prediction{Pos: uint32(int(positions[first+i]) + shift), Class: class}
+		if len(probabilities) > 0 {
+			one.Probability = probabilities[first+i]
+		}
+		dst = append(dst, one)
 	}
 	return dst, err
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"judou/comma"
+	"judou/comma/rawtext"
 	"judou/index"
 	"judou/internal/blob"
 	"judou/internal/char"
@@ -124,20 +125,33 @@ func (a *annotator) classify(ctx context.Context, segment *index.Segment, chunk 
 		lineEnd = lineStart + bytes.IndexByte(written[lineStart:], '\n')
 		var flaw error
 		earliest := lineStart
-		err := a.model.Classify(ctx, string(written[lineStart:lineEnd]), func(at int, class comma.Class) {
+		err := a.classifyLine(ctx, string(written[lineStart:lineEnd]), func(at int, class comma.Class, probability float64) {
 			at += lineStart
 			if at < earliest || at >= lineEnd || class >= comma.NumClasses || !startsWithComma(written[at:]) {
 				flaw = fmt.Errorf("the model %s gave %v to something that is not the next comma", a.model.Name(), class)
 				return
 			}
 			pos, offset, earliest = pos+foldedLen(written[offset:at]), at, at+1
-			predictions = append(predictions, index.Prediction{Pos: uint32(pos), Class: uint8(class)})
+			predictions = append(predictions, index.Prediction{Pos: uint32(pos), Class: uint8(class), Probability: index.NewProbability(probability)})
 		})
 		if err = cmp.Or(err, flaw); err != nil {
 			return nil, err
 		}
 	}
 	return predictions, nil
+}
+
+// classifyLine gives a probability of 0 where the model has none.
+func (a *annotator) classifyLine(ctx context.Context, line string, found func(offset int, class comma.Class, probability float64)) error {
+	classifier, ok := a.model.(*rawtext.Classifier)
+	if !ok {
+		return a.model.Classify(ctx, line, func(offset int, class comma.Class) { found(offset, class, 0) })
+	}
+	commas, err := classifier.Commas(ctx, line)
+	for _, c := range commas {
+		found(c.Offset, c.Class, c.Probability)
+	}
+	return err
 }
 
 func startsWithComma(text []byte) bool {

@@ -17,7 +17,8 @@ import (
 )
 
 // A CommaModel classifies the commas of raw text. It must be safe for concurrent use.
-// Later ingests go on with it by themselves if it comes from package models.
+// Later ingests go on with it by themselves if it comes from package models,
+// and only then are its probabilities stored.
 type CommaModel interface {
 	// Name must differ between models that could give different classes.
 	Name() string

@@ -1,6 +1,8 @@
 package commas
 
 import (
+	"math"
+
 	"judou/comma"
 	"judou/query/scope"
 )
@@ -17,8 +19,10 @@ type Count struct {
 	Source Source
 	Class  comma.Class
 	N      int64
-	// Share is N over the commas of every class that have the features; 0 if none has.
+	// Share is N over the commas of every class that have the features and the probability; 0 if none has.
 	Share float64
+	// Low and High bound the share's 95% Wilson interval, which takes the commas to be independent and their classes to be right.
+	Low, High float64
 }
 
 // Counts returns the counts by group, source and class. A group has none for a
@@ -42,11 +46,24 @@ func (r *Result) appendCounts(counts []Count, group scope.Group) ([]Count, error
 		}
 		for class := range comma.Class(comma.NumClasses) {
 			if n := byClass[class]; hasCommas && allows(r.request.Classes, class) {
-				counts = append(counts, Count{Group{group.Value, group.Size.Chars}, source, class, n, float64(n) / float64(max(1, total))})
+				low, high := wilson(float64(n), float64(total))
+				counts = append(counts, Count{Group{group.Value, group.Size.Chars}, source, class, n, float64(n) / float64(max(1, total)), low, high})
 			}
 		}
 	}
 	return counts, nil
+}
+
+// wilson returns the 95% interval of the share n ÷ total. With no total, that is 0 to 1.
+func wilson(n, total float64) (low, high float64) {
+	const z = 1.959964
+	lowest := func(n float64) float64 {
+		if n == 0 {
+			return 0
+		}
+		return (n + z*z/2 - z*math.Sqrt(n*(total-n)/total+z*z/4)) / (total + z*z)
+	}
+	return lowest(n), 1 - lowest(total-n)
 }
 
 func (r *Result) count(in *scope.Scope, source Source) (byClass [comma.NumClasses]int64, hasCommas bool, err error) {

@@ -54,6 +54,8 @@ type Request struct {
 	Classes  []comma.Class
 	Sources  []Source
 	Features []string
+	// MinProbability leaves out predicted commas whose class is less probable. A treebank's are certain.
+	MinProbability float64
 	// Sample, unless it is 0, makes [Result.Lines] draw that many commas of each group, by the Seed.
 	Sample int
 	Seed   uint64
@@ -74,17 +76,21 @@ type Result struct {
 
 // A selection is the commas of one table that have the features.
 type selection struct {
-	table   *index.CommaTable
-	byClass [comma.NumClasses]*roaring.Bitmap
+	table       *index.CommaTable
+	predictions *index.Predictions // nil for a treebank
+	byClass     [comma.NumClasses]*roaring.Bitmap
 }
 
 type feature struct{ name, value string }
 
 // Find selects commas. In each segment it costs a binary search for each feature,
-// and an intersection for each feature and class.
+// and an intersection for each feature and class. MinProbability costs a pass over the commas.
 func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, error) {
 	if req.Sample < 0 {
 		return nil, message.BadRequest("{param sample} cannot be negative")
+	}
+	if err := comma.CheckMinProbability(req.MinProbability); err != nil {
+		return nil, err
 	}
 	features, err := parseFeatures(req.Features)
 	if err != nil {
@@ -111,7 +117,11 @@ func Find(ctx context.Context, snapshot *store.Snapshot, req Request) (*Result, 
 		r.selections[source] = make([]*selection, len(inScope))
 		err := parallel.Each(ctx, len(tables[source]), func(_, i int) (err error) {
 			if table := tables[source][i]; table != nil && inScope[i] {
-				r.selections[source][i], err = selectFrom(table, features)
+				s := &selection{table: table}
+				if source == Predicted {
+					s.predictions = predictionsOf(snapshot, i)
+				}
+				r.selections[source][i], err = s, s.choose(features, req.MinProbability)
 			}
 			return err
 		})
@@ -188,24 +198,44 @@ func predictionsOf(snapshot *store.Snapshot, segment int) *index.Predictions {
 	return index.OpenPredictions(snapshot.Layer(index.CommaLayer).Table(segment))
 }
 
-func selectFrom(table *index.CommaTable, features []feature) (*selection, error) {
-	var having *roaring.Bitmap
+func (s *selection) choose(features []feature, minProbability float64) error {
+	having, err := s.probable(minProbability)
+	if err != nil {
+		return err
+	}
 	for _, f := range features {
-		commas, err := table.With(f.name, f.value)
+		commas, err := s.table.With(f.name, f.value)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		having = intersect(commas, having)
 	}
-	s := &selection{table: table}
 	for class := range s.byClass {
-		commas, err := table.OfClass(uint8(class))
+		commas, err := s.table.OfClass(uint8(class))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		s.byClass[class] = intersect(commas, having)
 	}
-	return s, nil
+	return nil
+}
+
+// probable returns the commas whose class has at least this probability, or nil for all.
+func (s *selection) probable(least float64) (*roaring.Bitmap, error) {
+	if least == 0 || s.predictions == nil {
+		return nil, nil
+	}
+	probabilities, err := s.predictions.Probabilities()
+	if err == nil && len(probabilities) == 0 {
+		err = message.Errorf("{param min-probability}: these commas were classified by a model that stored no probabilities; `{op comma annotate}` classifies them again")
+	}
+	var commas []uint32
+	for i, p := range probabilities {
+		if p.Float() >= least {
+			commas = append(commas, uint32(i))
+		}
+	}
+	return roaring.BitmapOf(commas...), err
 }
 
 // intersect takes a nil limit for none.

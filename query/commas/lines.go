@@ -8,6 +8,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"judou/comma"
+	"judou/index"
 	"judou/internal/seq"
 	"judou/query/scope"
 	"judou/query/search"
@@ -20,6 +21,8 @@ type Line struct {
 	Group  Group
 	Source Source
 	Class  comma.Class
+	// Probability is that of the class. It is 0 for a treebank, and where none was stored.
+	Probability float64
 }
 
 // Lines yields the selected commas by group, document and place.
@@ -97,6 +100,12 @@ func (l *lister) listPlace(ctx context.Context, place store.Place, line Line) er
 	if err != nil {
 		return err
 	}
+	var probabilities []index.Probability
+	if s.predictions != nil {
+		if probabilities, err = s.predictions.Probabilities(); err != nil {
+			return err
+		}
+	}
 	commas := l.chosen[s].Iterator()
 	for commas.AdvanceIfNeeded(uint32(first)); commas.HasNext() && int(commas.PeekNext()) < end; {
 		i := commas.Next()
@@ -109,6 +118,9 @@ func (l *lister) listPlace(ctx context.Context, place store.Place, line Line) er
 			return err
 		}
 		line.Class = comma.Class(classes[i])
+		if len(probabilities) > 0 {
+			line.Probability = probabilities[i].Float()
+		}
 		if err := l.emit(line); err != nil {
 			return err
 		}

@@ -77,12 +77,14 @@ func classifyCommas(p *Params) Run {
 	var in sentences.Input
 	var choice modelChoice
 	var methodName string
+	var least float64
 	rawTextParams(p, &in)
 	choice.declare(p)
+	minProbabilityParam(p, &least)
 	p.Add(&methodName, "method", "fast or parse for raw text; rules, top, joint or blend for trees (default: fast, or the best that the model has)").
 		Suggest("fast", "parse", "rules", "top", "joint", "blend")
 	return func(c *Call) (err error) {
-		if err := in.Options.Validate(); err != nil {
+		if err := cmp.Or(in.Options.Validate(), comma.CheckMinProbability(least)); err != nil {
 			return err
 		}
 		input := (&treeFiles{encoding: in.Options.Encoding}).input(c, orStdin(in.Paths))
@@ -95,7 +97,7 @@ func classifyCommas(p *Params) Run {
 		}
 		if !holdsTrees {
 			c.In = input.Stdin // which gives again what HoldsTrees read
-			return classifyText(c, in, &choice, methodName)
+			return classifyText(c, in, &choice, methodName, least)
 		}
 		if ofRecords {
 			return message.BadRequest("{param field} and {param id} are for records, and the input holds trees; leave them out")
@@ -108,22 +110,25 @@ func classifyCommas(p *Params) Run {
 		if err := req.Model.Check(req.Method); err != nil {
 			return wrong("method", err)
 		}
-		return withSideFile(choice.trees, func(trees *output.Text) error { return printClassified(c, req.Run(c.Ctx), trees) })
+		return withSideFile(choice.trees, func(trees *output.Text) error { return printClassified(c, req.Run(c.Ctx), trees, least) })
 	}
 }
 
-func classifyText(c *Call, in sentences.Input, choice *modelChoice, method string) error {
+func classifyText(c *Call, in sentences.Input, choice *modelChoice, method string, least float64) error {
 	classifier, _, err := choice.classifier(method)
 	if err != nil {
 		return err
 	}
-	find := func(s sentence.Sentence) ([]rawtext.Comma, error) { return classifier.CommasIn(c.Ctx, s) }
+	find := func(s sentence.Sentence) ([]rawtext.Comma, error) {
+		commas, err := classifier.CommasIn(c.Ctx, s)
+		return slices.DeleteFunc(commas, func(one rawtext.Comma) bool { return one.Probability < least }), err
+	}
 	return printItems(c, in, "line column class probability doc", find, func(t *output.Table, s sentences.Sentence, one rawtext.Comma) {
 		placeCells(t, s, one.Offset).Text(one.Class.String()).Float(one.Probability).Text(s.Doc)
 	})
 }
 
-func printClassified(c *Call, classified iter.Seq2[comma.Classified, error], trees *output.Text) error {
+func printClassified(c *Call, classified iter.Seq2[comma.Classified, error], trees *output.Text, least float64) error {
 	var counts comma.ParseCounts
 	err := c.Table(Columns("line column class probability sentence token"), func(t *output.Table) error {
 		for s, err := range classified {
@@ -135,6 +140,9 @@ func printClassified(c *Call, classified iter.Seq2[comma.Classified, error], tre
 			}
 			counts.Add(s.Parses)
 			for _, p := range s.Commas {
+				if p.Probability < least {
+					continue
+				}
 				t.Int(int64(s.Number) + 1).Int(int64(p.Column)).Text(p.Class.String()).Float(p.Probability).Int(int64(s.Number)).Int(int64(p.Token))
 				if !t.End() && c.Limit == 0 { // past a limit, the trees and the counts go on
 					return nil

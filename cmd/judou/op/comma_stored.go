@@ -65,6 +65,7 @@ func findCommas(p *Params) Run {
 	convert(p.Add(&req.Classes, "class", "only commas of these `CLASSES`, such as SB or SB,ADJ; repeatable"), comma.ParseClass).Suggest(classNames()...).Commas()
 	p.Add(&req.Features, "feature", "only commas with this `NAME=VALUE`; repeat it to ask for several at once")
 	convert(p.Add(&req.Sources, "source", "only the classes from this `SOURCE`: treebank or predicted"), commas.ParseSource).Suggest("treebank", "predicted").Commas()
+	minProbabilityParam(p, &req.MinProbability)
 	p.Add(&count, "count", "count the commas of each class")
 	p.Add(&req.Sample, "sample", "list `N` commas of each group, drawn at random")
 	SeedParam(p, &req.Seed)
@@ -87,14 +88,14 @@ func findCommas(p *Params) Run {
 			c.Note("raw text whose commas are not yet classified is left out; `{op comma annotate}` adds it")
 		}
 		if count {
-			return List(c, withGroup(req.Per, Columns("class count share source chars")), counts, func(t *output.Table, r commas.Count) {
-				groupCell(t, req.Per, r.Group.Value).Text(r.Class.String()).Int(r.N).Float(r.Share).Text(r.Source.String()).Int(r.Group.Chars)
+			return List(c, withGroup(req.Per, Columns("class count share source chars low high")), counts, func(t *output.Table, r commas.Count) {
+				groupCell(t, req.Per, r.Group.Value).Text(r.Class.String()).Int(r.N).Float(r.Share).Text(r.Source.String()).Int(r.Group.Chars).Float(r.Low).Float(r.High)
 			})
 		}
-		columns, cells := Columns(lineColumns+" class source"+columnIf(req.Per != "", "chars")), lineCells(c)
+		columns, cells := Columns(lineColumns+" class source"+columnIf(req.Per != "", "chars")+" probability"), lineCells(c)
 		hasGroup := req.Per != "" && req.Per != "doc" // which is there already
 		if hasGroup {
-			columns = slices.Insert(columns, len(columns)-1, withGroup(req.Per, columns)[0])
+			columns = slices.Insert(columns, len(columns)-2, withGroup(req.Per, columns)[0])
 		}
 		return Stream(c, columns, countLines(counts, req.Sample), found.Lines(c.Ctx, around), func(t *output.Table, line commas.Line) {
 			cells(t, line.Line)
@@ -105,8 +106,17 @@ func findCommas(p *Params) Run {
 			if req.Per != "" {
 				t.Int(line.Group.Chars)
 			}
+			if line.Probability == 0 {
+				t.None(1)
+			} else {
+				t.Float(line.Probability)
+			}
 		})
 	})
+}
+
+func minProbabilityParam(p *Params, least *float64) {
+	p.Add(least, "min-probability", "only commas whose class has at least this `PROBABILITY`, from 0 to 1")
 }
 
 // countLines returns how many lines the counted commas give.
