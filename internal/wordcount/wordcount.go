@@ -1,0 +1,112 @@
+// Package wordcount numbers and counts words quickly.
+package wordcount
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// A Vocabulary numbers strings from 0, and counts them. The zero value is empty.
+//
+// A string of up to four units, as nearly every word is, is its own key, so finding it compares one
+// number. A longer one has a hash with 0 where its first unit would be, and is compared in full.
+type Vocabulary struct {
+	Counts []int64
+
+	slots []slot // a power of two, at most half full
+	text  []uint16
+	ends  []int
+}
+
+type slot struct {
+	key uint64 // 0 if it is empty
+	id  int
+}
+
+const (
+	keyUnits = 4
+	golden   = 0x9E3779B97F4A7C15
+)
+
+func keyOf(word []uint16) (key uint64) {
+	if len(word) <= keyUnits && cap(word) >= keyUnits { // one load, and no branch on the length
+		w := (*[keyUnits]uint16)(word[:keyUnits])
+		return (uint64(w[0]) | uint64(w[1])<<16 | uint64(w[2])<<32 | uint64(w[3])<<48) & (1<<(16*uint(len(word))) - 1)
+	}
+	if len(word) <= keyUnits {
+		for i, u := range word {
+			key |= uint64(u) << (16 * i)
+		}
+		return key
+	}
+	for _, u := range word {
+		key = (bits.RotateLeft64(key, 23) + uint64(u)) * golden
+	}
+	return key&^0xFFFF | 1<<16
+}
+
+func home(key uint64, slots int) int { return int(key*golden>>32) & (slots - 1) }
+
+// Len returns the number of strings.
+func (v *Vocabulary) Len() int { return len(v.ends) }
+
+// Word returns the string that has a number.
+func (v *Vocabulary) Word(id int) []uint16 {
+	if id == 0 {
+		return v.text[:v.ends[0]]
+	}
+	return v.text[v.ends[id-1]:v.ends[id]]
+}
+
+// place returns the slot that holds a string, or the empty one where it belongs.
+func (v *Vocabulary) place(word []uint16, key uint64) *slot {
+	for i := home(key, len(v.slots)); ; i = (i + 1) & (len(v.slots) - 1) {
+		if s := &v.slots[i]; s.key == 0 || s.key == key && (len(word) <= keyUnits || slices.Equal(v.Word(s.id), word)) {
+			return s
+		}
+	}
+}
+
+// Find returns the number of a string. Several goroutines may call it at once.
+func (v *Vocabulary) Find(word []uint16) (id int, found bool) {
+	if len(v.slots) == 0 {
+		return 0, false
+	}
+	s := v.place(word, keyOf(word))
+	return s.id, s.key != 0
+}
+
+// Add adds to the count of a string, which is not empty and holds no 0, and returns its number.
+func (v *Vocabulary) Add(word []uint16, n int64) int {
+	if 2*v.Len() >= len(v.slots) {
+		v.slots = make([]slot, max(1<<10, 4*len(v.slots)))
+		for id := range v.ends {
+			key := keyOf(v.Word(id))
+			*v.place(v.Word(id), key) = slot{key, id}
+		}
+	}
+	key := keyOf(word)
+	s := v.place(word, key)
+	if s.key == 0 {
+		*s = slot{key, v.Len()}
+		v.text = append(v.text, word...)
+		v.ends, v.Counts = append(v.ends, len(v.text)), append(v.Counts, 0)
+	}
+	v.Counts[s.id] += n
+	return s.id
+}
+
+// Merge adds the counts of another vocabulary.
+func (v *Vocabulary) Merge(other *Vocabulary) {
+	for id, n := range other.Counts {
+		v.Add(other.Word(id), n)
+	}
+}
+
+// CountOf returns the count of a string.
+func (v *Vocabulary) CountOf(word []uint16) int64 {
+	if id, found := v.Find(word); found {
+		return v.Counts[id]
+	}
+	return 0
+}
