@@ -20,12 +20,13 @@ import (
 // nothing, and that all of a segment's text stays good. The zero value is ready. It is
 // not safe for concurrent use.
 type Reader struct {
-	mapped   *Segment
-	source   Segment // mapped, or its copy
-	copier   blob.Copier
-	length   int
-	searches int64
-	all      []uint16 // the text, once it is all checked
+	mapped     *Segment
+	source     Segment // mapped, or its copy
+	copier     blob.Copier
+	wordCopier blob.Copier
+	length     int
+	searches   int64
+	all        []uint16 // the text, once it is all checked
 
 	postings []Postings
 	table    PartTable
@@ -91,6 +92,20 @@ func (r *Reader) Astral() ([]uint32, error) { return r.source.Astral() }
 
 // PartTable is [Segment.PartTable].
 func (r *Reader) PartTable() (*PartTable, error) { return &r.table, r.table.open(&r.source) }
+
+// Words is [Segment.Words]. Its result is good until the next call of Words.
+func (r *Reader) Words(table *blob.Blob) (*Words, error) {
+	if table != nil && r.searches <= tuning.CopiedSearches {
+		table = r.wordCopier.Of(table)
+	}
+	return r.mapped.Words(table)
+}
+
+// HasEntities reports whether the segment has compounds or named entities.
+func (r *Reader) HasEntities() (bool, error) {
+	size, err := r.source.blob.SectionSize(sectionEntities)
+	return size > 0, err
+}
 
 // All is [Segment.AllLines].
 func (r *Reader) All() (text []uint16, err error) {

@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -92,7 +91,8 @@ func (s *Segment) packGoldWords() (*blob.Blob, error) {
 	return b.Finish(func(string) uint8 { return 0 })
 }
 
-// Finish returns the table. classOf groups the tags, which changes only the speed of searches.
+// Finish returns the table. classOf groups the tags that are often sought together, and
+// gives 0 for the others. That changes only the speed of searches.
 func (b *WordBuilder) Finish(classOf func(tag string) uint8) (*blob.Blob, error) {
 	b.addGap(uint32(len(b.text)))
 	b.edges[0] |= 1
@@ -102,8 +102,8 @@ func (b *WordBuilder) Finish(classOf func(tag string) uint8) (*blob.Blob, error)
 	}
 
 	used := b.usedTags(classOf)
-	depth := bits.Len(uint(len(used) - 1))
-	numberTags(used, 0, 1<<depth)
+	depth := bits.Len(uint(len(used)*3/2 - 1)) // with numbers to spare
+	numberTags(used, 1<<depth)
 	records, numbers := make([]tagRecord, 1<<depth), make([]uint32, len(b.tags))
 	var names []byte
 	for _, t := range used {
@@ -150,7 +150,7 @@ type usedTag struct {
 	index, number uint32
 }
 
-// usedTags returns the gap and then the tags by class, the rarest class first.
+// usedTags returns the gap and then the tags by class: class 0, and then from the rarest to the commonest.
 func (b *WordBuilder) usedTags(classOf func(string) uint8) (used []usedTag) {
 	var inClass [256]int
 	for i, tag := range b.tags[1:] {
@@ -160,36 +160,35 @@ func (b *WordBuilder) usedTags(classOf func(string) uint8) (used []usedTag) {
 			inClass[class] += tag.Count
 		}
 	}
+	inClass[0] = 0
 	slices.SortFunc(used, func(a, b usedTag) int {
 		return cmp.Or(inClass[a.class]-inClass[b.class], cmp.Compare(a.class, b.class), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Origin, b.Origin))
 	})
 	return slices.Insert(used, 0, usedTag{Tag: b.tags[0]})
 }
 
-// numberTags shares out n numbers, from first on. Like Fano's code, it gives each half
-// about as many cells. It parts the tags between two classes if it can.
-func numberTags(tags []usedTag, first, n int) {
-	if len(tags) == 1 {
-		tags[0].number = uint32(first)
-		return
-	}
-	total := 0
-	for _, t := range tags {
-		total += t.Count
-	}
-	best, leastCost, before := 0, math.MaxInt, 0
-	for i := 1; i < len(tags); i++ {
-		before += tags[i-1].Count
-		cost := max(before, total-before)
-		if tags[i-1].class == tags[i].class {
-			cost += total
+// numberTags shares out the numbers below n. From the last class back, each takes the largest
+// block that leaves enough for the tags before it. The blocks never grow, and their sizes
+// are powers of two, so the top bits tell each. The tags that are left count from 0.
+func numberTags(tags []usedTag, n int) {
+	for size := n / 4; size > 0; {
+		first := slices.IndexFunc(tags, func(t usedTag) bool { return t.class == tags[len(tags)-1].class })
+		if first == 0 || size < len(tags)-first {
+			break
 		}
-		if max(i, len(tags)-i) <= n/2 && cost < leastCost {
-			best, leastCost = i, cost
+		if n-size < first {
+			size /= 2
+			continue
 		}
+		n -= size
+		for i := range tags[first:] {
+			tags[first+i].number = uint32(n + i)
+		}
+		tags = tags[:first]
 	}
-	numberTags(tags[:best], first, n/2)
-	numberTags(tags[best:], first+n/2, n/2)
+	for i := range tags {
+		tags[i].number = uint32(i)
+	}
 }
 
 // Verify checks that the builder holds the same as a table.

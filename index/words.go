@@ -12,8 +12,8 @@ package index
 //
 // The numbers of the tags are stored by bit, in planes: one bitmap over the cells for their
 // top bit, one for the next, and so on. A few operations thus test 64 cells for any set
-// of tags. The tags of a class share their top bits, and the commoner the class, the fewer
-// it takes to tell it, so a search for nouns and verbs reads only half of the planes.
+// of tags. The tags of a common class share top bits that no other has, so a search
+// for nouns and verbs reads only two planes of six.
 //
 // docs/store-format.md gives the bytes.
 
@@ -75,6 +75,7 @@ type Words struct {
 	records []tagRecord
 	edges   []uint64
 	ranks   []uint32
+	planes  []lazy[[]uint64]
 }
 
 // Words returns the segment's words. table is that of [WordLayer]. If it is nil, they
@@ -87,6 +88,7 @@ func (s *Segment) Words(table *blob.Blob) (w *Words, err error) {
 	}
 	w = &Words{table: table}
 	w.Tags, err = WordTags(table)
+	w.planes = make([]lazy[[]uint64], bits.Len(uint(max(1, len(w.Tags))-1)))
 	return w, cmp.Or(err, blob.Load(&w.records, table, wordsTags), blob.Load(&w.ranks, table, wordsRanks), blob.Load(&w.edges, table, wordsEdges))
 }
 
@@ -137,12 +139,28 @@ func (w *Words) PreviousEdge(pos int) int {
 	return i<<6 + bits.Len64(x) - 1
 }
 
+// KeepCells keeps, in place, the positions at which a cell starts. Unless width is 0, it must have that width.
+func (w *Words) KeepCells(starts []uint32, width int) []uint32 {
+	if width >= 64 {
+		return slices.DeleteFunc(starts, func(s uint32) bool { return !w.IsEdge(int(s)) || w.NextEdge(int(s)) != int(s)+width })
+	}
+	mask, want, n := uint64(2)<<width-1, uint64(1)<<width|1, 0
+	for _, start := range starts { // with no branch to mispredict
+		i, shift := int(start>>6), start&63
+		x := w.edges[i]>>shift | w.edges[min(i+1, len(w.edges)-1)]<<1<<(63-shift)
+		starts[n] = start
+		n += bits.TrailingZeros64(x&mask^want) >> 6
+	}
+	return starts[:n]
+}
+
 // Rank returns the number of cells that start before pos. At an edge, that is the number of its cell.
 func (w *Words) Rank(pos int) int {
 	i := pos >> 6
+	block, whole := (*[rankWords]uint64)(w.edges[i&^(rankWords-1):]), i%rankWords
 	n := int(w.ranks[i/rankWords]) + bits.OnesCount64(w.edges[i]&(1<<(pos&63)-1))
-	for _, x := range w.edges[i&^(rankWords-1) : i] {
-		n += bits.OnesCount64(x)
+	for j, x := range block[:rankWords-1] {
+		n += bits.OnesCount64(x) & ((j - whole) >> 63)
 	}
 	return n
 }
@@ -186,8 +204,6 @@ func spread(b uint8) uint64 {
 	return (uint64(b)*eachByte&0x8040201008040201 + 0x7F*eachByte) >> 7 & eachByte
 }
 
-func (w *Words) depth() int { return bits.Len(uint(len(w.Tags) - 1)) }
-
 // AppendMarks appends the words that start from one position up to another. The Tag of each
 // is a number in [Words.Tags]. It reads only that range of the planes. For a scan, some
 // thousands of positions at a time keep the marks in the cache.
@@ -198,7 +214,7 @@ func (w *Words) AppendMarks(dst []Mark, from, to int) ([]Mark, error) {
 	}
 	var room [8][]byte
 	planes := room[:0]
-	for k := range w.depth() {
+	for k := range w.planes {
 		plane, err := blob.Slice[byte](w.table, wordsPlanes+k, first/8, (end+7)/8)
 		if err != nil {
 			return nil, err
@@ -276,15 +292,14 @@ func (w *Words) Filter(test func(tag int) bool) (*TagFilter, error) {
 	cover(tagRun{}, 0, len(w.Tags))
 	f.planes = make([][]uint64, depth)
 	for k := range f.planes {
-		if err := blob.Load(&f.planes[k], w.table, wordsPlanes+k); err != nil {
+		plane, err := w.planes[k].get(func() ([]uint64, error) { return blob.All[uint64](w.table, wordsPlanes+k) })
+		if err != nil {
 			return nil, err
 		}
+		f.planes[k] = plane
 	}
 	return f, nil
 }
-
-// IsEmpty reports whether no cell passes.
-func (f *TagFilter) IsEmpty() bool { return len(f.runs) == 0 }
 
 // Block returns a bit for each of the cells from 64×i on. There are [Words.Cells]/64 + 1 blocks.
 func (f *TagFilter) Block(i int) (cells uint64) {

@@ -74,6 +74,18 @@ func TestWordsEqualTheListThatTheyWereBuiltFrom(t *testing.T) {
 				t.Fatalf("%d tags: the edges around %d are wrong", tags, pos)
 			}
 		}
+		for _, width := range []int{0, 1, 2, 63, 64, 100} {
+			var all, starts []uint32
+			for pos := range uint32(len(text)) {
+				all = append(all, pos)
+				if i := slices.Index(edges, int(pos)); i >= 0 && (width == 0 || edges[i+1] == int(pos)+width) {
+					starts = append(starts, pos)
+				}
+			}
+			if got := w.KeepCells(all, width); !slices.Equal(got, starts) {
+				t.Fatalf("%d tags: cells of width %d start at %v, want %v", tags, width, got, starts)
+			}
+		}
 		for range 50 {
 			from := r.IntN(len(text))
 			to := from + r.IntN(len(text)-from+1)

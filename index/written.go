@@ -73,7 +73,9 @@ func (s *Segment) AppendWritten(dst []byte, from, to int) ([]byte, error) {
 }
 
 // Passage returns a part as it was given to the [Builder], but for its commas.
-func (s *Segment) Passage(part int) (passage.Passage, error) { return s.passage(part, s.Tokens, s.Tags) }
+func (s *Segment) Passage(part int) (passage.Passage, error) {
+	return s.passage(part, s.Tokens, s.Tags)
+}
 
 // PassageOfWords is like [Segment.Passage], but its tokens are all the words, predicted ones too.
 func (s *Segment) PassageOfWords(part int, w *Words) (passage.Passage, error) {

@@ -81,7 +81,12 @@ type tagger struct {
 func newTagger(model *word.Model) *tagger { return &tagger{model: model, cutter: model.NewCutter()} }
 
 func (t *tagger) finish() (*blob.Blob, error) {
-	return t.builder.Finish(func(tag string) uint8 { return uint8(class.Of(tag)) })
+	return t.builder.Finish(func(tag string) uint8 {
+		if c := class.Of(tag); c != class.PUNCT { // marks are common, but seldom sought by class
+			return uint8(c)
+		}
+		return 0
+	})
 }
 
 // complete gathers the words of a segment that stays as it is. Its table may be nil.

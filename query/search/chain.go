@@ -195,27 +195,32 @@ func walk(w *index.Words, edge, steps int) int {
 
 // keepChained keeps the anchor's places that are the edges of a word, among words that pass the tests.
 func (f *finder) keepChained(ch *chain, tests []*segmentTest) {
-	w, kept := f.words.Words.Words, f.starts[:0]
-	onlyAnchor := len(tests) == 1 && tests[0] == nil
-candidates:
-	for _, start := range f.starts {
-		if !w.IsEdge(int(start)) || ch.width > 0 && w.NextEdge(int(start)) != int(start)+ch.width {
+	w := f.words.Words.Words
+	starts := w.KeepCells(f.starts, ch.width)
+	f.starts = starts
+	if len(tests) == 1 && tests[0] == nil {
+		return
+	}
+	firsts, n := slices.Grow(f.afters[:0], len(starts))[:len(starts)], 0 // the chain's first cell for each
+	for _, start := range starts {
+		if first := w.Rank(int(start)) - ch.anchor; first >= 0 && first+len(tests) <= w.Cells() {
+			starts[n], firsts[n] = start, uint32(first)
+			n++
+		}
+	}
+	for offset, t := range tests {
+		if t == nil {
 			continue
 		}
-		if !onlyAnchor {
-			first := w.Rank(int(start)) - ch.anchor
-			if first < 0 || first+len(tests) > w.Cells() {
-				continue
-			}
-			for i, t := range tests {
-				if t != nil && !t.Has(first+i) {
-					continue candidates
-				}
-			}
+		kept := 0
+		for i, first := range firsts[:n] { // with no branch to mispredict
+			cell := int(first) + offset
+			starts[kept], firsts[kept] = starts[i], first
+			kept += int(t.Block(cell>>6) >> (cell & 63) & 1)
 		}
-		kept = append(kept, start)
+		n = kept
 	}
-	f.starts = kept
+	f.starts, f.afters = starts[:n], firsts
 }
 
 // chainedCells returns a bit for each cell from which the cells pass the tests in turn.

@@ -105,8 +105,11 @@ type segmentTest struct {
 // openWords reports whether m.words is ready. If not, m.err says why.
 func (m *machine) openWords() bool {
 	if m.words.Words == nil && m.err == nil {
-		m.words.Words, m.err = tagged.Open(m.snapshot, m.number)
-		m.words.tests = make([]*segmentTest, len(m.tests))
+		var words *index.Words
+		words, m.err = m.reader.Words(m.snapshot.Layer(index.WordLayer).Table(m.number))
+		if m.err == nil {
+			m.words = segmentWords{tagged.WithClasses(words), make([]*segmentTest, len(m.tests))}
+		}
 	}
 	return m.err == nil
 }
@@ -117,12 +120,16 @@ func (m *machine) test(number int) *segmentTest {
 		return nil
 	}
 	if m.words.tests[number] == nil {
-		m.words.tests[number], m.err = m.tests[number].open(m.segment, m.words.Words)
+		m.words.tests[number], m.err = m.openTest(m.tests[number])
+	}
+	if m.err != nil {
+		return nil
 	}
 	return m.words.tests[number]
 }
 
-func (test tagTest) open(segment *index.Segment, w *tagged.Words) (*segmentTest, error) {
+func (m *machine) openTest(test tagTest) (*segmentTest, error) {
+	w := m.words.Words
 	filter, err := w.Filter(func(tag int) bool {
 		return slices.ContainsFunc(test, func(o tagOption) bool { return o.set == nil || o.set.Has(w, tag) != o.not })
 	})
@@ -130,11 +137,14 @@ func (test tagTest) open(segment *index.Segment, w *tagged.Words) (*segmentTest,
 		return nil, err
 	}
 	t := &segmentTest{TagFilter: filter}
-	entities, err := segment.Entities(0, index.NoPosition)
-	var names []string
-	if len(entities) > 0 {
-		names, err = segment.Tags()
+	if found, err := m.reader.HasEntities(); !found {
+		return t, err
 	}
+	entities, err := m.segment.Entities(0, index.NoPosition)
+	if err != nil {
+		return nil, err
+	}
+	names, err := m.segment.Tags()
 	if err != nil {
 		return nil, err
 	}

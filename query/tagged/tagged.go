@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"judou/index"
+	"judou/internal/blob"
 	"judou/internal/message"
 	"judou/query/scope"
 	"judou/store"
@@ -29,11 +30,16 @@ func Open(snapshot *store.Snapshot, segment int) (*Words, error) {
 	if err != nil {
 		return nil, err
 	}
+	return WithClasses(words), nil
+}
+
+// WithClasses finds the classes of a segment's tags.
+func WithClasses(words *index.Words) *Words {
 	// Gold and predicted tags may be of two sets, which spell some tags alike.
 	w := &Words{words, make([]class.Class, len(words.Tags))}
+	names, numbers := make([]string, 0, 64), make([]int, 0, 64)
 	for _, gold := range []bool{true, false} {
-		var names []string
-		var numbers []int
+		names, numbers = names[:0], numbers[:0]
 		for i, tag := range w.Tags {
 			if tag.Origin != index.NoWord && (tag.Origin == index.Gold) == gold {
 				names, numbers = append(names, tag.Name), append(numbers, i)
@@ -43,7 +49,7 @@ func Open(snapshot *store.Snapshot, segment int) (*Words, error) {
 			w.Classes[numbers[i]] = c
 		}
 	}
-	return w, nil
+	return w
 }
 
 // Scope returns the documents that have words, which rates of words must refer to. If all
@@ -90,9 +96,11 @@ func Scope(s *scope.Scope, entities *TagSet) (*scope.Scope, error) {
 func cutParts(s *scope.Scope) (isCut func(store.Place) bool, all bool, err error) {
 	layer, pending := s.Snapshot.Layer(index.WordLayer), make([][]uint32, len(s.Snapshot.Segments()))
 	all = layer != nil
+	var copier blob.Copier // cheaper than a page fault in each table
 	for i := range pending {
 		if table := layer.Table(i); table != nil && err == nil {
-			pending[i], err = index.PendingWords(table)
+			pending[i], err = index.PendingWords(copier.Of(table))
+			pending[i] = slices.Clone(pending[i])
 		}
 		all = all && layer.Table(i) != nil && len(pending[i]) == 0
 	}
