@@ -20,6 +20,7 @@ type WordBuilder struct {
 	indexes   map[Tag]uint32
 	pending   []uint32
 	holdsText bool
+	transient bool // the table will not be stored, and so lists no counts
 }
 
 // Begin starts the table of a segment, and returns its text.
@@ -88,6 +89,7 @@ func (s *Segment) packGoldWords() (*blob.Blob, error) {
 	if err := cmp.Or(err, b.AddGold(s, 0, len(text))); err != nil {
 		return nil, err
 	}
+	b.transient = true
 	return b.Finish(func(string) uint8 { return 0 })
 }
 
@@ -116,10 +118,13 @@ func (b *WordBuilder) Finish(classOf func(tag string) uint8) (*blob.Blob, error)
 	if b.holdsText {
 		records[0].HoldsText = 1
 	}
-	sections := [][]byte{
+	sections := [wordsPlanes][]byte{
 		wordsPending: blob.Raw(b.pending), wordsTags: blob.Raw(records), wordsTagNames: names, wordsRanks: blob.Raw(ranks), wordsEdges: blob.Raw(b.edges),
 	}
-	return blob.Pack(blob.Words, append(sections, packPlanes(b.cells, numbers, depth)...)...)
+	if !b.transient {
+		sections[wordsCounts] = b.packCounts()
+	}
+	return blob.Pack(blob.Words, append(sections[:], packPlanes(b.cells, numbers, depth)...)...)
 }
 
 // packPlanes returns the bitmaps of the cells' numbers, top bit first.

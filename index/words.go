@@ -35,6 +35,7 @@ const (
 	wordsTagNames        // their names, end to end
 	wordsRanks           // []uint32, the number of edges before each block of rankWords
 	wordsEdges           // []uint64
+	wordsCounts          // see wordcounts.go
 	wordsPlanes          // []uint64, and likewise each further plane
 )
 
@@ -112,6 +113,9 @@ func PendingWords(table *blob.Blob) ([]uint32, error) { return blob.All[uint32](
 // GapsHoldText reports whether some gap starts with anything but a break. If none does,
 // a character tells a word from a gap, with no need of the tags.
 func (w *Words) GapsHoldText() bool { return w.records[0].HoldsText != 0 }
+
+// Edges returns a bit for each position at which a cell starts, and for the end of the text. It is read-only.
+func (w *Words) Edges() []uint64 { return w.edges }
 
 // IsEdge reports whether a cell starts at pos. Apart from the two ends of the segment,
 // those are the places where a word starts or ends.

@@ -3,6 +3,7 @@ package index_test
 import (
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"judou/index"
 	"judou/internal/blob"
 	"judou/internal/storetest"
+	"judou/internal/units"
 )
 
 func firstByte(tag string) uint8 { return tag[0] }
@@ -30,6 +32,7 @@ func TestATinyTableOfWordsByteByByte(t *testing.T) {
 		"504e 5656",
 		"00000000 06000000",
 		"6f" + strings.Repeat("00", 31),
+		"01 d64e  02 f48b dd8b",
 		"0a00000000000000",
 		"0800000000000000",
 	} {
@@ -44,7 +47,11 @@ func TestWordsEqualTheListThatTheyWereBuiltFrom(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	var b index.WordBuilder
 	for _, tags := range []int{1, 2, 3, 31, 32, 40, 255, 700} {
-		segment := build(t, strings.Repeat("山", r.IntN(6000)+3)+"\n")
+		line := make([]rune, r.IntN(6000)+3)
+		for i := range line {
+			line[i] = []rune("山山山山水\x00a")[r.IntN(7)]
+		}
+		segment := build(t, string(line)+"\n")
 		text, err := b.Begin(segment)
 		storetest.Must(t, err)
 		var want []string // by cell
@@ -67,6 +74,15 @@ func TestWordsEqualTheListThatTheyWereBuiltFrom(t *testing.T) {
 		w, err := segment.Words(table)
 		storetest.Must(t, err)
 
+		counts := map[string]int{}
+		for _, m := range words {
+			counts[units.String(text[m.Start:m.End])]++
+		}
+		listed := map[string]int{}
+		_, err = w.EachCount(func(word []uint16, n int) { listed[units.String(word)] = n })
+		if err != nil || !maps.Equal(listed, counts) {
+			t.Fatalf("%d tags: the counts are %v, want %v (%v)", tags, listed, counts, err)
+		}
 		for pos := range text {
 			rank, isEdge := slices.BinarySearch(edges, pos)
 			next, _ := slices.BinarySearch(edges, pos+1)
