@@ -51,7 +51,7 @@ func TestAStoreOfEveryVersionOpensWhole(t *testing.T) {
 
 		// Its ledger must still know the sample, now in another place.
 		summary, err := db.Ingest(t.Context(), "testdata/sample")
-		if err != nil || summary.Unchanged != 4 || summary.Added != 0 {
+		if err != nil || summary.Unchanged+summary.Replaced != 4 || summary.Added != 0 {
 			t.Errorf("%s: %+v, %v", name, summary, err)
 		}
 		_, err = ingest.Remove(t.Context(), db.Store, []string{"sample/raw/river.txt"})

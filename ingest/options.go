@@ -157,10 +157,14 @@ func addPathMeta(meta map[string]string, pattern *regexp.Regexp, name string) ma
 	return merged
 }
 
-// fingerprint differs for options that could read a file differently.
+// readersRevision must be raised with any change to what the readers make of a file.
+// Each store then reads its files once more, at their next ingest.
+var readersRevision = 1
+
+// fingerprint differs for options, and for readers, that could read a file differently.
 func (o Options) fingerprint() uint64 {
 	r := o.Reader
 	choice := func(s string) string { return strings.TrimPrefix(strings.ToLower(s), "auto") }
-	return xxh3.HashString(fmt.Sprintf("%q %q %q %q %q %q %q %t %q %t", choice(r.Format), choice(r.Encoding), r.Field, r.ID,
+	return xxh3.HashString(fmt.Sprintf("%d %q %q %q %q %q %q %q %t %q %t", readersRevision, choice(r.Format), choice(r.Encoding), r.Field, r.ID,
 		slices.Sorted(slices.Values(r.Meta)), r.DropLines, choice(r.Unwrap), r.Strict, o.MetaFromPath, o.Dedupe))
 }

@@ -124,9 +124,6 @@ func (s *sink) read(ctx context.Context, j *job, advance func(int)) error {
 		j.account, err = format.Read(ctx, file, j.shown, j.options.Reader, s)
 	}
 	switch {
-	case errors.Is(err, format.ErrNotText) && j.inFolder && j.original != nil && j.original.Documents > 0:
-		j.Err = message.Errorf("%w; the store keeps its earlier text", source.Reason(err)) // more likely damaged than meant to go
-		return nil
 	case errors.Is(err, format.ErrNotText) && j.inFolder:
 		j.notText = source.Reason(err)
 	case err != nil && j.inFolder && ctx.Err() == nil && s.assembly.failure() == nil:
@@ -135,6 +132,10 @@ func (s *sink) read(ctx context.Context, j *job, advance func(int)) error {
 		return err
 	}
 	j.hash, err = file.sum()
+	// A file that changed is more likely damaged than meant to go. One that did not was misread before.
+	if j.notText != nil && j.original != nil && j.original.Documents > 0 && j.original.Hash != j.hash {
+		j.Err = message.Errorf("%w; the store keeps its earlier text", j.notText)
+	}
 	return err
 }
 

@@ -106,6 +106,7 @@ func TestArchivesAreWholeAndRepeatable(t *testing.T) {
 		for want := range strings.FieldsSeq(`README.md README.zh.md NOTICE docs/commands.md docs/images/web.png
 			testdata/sample/raw/river.txt testdata/trees/train.mrg completions/_judou
 			licenses/go/LICENSE licenses/go.etcd.io/bbolt/LICENSE licenses/judou/internal/script/LICENSE.OpenCC
+			licenses/judou/internal/pdftext/LICENSE.PDFium licenses/github.com/tetratelabs/wazero/NOTICE
 			licenses/github.com/gogs/chardet/LICENSE licenses/github.com/gogs/chardet/icu-license.html
 			licenses/github.com/klauspost/compress/zstd/internal/xxhash/LICENSE.txt`) {
 			if len(files[want]) == 0 {

@@ -79,48 +79,13 @@ func readTable(in *input) error {
 	if len(t.names) == 0 {
 		return nil
 	}
-	s := t.survey()
-	r, err := in.newRecords(s, true)
+	r, err := in.newTableReader(t, true)
 	if err != nil {
 		return err
 	}
-	if t.title > 0 {
-		in.account.Note(in.Problem(t.title, "what stands above the header at line %d is left out", t.header))
-	}
-	paths := make([][]byte, len(t.names)) // nil for the columns that are not selected
-	for i, name := range t.names {
-		if r.wants([]byte(name)) {
-			paths[i] = []byte(name)
-		}
-	}
-	last := len(paths) - 1
 	rows := delimited.NewReader(in, t.separator, maxLine)
 	for rows.Next() {
-		cells := rows.Cells
-		if rows.Line <= t.header {
-			continue
-		}
-		for len(cells) > len(paths) && isBlank(cells[len(cells)-1]) && r.textIndex(paths[last]) < 0 {
-			cells = cells[:len(cells)-1]
-		}
-		if len(cells) > len(paths) {
-			if r.textIndex(paths[last]) < 0 {
-				return in.Errorf(rows.Line, "the row has %d cells, not %d; put quotes around a cell that holds %q", len(cells), len(paths), t.separator)
-			}
-			// In the last column, an unquoted separator can only be text.
-			cells = append(cells[:last], bytes.Join(cells[last:], []byte(t.separator)))
-		}
-		r.begin(rows.Line)
-		line := rows.Line
-		for i, cell := range cells {
-			if paths[i] != nil {
-				if err := r.add(paths[i], bytes.Trim(cell, " "), line); err != nil {
-					return err
-				}
-			}
-			line += bytes.Count(cell, newline)
-		}
-		if err := r.deliver(&r.current); err != nil {
+		if err := r.row(rows.Cells, rows.Line); err != nil {
 			return err
 		}
 	}
@@ -132,7 +97,58 @@ func readTable(in *input) error {
 	return r.finish()
 }
 
-// A table is the layout of a CSV or TSV file.
+// A tableReader makes a record of each row.
+type tableReader struct {
+	*records
+	table table
+	paths [][]byte // nil for the columns that are not selected
+}
+
+func (in *input) newTableReader(t table, inSource bool) (*tableReader, error) {
+	r, err := in.newRecords(t.survey(), inSource)
+	if err != nil {
+		return nil, err
+	}
+	if t.title > 0 {
+		in.account.Note(in.Problem(t.title, "what stands above the header at line %d is left out", t.header))
+	}
+	paths := make([][]byte, len(t.names))
+	for i, name := range t.names {
+		if r.wants([]byte(name)) {
+			paths[i] = []byte(name)
+		}
+	}
+	return &tableReader{r, t, paths}, nil
+}
+
+func (r *tableReader) row(cells [][]byte, line int) error {
+	if line <= r.table.header {
+		return nil
+	}
+	last := len(r.paths) - 1
+	for len(cells) > len(r.paths) && isBlank(cells[len(cells)-1]) && r.textIndex(r.paths[last]) < 0 {
+		cells = cells[:len(cells)-1]
+	}
+	if len(cells) > len(r.paths) {
+		if r.textIndex(r.paths[last]) < 0 {
+			return r.Errorf(line, "the row has %d cells, not %d; put quotes around a cell that holds %q", len(cells), len(r.paths), r.table.separator)
+		}
+		// In the last column, an unquoted separator can only be text.
+		cells = append(cells[:last], bytes.Join(cells[last:], []byte(r.table.separator)))
+	}
+	r.begin(line)
+	for i, cell := range cells {
+		if r.paths[i] != nil {
+			if err := r.add(r.paths[i], bytes.Trim(cell, " "), line); err != nil {
+				return err
+			}
+		}
+		line += bit(r.inSource) * bytes.Count(cell, newline)
+	}
+	return r.deliver(&r.current)
+}
+
+// A table is the layout of a CSV or TSV file, or of a sheet.
 type table struct {
 	separator string
 	names     []string // of the columns; numbers from 1 if there is no header
@@ -282,13 +298,14 @@ func (t table) survey() *survey {
 		for _, row := range t.rows {
 			if i < len(row.Cells) {
 				s.add(path, []byte(row.Cells[i]))
+				s.keep(path, []byte(row.Cells[i]))
 			}
 		}
 	}
-	// A few short, recurring values, such as 体育 and 财经, are no candidate for the text.
+	// A few short, recurring values, such as 体育 and 财经, are metadata, and no candidate for the text.
 	for rank, name := range s.byHan() {
-		if rank > 0 && t.isLabelColumn(slices.Index(t.names, name)) {
-			s.han[name] = 0
+		if rank > 0 && s.han[name] > 0 && t.isLabelColumn(slices.Index(t.names, name)) {
+			s.han[name], s.labels = 0, append(s.labels, name)
 		}
 	}
 	return s

@@ -14,7 +14,9 @@ import (
 type survey struct {
 	paths  []string
 	han    map[string]int
-	arrays []string // the paths of JSON arrays
+	arrays []string          // the paths of JSON arrays
+	values map[string][]byte // some of each field, in lines
+	labels []string          // the columns of short, recurring values
 	// record is the XML element that the paths start from. Users may name it too.
 	record string
 }
@@ -34,6 +36,27 @@ func (s *survey) add(path, value []byte) {
 	s.han[string(path)] += n
 }
 
+// keep holds a value as a sample of its field.
+func (s *survey) keep(path, value []byte) {
+	if s.values == nil {
+		s.values = map[string][]byte{}
+	}
+	kept, seen := s.values[string(path)]
+	if len(kept) < sampleSize && (seen || len(s.values) < maxSurveyed) && hasHan(value) {
+		s.values[string(path)] = append(append(kept, head(value, sampleSize)...), '\n')
+	}
+}
+
+func (s *survey) shapeOf(field string) shape {
+	var sample []byte
+	for _, path := range s.paths {
+		if field == "" || within(path, field) {
+			sample = append(sample, s.values[path]...)
+		}
+	}
+	return shapeOf(sample)
+}
+
 // isTextName reports whether a path ends in a name that people give to the text.
 func isTextName(path string) bool {
 	switch strings.ToLower(path[strings.LastIndexByte(path, '.')+1:]) {
@@ -45,16 +68,16 @@ func isTextName(path string) bool {
 }
 
 // textField returns the field that plainly holds the text: the one with nearly
-// all the Chinese, or the one with the most if its name says so too.
+// all the Chinese, or the only one whose name says so, if it has a fair share.
 func (s *survey) textField() (string, bool) {
 	if len(s.paths) == 0 {
 		return "", false
 	}
-	total, named := 0, 0
+	total, named := 0, []string(nil)
 	for _, path := range s.paths {
 		total += s.han[path]
 		if isTextName(path) && s.han[path] > 0 {
-			named++
+			named = append(named, path)
 		}
 	}
 	if total == 0 {
@@ -62,7 +85,10 @@ func (s *survey) textField() (string, bool) {
 		return s.paths[max(i, 0)], i >= 0
 	}
 	best := s.byHan()[0]
-	return best, s.han[best]*10 >= total*9 || isTextName(best) && named == 1
+	if len(named) == 1 && s.han[named[0]]*4 >= s.han[best] {
+		return named[0], true
+	}
+	return best, s.han[best]*10 >= total*9
 }
 
 func (s *survey) byHan() []string {
@@ -120,11 +146,12 @@ func (s *survey) resolve(typed string) (string, error) {
 type selection struct {
 	text []string
 	id   string
-	meta []string // in the order of Options.Meta
+	meta []string
+	keys []string // of meta, as the user typed them
 }
 
 func (in *input) selectFields(s *survey) (selection, error) {
-	var sel selection
+	sel := selection{keys: in.options.Meta}
 	var failed error
 	resolve := func(typed string) string {
 		path, err := s.resolve(typed)
@@ -147,7 +174,11 @@ func (in *input) selectFields(s *survey) (selection, error) {
 			return sel, Problem{File: in.Name, Err: s.unclear()}
 		}
 		sel.text = []string{path}
-		if others := slices.DeleteFunc(s.byHan(), func(p string) bool { return p == path || s.han[p]*50 < s.han[path] }); len(others) > 0 && s.hasHan() {
+		if len(sel.meta) == 0 {
+			sel.meta, sel.keys = s.labels, s.labels
+		}
+		others := slices.DeleteFunc(s.byHan(), func(p string) bool { return p == path || s.han[p] == 0 || slices.Contains(sel.meta, p) })
+		if len(others) > 0 {
 			in.account.Field = fmt.Sprintf("%s, and not %s", path, list(others))
 		}
 	case slices.Contains(s.paths, typed):

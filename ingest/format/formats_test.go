@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -25,7 +26,9 @@ func two(template string) string {
 	return strings.NewReplacer("$1", firstText, "$2", lastText).Replace(template)
 }
 
-var examples = []example{
+var examples = slices.Concat(basicExamples, editions, tokenFiles, transcripts, recordFiles)
+
+var basicExamples = []example{
 	{name: "a.txt", content: sentence, format: "text"},
 	{name: "a.MD", content: "<!-- 说明 -->\n# 我们的标题\n\n<div>正文在这里。</div>\n", format: "markdown"},
 
@@ -167,6 +170,11 @@ func TestRawTextIsNeverTakenForAnotherFormat(t *testing.T) {
 		"维生素 B\n维生素 E\n",
 		"张三 O\n李四 B\n",
 		"1 我们\n2 你们\n",
+		"石桥\tn\n木船\tn\n看书\tv\n",
+		"北京(Beijing)\n上海(Shanghai)\n世贸组织(WTO) 联合国(UN) 都派了人来，一起开会。\n",
+		"的\t900\n，\t800\n。\t700\n我们\t60\n石桥\t5\n",
+		"春天\n来了\n\n花儿\n开了\n",
+		"12:00 --> 出发\n",
 		"Hello, world\nGoodbye, world\n",
 		"| 名称 | 内容 |\n|---|---|\n| 甲 | 我们的第一条 |\n",
 		"注意\x1b[31m红色\a\x00\n",

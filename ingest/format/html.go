@@ -4,6 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
@@ -31,7 +35,8 @@ func roleOf(name []byte) role {
 		atom.Option, atom.P, atom.Pre, atom.Section, atom.Select, atom.Summary, atom.Table, atom.Tbody, atom.Td, atom.Textarea, atom.Th,
 		atom.Title, atom.Tr, atom.Ul:
 		return block
-	case atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Iframe, atom.Noframes, atom.Noembed, atom.Rt, atom.Rp:
+	case atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Iframe, atom.Noframes, atom.Noembed, atom.Rt, atom.Rp,
+		atom.Video, atom.Audio, atom.Canvas, atom.Datalist:
 		return hidden
 	}
 	return unknown
@@ -43,7 +48,10 @@ func lowerName(room *[16]byte, name []byte) []byte {
 		return nil
 	}
 	for i, b := range name {
-		room[i] = b | 0x20
+		room[i] = b
+		if isLetter(b) {
+			room[i] |= 0x20
+		}
 	}
 	return room[:len(name)]
 }
@@ -64,16 +72,65 @@ func countTags(text []byte, most int) (n int) {
 	return n
 }
 
-// escapeStrayBrackets keeps the tokenizer from taking "a<b 的时候" for a tag.
+// isMarkedUp tells a value that is HTML from one that speaks of a <script> or a <p>.
+// It has an end tag, a line break, or a tag with attributes, or else it starts with a block.
+func isMarkedUp(value []byte) bool {
+	for text := value; ; text = text[1:] {
+		i := bytes.IndexByte(text, '<')
+		if i < 0 {
+			return false
+		}
+		text = text[i:]
+		var room [16]byte
+		t, size := parseTag(text)
+		name := lowerName(&room, t.name)
+		role := roleOf(name)
+		if size > 0 && (role == inline || role == block) && (t.closes || !isBlank(t.attributes) || isVoid(name) || role == block && len(text) == len(value)) {
+			return true
+		}
+	}
+}
+
+func isVoid(name []byte) bool {
+	switch atom.Lookup(name) {
+	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta, atom.Param, atom.Source, atom.Track, atom.Wbr:
+		return true
+	}
+	return false
+}
+
+// escapeStrayBrackets keeps the tokenizer from taking "a<b 的时候" or List<T> for a tag,
+// and from reading to the end in search of a </script> or a --> that never comes.
 func escapeStrayBrackets(text []byte) []byte {
 	parts := bytes.Split(text, []byte("<"))
+	nameOf := func(part []byte) string { return strings.ToLower(string(part[:nameLength(part)])) }
+	lastEnd := map[string]int{}
+	for i, part := range parts {
+		if hasAnyPrefix(part, "/") {
+			lastEnd[nameOf(part[1:])] = i
+		}
+		if bytes.Contains(part, []byte("-->")) {
+			lastEnd["--"] = i
+		}
+	}
 	out := append(make([]byte, 0, len(text)+16), parts[0]...)
-	for _, part := range parts[1:] {
+	for i, part := range parts[1:] {
 		inside, _, closed := bytes.Cut(part, []byte(">"))
-		if name, _, _ := bytes.Cut(inside, []byte("=")); !hasAnyPrefix(part, "!--") && (!closed || runeCount(name) < len(name)) {
-			out = append(out, "&lt;"...)
-		} else {
+		start, _, hasValue := bytes.Cut(inside, []byte("="))
+		isTag := closed && runeCount(start) == len(start)
+		switch name := nameOf(part); {
+		case hasAnyPrefix(part, "!--"):
+			isTag = lastEnd["--"] > i
+		case name == "" || name == "rt" || name == "rp" || lastEnd[name] > i || bytes.HasSuffix(inside, []byte("/")):
+		case roleOf([]byte(name)) == hidden || name == "title" || name == "textarea" || name == "plaintext" || name == "xmp":
+			isTag = false
+		default:
+			isTag = isTag && (hasValue || atom.Lookup([]byte(name)) != 0)
+		}
+		if isTag {
 			out = append(out, '<')
+		} else {
+			out = append(out, "&lt;"...)
 		}
 		out = append(out, part...)
 	}
@@ -126,14 +183,15 @@ func isHTML(in *input) bool {
 	if name == "html" {
 		return true
 	}
-	// Other names, such as article and title, are XML's as often.
-	return !hasAnyPrefix(sample, "<?xml") && in.extension() != "xml" && countTags(sample, 2) == 2 &&
+	// Other names, such as article and title, are XML's as often. A corpus has <s> for each sentence.
+	sentences := bytes.Count(sample, []byte("</s>")) + bytes.Count(sample, []byte("</S>"))
+	return !hasAnyPrefix(sample, "<?xml", "<!DOCTYPE") && sentences*3 <= bytes.Count(sample, []byte("</"))-bit(sentences > 0) && in.extension() != "xml" && countTags(sample, 2) == 2 &&
 		(name == "meta" || name != "article" && roleOf([]byte(name)) != unknown)
 }
 
 func readHTML(in *input) error {
 	return in.document("", nil, func() error {
-		return in.writeHTML(in, htmlSource{line: 1, inSource: true, keepLines: in.options.Unwrap == "never"})
+		return in.writeHTML(in, htmlSource{line: 1, inSource: true, keepLines: in.options.Unwrap == "never", isPage: true})
 	})
 }
 
@@ -142,23 +200,25 @@ type htmlSource struct {
 	line      int
 	inSource  bool // its line ends are those of the file
 	keepLines bool // they end lines of text, and are not just white space
+	isPage    bool // and no value of a record
+	isChapter bool // of a book, whose <title> only repeats a heading
 }
 
 // An htmlWriter writes text as a browser lays it out.
 type htmlWriter struct {
 	htmlSource
-	w           *writer
-	spaced      bool // white space waits to be written
-	wrapped     bool // and holds a line end
-	inRuby      bool // in a reading beside the text
-	hiddenDepth int
-	preDepth    int
+	flow
+	inRuby   bool     // in a reading beside the text
+	hiddenIn []string // the element that hides the text, and those open inside it
+	svgDepth int
+	preDepth int
 }
 
 func (in *input) writeHTML(r io.Reader, source htmlSource) error {
-	h := htmlWriter{htmlSource: source, w: &in.out}
+	h := htmlWriter{htmlSource: source, flow: flow{in: in}}
 	tokens := html.NewTokenizer(r)
 	tokens.SetMaxBuf(maxLine)
+	tokens.AllowCDATA(source.isChapter)
 	for {
 		kind := tokens.Next()
 		lines := bit(h.inSource) * bytes.Count(tokens.Raw(), newline)
@@ -167,20 +227,21 @@ func (in *input) writeHTML(r io.Reader, source htmlSource) error {
 		switch kind {
 		case html.ErrorToken:
 			if err = tokens.Err(); errors.Is(err, io.EOF) {
-				return h.w.endOpenLine()
+				return h.endLine()
 			}
 		case html.TextToken:
-			if h.hiddenDepth == 0 && !h.inRuby {
-				err = h.text(unescapeEntities(tokens.Raw()))
+			if len(h.hiddenIn) == 0 && !h.inRuby {
+				err = h.characters(h.textOf(tokens))
 			}
 		case html.SelfClosingTagToken:
 			tokens.NextIsNotRawText() // XHTML's <script/>
 			fallthrough
 		case html.StartTagToken, html.EndTagToken:
+			hides := kind == html.StartTagToken && isHiddenTag(tokens.Raw())
 			name, _ := tokens.TagName()
-			err = h.tag(kind, name)
+			err = h.tag(kind, name, hides)
 		}
-		if errors.Is(err, html.ErrBufferExceeded) || len(h.w.Text)-h.w.lineStart > maxLine {
+		if errors.Is(err, html.ErrBufferExceeded) || in.out.lineSize() > maxLine {
 			return in.tooLong(line, "paragraph")
 		} else if err != nil {
 			return err
@@ -189,60 +250,101 @@ func (in *input) writeHTML(r io.Reader, source htmlSource) error {
 	}
 }
 
-func (h *htmlWriter) tag(kind html.TokenType, name []byte) error {
+// textOf decodes entities. In a page, as in a browser, they need no semicolon.
+func (h *htmlWriter) textOf(tokens *html.Tokenizer) []byte {
+	if raw := tokens.Raw(); !h.isPage || bytes.IndexByte(raw, '&') < 0 && !hasAnyPrefix(raw, "<![CDATA[") {
+		return unescapeEntities(raw)
+	}
+	return bytes.ReplaceAll(tokens.Text(), []byte("\r"), newline)
+}
+
+var hidingAttribute = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^<[^\s>]+(\s+[^\s=>"']+(\s*=\s*("[^"]*"|'[^']*'|[^\s>"']+))?)*?\s+` +
+		`(hidden(\s*=\s*["']?(hidden|true)?["']?)?[\s/>]|style\s*=\s*["']?([^"'>]*[;\s])?display\s*:\s*none|(epub:type|role)\s*=\s*["'][^"']*(pagebreak|noteref))`)
+})
+
+// isHiddenTag knows what a browser does not show, and a book's page numbers and marks of notes.
+func isHiddenTag(raw []byte) bool {
+	if bytes.IndexByte(raw, ' ') < 0 {
+		return false
+	}
+	lower := bytes.ToLower(raw)
+	return slices.ContainsFunc([]string{"hidden", "none", "pagebreak", "noteref"}, func(word string) bool { return bytes.Contains(lower, []byte(word)) }) &&
+		hidingAttribute().Match(raw)
+}
+
+// followHidden takes a tag within a hidden element, and reports whether it lies outside after all.
+func (h *htmlWriter) followHidden(kind html.TokenType, name string) bool {
+	switch kind {
+	case html.EndTagToken:
+		for i, open := range slices.Backward(h.hiddenIn) {
+			if open == name {
+				h.hiddenIn = h.hiddenIn[:i]
+				return false
+			}
+		}
+		if roleOf([]byte(name)) != block || name == "br" || name == "p" {
+			return false
+		}
+	case html.StartTagToken:
+		// An element whose end tag may be left out ends at the next of its kind, and a <p> at any block.
+		root := h.hiddenIn[0]
+		endsRoot := root == "p" && name != "br" && roleOf([]byte(name)) == block ||
+			len(h.hiddenIn) == 1 && root == name && slices.Contains([]string{"li", "dt", "dd", "td", "th", "tr", "option"}, name)
+		if !endsRoot {
+			if !isVoid([]byte(name)) && len(h.hiddenIn) < maxDepth {
+				h.hiddenIn = append(h.hiddenIn, name)
+			}
+			return false
+		}
+	default:
+		return false
+	}
+	h.hiddenIn = h.hiddenIn[:0]
+	return true
+}
+
+func (h *htmlWriter) tag(kind html.TokenType, name []byte, hides bool) error {
+	if len(h.hiddenIn) > 0 && !h.followHidden(kind, string(name)) {
+		return nil
+	}
 	depth := bit(kind == html.StartTagToken) - bit(kind == html.EndTagToken)
+	isLabel := string(name) == "title" && (h.isChapter || h.svgDepth > 0) || string(name) == "desc" && h.svgDepth > 0
 	switch role := roleOf(name); {
 	case string(name) == "ruby": // the end tags of rt and rp may be left out
 		h.inRuby = false
 	case string(name) == "rt" || string(name) == "rp":
 		h.inRuby = depth > 0
-	case role == hidden:
-		h.hiddenDepth = max(0, h.hiddenDepth+depth)
+	case role == hidden || isLabel || hides && !isVoid(name) && string(name) != "body" && string(name) != "html": // scripts reveal those two
+		if depth > 0 {
+			h.hiddenIn = append(h.hiddenIn, string(name))
+		}
+	case string(name) == "svg":
+		h.svgDepth = max(0, h.svgDepth+depth)
 	case role == block:
 		h.inRuby = false
 		if string(name) == "pre" {
 			h.preDepth = max(0, h.preDepth+depth)
 		}
-		return h.w.endOpenLine()
+		return h.endLine()
 	}
 	return nil
 }
 
-func (h *htmlWriter) text(text []byte) error {
+func (h *htmlWriter) characters(text []byte) error {
 	for {
 		line, rest, more := bytes.Cut(text, newline)
-		h.words(line)
+		h.words(line, h.line)
 		if !more {
 			return nil
 		}
-		text, h.spaced, h.wrapped = rest, true, true
+		text = rest
+		h.wrap()
 		h.line += bit(h.inSource)
 		if h.keepLines || h.preDepth > 0 {
-			if err := h.w.endOpenLine(); err != nil {
+			if err := h.endLine(); err != nil {
 				return err
 			}
 		}
-	}
-}
-
-// words writes one source line's text, with each run of white space as one space.
-// A line end between Chinese characters is no space.
-func (h *htmlWriter) words(text []byte) {
-	w := h.w
-	for len(text) > 0 {
-		if text[0] == ' ' || text[0] == '\t' {
-			text, h.spaced = text[1:], true
-			continue
-		}
-		open := w.lineIsOpen()
-		if open && h.spaced && (!h.wrapped || w.Text[len(w.Text)-1] < utf8.RuneSelf && text[0] < utf8.RuneSelf) {
-			w.Text = append(w.Text, ' ')
-		}
-		if !open || h.line != w.placed.Line {
-			w.place(h.line)
-		}
-		word, _, _ := bytes.Cut(text, []byte(" "))
-		w.write(word)
-		text, h.spaced, h.wrapped = text[len(word):], false, false
 	}
 }

@@ -127,8 +127,15 @@ func (in *input) eachLine(do func(text []byte, line int) error) error {
 
 // document delivers what write puts in the writer as one document.
 func (in *input) document(record string, meta map[string]string, write func() error) error {
-	doc := Document{File: in.File, Suffix: in.Member + record, Format: in.format, Encoding: in.text.Encoding(), Meta: meta}
-	return in.out.document(doc, write)
+	return in.out.document(in.describe(record, meta), write)
+}
+
+func (in *input) describe(record string, meta map[string]string) Document {
+	encoding := "utf-8"
+	if in.text != nil {
+		encoding = in.text.Encoding()
+	}
+	return Document{File: in.File, Suffix: in.Member + record, Format: in.format, Encoding: encoding, Meta: meta}
 }
 
 // lineDocument delivers the whole input as one document, written line by line.

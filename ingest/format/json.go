@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/transform"
 )
 
 // In JSON Lines each line is a record. In JSON the records are the items of the
@@ -14,6 +15,59 @@ import (
 
 func newJSONDecoder(r io.Reader) *jsontext.Decoder {
 	return jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// withoutNaN puts null for the NaN and Infinity that Python and pandas write.
+func withoutNaN(r io.Reader) io.Reader { return transform.NewReader(r, &nanFilter{}) }
+
+type nanFilter struct{ inString, escaped bool }
+
+func (f *nanFilter) Reset() { *f = nanFilter{} }
+
+func (f *nanFilter) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	for read < len(src) {
+		rest := src[read:]
+		if len(dst)-written < len("null") {
+			return written, read, transform.ErrShortDst
+		}
+		out := rest[:f.pass(rest[:min(len(rest), len(dst)-written)])]
+		size := len(out)
+		if size == 0 {
+			out, size = rest[:1], 1
+			for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
+				if hasAnyPrefix(rest, word) {
+					out, size = []byte("null"), len(word)
+				} else if !atEOF && len(rest) < len(word) && string(rest) == word[:len(rest)] {
+					return written, read, transform.ErrShortSrc
+				}
+			}
+		}
+		written, read = written+copy(dst[written:], out), read+size
+	}
+	return written, read, nil
+}
+
+// pass returns how much of text comes before a byte that may start such a word.
+func (f *nanFilter) pass(text []byte) int {
+	for i := 0; i < len(text); i++ {
+		switch b := text[i]; {
+		case f.escaped:
+			f.escaped = false
+		case b == '"':
+			f.inString = !f.inString
+		case f.inString && b == '\\':
+			f.escaped = true
+		case f.inString: // on to the next quote, or to the backslashes before it
+			end := i + bytes.IndexByte(text[i:], '"')
+			if end < i {
+				end = len(text)
+			}
+			i = len(bytes.TrimRight(text[:end], `\`)) - 1
+		case b == 'N' || b == 'I' || b == '-':
+			return i
+		}
+	}
+	return len(text)
 }
 
 // isJSON asks for a key and its colon, or for the start of an array of strings or objects.
@@ -40,10 +94,12 @@ func isJSONLines(in *input) bool {
 	}
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(in.unread), newline)
 	extension := in.extension()
-	return extension == "jsonl" || extension == "ndjson" || len(rest) > 0 && isWholeJSON(first)
+	return (extension == "jsonl" || extension == "ndjson") && first[0] == '{' || len(rest) > 0 && isWholeJSON(first)
 }
 
-func isWholeJSON(line []byte) bool { return newJSONDecoder(bytes.NewReader(line)).SkipValue() == nil }
+func isWholeJSON(line []byte) bool {
+	return newJSONDecoder(withoutNaN(bytes.NewReader(line))).SkipValue() == nil
+}
 
 func surveyJSON(in *input) (*survey, error) {
 	s := &survey{}
@@ -60,6 +116,7 @@ func surveyJSON(in *input) (*survey, error) {
 	}
 	w.scalar = func(path, value []byte, _ int) error {
 		s.add(path, value)
+		s.keep(path, value)
 		return nil
 	}
 	var lastPath []byte
@@ -70,6 +127,7 @@ func surveyJSON(in *input) (*survey, error) {
 	err := w.eachValue(w.walk)
 	if errors.Is(err, io.ErrUnexpectedEOF) && in.err == nil { // the sample ends, perhaps within one long text
 		s.add(lastPath, w.decoder.UnreadBuffer())
+		s.keep(lastPath, bytes.ToValidUTF8(w.decoder.UnreadBuffer(), nil))
 		return s, nil
 	}
 	return s, err
@@ -86,6 +144,9 @@ func readJSON(in *input) error {
 	}
 	w := in.newJSONWalker(in)
 	w.wants, w.scalar = r.wants, r.add
+	if tokens := findTokenList(r, w); tokens != nil {
+		w.array = tokens.take
+	}
 	walk := func() error {
 		r.begin(w.nextLine())
 		if err := w.walk(); err != nil {
@@ -188,10 +249,12 @@ type jsonWalker struct {
 	scalar func(path, value []byte, line int) error
 	// item, if set, walks each item of an array.
 	item func() error
+	// array, if set, may take a whole array.
+	array func() (taken bool, err error)
 }
 
 func (in *input) newJSONWalker(source io.Reader) *jsonWalker {
-	w := &jsonWalker{in: in, source: source}
+	w := &jsonWalker{in: in, source: withoutNaN(source)}
 	w.decoder = newJSONDecoder(w)
 	return w
 }
@@ -220,6 +283,11 @@ func (w *jsonWalker) walk() error {
 	kind := w.decoder.PeekKind()
 	if kind != '{' && kind != '[' {
 		return w.walkScalar()
+	}
+	if kind == '[' && w.array != nil {
+		if taken, err := w.array(); taken {
+			return err
+		}
 	}
 	if _, err := w.decoder.ReadToken(); err != nil {
 		return w.explain(err)
@@ -260,21 +328,28 @@ func (w *jsonWalker) walkMember() error {
 	return err
 }
 
-func (w *jsonWalker) walkScalar() error {
-	wanted := w.wants(w.path)
-	raw, err := w.decoder.ReadValue()
-	if err != nil || !wanted {
+func (w *jsonWalker) walkScalar() (err error) {
+	if !w.wants(w.path) {
+		_, err = w.decoder.ReadValue()
 		return w.explain(err)
 	}
-	w.value = w.value[:0]
-	switch raw[0] {
-	case '"':
-		w.value = appendUnquoted(w.value, raw)
-	case 'n':
-	default:
-		w.value = append(w.value, raw...)
+	w.value, err = w.readScalar(w.value[:0])
+	if err != nil {
+		return w.explain(err)
 	}
 	return w.scalar(w.path, w.value, w.line())
+}
+
+// readScalar appends the next value as text. A null is empty.
+func (w *jsonWalker) readScalar(dst []byte) ([]byte, error) {
+	raw, err := w.decoder.ReadValue()
+	switch {
+	case err != nil || raw[0] == 'n':
+		return dst, err
+	case raw[0] == '"':
+		return appendUnquoted(dst, raw), nil
+	}
+	return append(dst, raw...), nil
 }
 
 func appendUnquoted(dst, quoted []byte) []byte {
@@ -289,6 +364,9 @@ func appendUnquoted(dst, quoted []byte) []byte {
 func (w *jsonWalker) explain(err error) error {
 	var syntax *jsontext.SyntacticError
 	if !errors.As(err, &syntax) {
+		if _, isOwn := err.(Problem); isOwn { //nolint:errorlint // only what the decoder wraps is taken out
+			return err
+		}
 		if cause := errors.Unwrap(err); cause != nil {
 			return cause
 		}

@@ -131,9 +131,7 @@ func entityTag(kind []byte) string {
 func readLabelled(in *input) error {
 	g := surveyLabels(in.sample())
 	s := spanWriter{writer: &in.out, entities: g.entities || !g.found && in.format == "bio"}
-	// Where a blank line follows every line, it takes two to end a sentence.
-	sample := bytes.TrimSpace(in.sample())
-	gap := bit(!g.inline && !hasAdjacentLines(sample) && bytes.Count(sample, newline) > 4)
+	gap := blankGap(in.sample()) * bit(!g.inline)
 	return in.sentenceDocument(gap, func(text []byte, line int) error {
 		if text[0] == '-' && hasAnyPrefix(text, "-DOCSTART-") {
 			return nil
@@ -156,18 +154,6 @@ func readLabelled(in *input) error {
 		}
 		return nil
 	})
-}
-
-func hasAdjacentLines(sample []byte) bool {
-	previous := false
-	for line := range bytes.Lines(sample) {
-		filled := !isBlank(line)
-		if filled && previous {
-			return true
-		}
-		previous = filled
-	}
-	return false
 }
 
 // A spanWriter gathers labelled units into tokens or entities.

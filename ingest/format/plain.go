@@ -33,6 +33,7 @@ type prose struct {
 	previous []byte // the source line that the open line ends with
 	blanks   int    // blank lines since previous
 	joined   bool
+	tags     []byte // for the words of a tokenList that are yet to come
 }
 
 func (p *prose) joins() bool { return p.wrap.width > 0 || p.in.options.Unwrap == "always" }

@@ -65,7 +65,7 @@ func TestEmptyFile(t *testing.T) {
 
 func TestValidate(t *testing.T) {
 	for flag, opts := range map[string]Options{
-		"input-format": {Format: "pdf"}, "encoding": {Encoding: "klingon"}, "unwrap": {Unwrap: "yes"}, "drop-lines": {DropLines: []string{"("}},
+		"input-format": {Format: "djvu"}, "encoding": {Encoding: "klingon"}, "unwrap": {Unwrap: "yes"}, "drop-lines": {DropLines: []string{"("}},
 	} {
 		wantError(t, "a.txt", sentence, opts, flag)
 	}

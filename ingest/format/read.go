@@ -47,7 +47,7 @@ func run(ctx context.Context, opts Options, sink Sink, read func(*source.Reader)
 	j.out.drop, _ = compileAll(opts.DropLines)
 	files := &source.Reader{
 		Encoding: opts.Encoding, Strict: opts.Strict,
-		Text: j.readText, Office: j.readOffice, Note: j.account.Note, Skip: j.account.Skip,
+		Text: j.readText, Package: j.readPackage, PDF: j.readPDF, Note: j.account.Note, Skip: j.account.Skip,
 	}
 	if live, ok := sink.(LiveSink); ok {
 		files.Waiting = live.Waiting
@@ -73,6 +73,9 @@ func (j *job) readText(text *source.Text) error {
 	}
 	if format == nil {
 		format = in.recognise()
+		if err := in.refuseForeign(); err != nil && format.name != "markdown" {
+			return err
+		}
 	}
 	return in.read(format.name, format.read)
 }
@@ -119,7 +122,7 @@ func compileAll(patterns []string) ([]*regexp.Regexp, error) {
 // lookupFormat returns nil for a format that is to be recognised.
 func lookupFormat(name string) (*textFormat, error) {
 	key := strings.ToLower(name)
-	if key == "" || key == "auto" || key == docxName { // a container, which always shows itself
+	if key == "" || key == "auto" || slices.Contains(containers, key) {
 		return nil, nil
 	}
 	if f := formatNamed(key); f != nil {
@@ -132,7 +135,9 @@ func lookupFormat(name string) (*textFormat, error) {
 func Names() []string {
 	var names []string
 	for _, f := range textFormats {
-		names = append(names, f.name)
+		if !slices.Contains(names, f.name) {
+			names = append(names, f.name)
+		}
 	}
-	return append(names, docxName)
+	return append(names, containers...)
 }

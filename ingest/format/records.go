@@ -16,12 +16,13 @@ type record struct {
 	line   int
 	text   []byte
 	pieces []piece
+	tags   []byte // of a tokenList
 	// labels has the id, then the metadata.
 	labels []string
 }
 
 // A piece is one value of the text field: text[previous end:end].
-type piece struct{ end, line int }
+type piece struct{ end, line, field int }
 
 // records turns the fields of a file into documents.
 type records struct {
@@ -36,8 +37,9 @@ type records struct {
 	labelSeen     []bool
 	textSeen      []bool
 	count         int
-	firstTextless int                  // line of the first record without the text field
-	idLines       map[xxh3.Uint128]int // where each id was given
+	firstTextless int // line of the first record without the text field
+	names         namer
+	shapes        []shape // of each text field
 }
 
 func (in *input) newRecords(s *survey, inSource bool) (*records, error) {
@@ -45,7 +47,9 @@ func (in *input) newRecords(s *survey, inSource bool) (*records, error) {
 	r := &records{input: in, selection: sel, survey: s, inSource: inSource, labelPaths: append([]string{sel.id}, sel.meta...)}
 	r.labelSeen, r.textSeen = make([]bool, len(r.labelPaths)), make([]bool, len(sel.text))
 	r.current.labels = make([]string, len(r.labelPaths))
-	r.idLines = map[xxh3.Uint128]int{}
+	for _, field := range sel.text {
+		r.shapes = append(r.shapes, s.shapeOf(field))
+	}
 	return r, err
 }
 
@@ -60,7 +64,7 @@ func (r *records) textIndex(path []byte) int {
 
 func (r *records) begin(line int) {
 	c := &r.current
-	c.line, c.text, c.pieces = line, c.text[:0], c.pieces[:0]
+	c.line, c.text, c.pieces, c.tags = line, c.text[:0], c.pieces[:0], c.tags[:0]
 	clear(c.labels)
 }
 
@@ -71,7 +75,7 @@ func (r *records) add(path, value []byte, line int) error {
 	if i := r.textIndex(path); i >= 0 {
 		r.textSeen[i] = true
 		c.text = append(c.text, value...)
-		c.pieces = append(c.pieces, piece{len(c.text), line})
+		c.pieces = append(c.pieces, piece{len(c.text), line, i})
 	}
 	if len(c.text)+16*len(c.pieces) > maxLine {
 		return r.tooLong(c.line, "record")
@@ -80,7 +84,6 @@ func (r *records) add(path, value []byte, line int) error {
 }
 
 func (r *records) addLabel(labels []string, path, value []byte) {
-	const maxLabel = 4 << 10
 	for i, label := range r.labelPaths {
 		if label != string(path) || label == "" {
 			continue
@@ -101,7 +104,7 @@ func (r *records) deliver(c *record) error {
 		r.account.Skip(r.Problem(c.line, "the record has no %q", r.selection.text[0]))
 		return nil
 	}
-	name, err := r.nameOf(c)
+	name, err := r.names.name(r.input, r.count, r.id, c.labels[0], r.survey.paths, c.line)
 	if err != nil {
 		return err
 	}
@@ -111,13 +114,16 @@ func (r *records) deliver(c *record) error {
 			if meta == nil {
 				meta = make(map[string]string, len(r.meta))
 			}
-			meta[r.options.Meta[i]] = value
+			meta[r.keys[i]] = value
 		}
 	}
 	return r.document("#"+name, meta, func() error {
 		p, start := prose{in: r.input}, 0
+		if len(c.tags) > 0 && bytes.Count(c.tags, []byte{endOfTag}) == bytes.Count(c.text, []byte{endOfTag}) {
+			p.tags = c.tags
+		}
 		for _, piece := range c.pieces {
-			if err := p.writeValue(c.text[start:piece.end], piece.line, r.inSource); err != nil {
+			if err := p.writeValue(c.text[start:piece.end], r.shapes[piece.field], piece.line, r.inSource); err != nil {
 				return err
 			}
 			start = piece.end
@@ -126,26 +132,36 @@ func (r *records) deliver(c *record) error {
 	})
 }
 
-func (r *records) nameOf(c *record) (string, error) {
-	if r.id == "" {
-		return strconv.Itoa(r.count), nil
+// A namer names records, and knows at which line each id was given.
+type namer map[xxh3.Uint128]int
+
+// name returns a record's number, or its id if a field is to name it.
+func (n *namer) name(in *input, number int, field, id string, fields []string, line int) (string, error) {
+	if field == "" {
+		return strconv.Itoa(number), nil
 	}
-	id := c.labels[0]
 	if id == "" {
-		return "", r.Errorf(c.line, "the record has no %q to name it; pass {param id} with one of: %s", r.id, list(r.survey.paths))
+		return "", in.Errorf(line, "the record has no %q to name it; pass {param id} with one of: %s", field, list(fields))
 	}
 	hash := xxh3.HashString128(id)
-	if first, repeated := r.idLines[hash]; repeated {
-		return "", r.Errorf(c.line, "the id %q is also that of the record at line %d; pass another {param id}, or none", id, first)
+	if first, repeated := (*n)[hash]; repeated {
+		return "", in.Errorf(line, "the id %q is also that of the record at line %d; pass another {param id}, or none", id, first)
 	}
-	r.idLines[hash] = c.line
+	if *n == nil {
+		*n = namer{}
+	}
+	(*n)[hash] = line
 	return id, nil
+}
+
+func (r *records) lacks(field string) error {
+	return r.Errorf(0, "no record has the field %q; pass {param field} with one of: %s", field, list(r.survey.byHan()))
 }
 
 // finish reports the fields that never came.
 func (r *records) finish() error {
 	if i := slices.Index(r.textSeen, false); i >= 0 && len(r.survey.paths) > 0 && r.count > 0 {
-		return r.Errorf(0, "no record has the field %q; pass {param field} with one of: %s", r.selection.text[i], list(r.survey.byHan()))
+		return r.lacks(r.selection.text[i])
 	}
 	if i := slices.Index(r.labelSeen[1:], false); i >= 0 && r.count > 0 {
 		return r.Errorf(0, "no record has the field %q; pass {param meta} with one of: %s", r.meta[i], list(r.survey.byHan()))
@@ -157,11 +173,14 @@ func (r *records) finish() error {
 }
 
 // writeValue writes the text of one field. Scraped values often hold HTML.
-func (p *prose) writeValue(value []byte, line int, inSource bool) error {
+func (p *prose) writeValue(value []byte, s shape, line int, inSource bool) error {
 	if bytes.IndexByte(value, '\r') >= 0 {
 		value = bytes.ReplaceAll(bytes.ReplaceAll(value, []byte("\r\n"), newline), []byte("\r"), newline)
 	}
-	if countTags(value, 1) > 0 {
+	if s != (shape{}) {
+		return p.writeWords(value, s, line, inSource)
+	}
+	if isMarkedUp(value) {
 		return p.in.writeHTML(bytes.NewReader(escapeStrayBrackets(value)), htmlSource{line: line, inSource: inSource, keepLines: true})
 	}
 	value = unescapeEntities(value)
@@ -171,4 +190,52 @@ func (p *prose) writeValue(value []byte, line int, inSource bool) error {
 		return err
 	}
 	return p.endParagraph()
+}
+
+// A shape says how the values of a field mark their words. It is zero for raw text.
+type shape struct {
+	mark               byte // before each tag
+	segmented, slashed bool
+	listed             bool // each is a word and its tag, as a [tokenList] writes them
+}
+
+// shapeOf looks at some values of one field, each on its own lines.
+func shapeOf(sample []byte) shape {
+	sample = head(sample, sampleSize)
+	switch {
+	case isTagged(sample):
+		return shape{mark: tagMark(sample)}
+	case countTags(sample, 2) < 2 && isSegmented(sample):
+		return shape{segmented: true, slashed: isSlashed(sample)}
+	}
+	return shape{}
+}
+
+func (p *prose) writeWords(value []byte, s shape, line int, inSource bool) error {
+	w := &p.in.out
+	for text := range bytes.Lines(value) {
+		text = bytes.TrimSuffix(text, newline)
+		w.place(line)
+		switch {
+		case s.listed:
+			p.tags = w.writeListed(text, p.tags)
+		case s.mark != 0:
+			w.writeTagged(text, s.mark)
+		case isRawLine(text):
+			w.write(text)
+		default:
+			w.writeSegmented(text, s.slashed)
+		}
+		if err := w.endLine(); err != nil {
+			return err
+		}
+		line += bit(inSource)
+	}
+	return nil
+}
+
+// isRawLine reports whether a value that should be segmented starts with more than any word.
+func isRawLine(text []byte) bool {
+	first, _ := cutField(text)
+	return len(first) > 8*len("字") && countHan(first) > 8 && bytes.IndexByte(first, '/') < 0
 }

@@ -157,3 +157,25 @@ func mostLines(sample []byte, test func(line []byte) bool) bool {
 	}
 	return passed > failed && failed <= 3+passed/10
 }
+
+// blankGap returns 1 if a blank line follows every line, so that it takes two to end a sentence.
+func blankGap(sample []byte) int {
+	sample = bytes.TrimSpace(sample)
+	previous := false
+	for line := range bytes.Lines(sample) {
+		filled := !isBlank(line)
+		if filled && previous {
+			return 0
+		}
+		previous = filled
+	}
+	return bit(bytes.Count(sample, newline) > 4)
+}
+
+// oneLine returns text with a space for each line end.
+func oneLine(text []byte) []byte {
+	if bytes.IndexByte(text, '\n') < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, newline, []byte(" "))
+}

@@ -13,11 +13,15 @@ func readSegmented(in *input) error {
 	slashed := isSlashed(in.sample())
 	return in.lineDocument(func(text []byte, line int) error {
 		in.out.anchor(line, 1)
-		eachWord(text, slashed, func(word []byte) {
-			in.out.sendPiece()
-			in.out.token(word, nil)
-		})
+		in.out.writeSegmented(text, slashed)
 		return in.out.endLine()
+	})
+}
+
+func (w *writer) writeSegmented(line []byte, slashed bool) {
+	eachWord(line, slashed, func(word []byte) {
+		w.sendPiece()
+		w.token(word, nil)
 	})
 }
 

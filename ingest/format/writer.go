@@ -2,10 +2,17 @@ package format
 
 import (
 	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"judou/internal/char"
 	"judou/internal/passage"
+)
+
+// Bounds on the metadata of a document.
+const (
+	maxLabel = 4 << 10
+	maxKeys  = 100
 )
 
 // A writer gathers lines into passages for the Sink.
@@ -15,6 +22,10 @@ type writer struct {
 	drop    []*regexp.Regexp
 	dropped int
 	tags    [passage.TagSlots]string
+
+	doc       Document
+	begun     bool
+	documents int // that have begun
 
 	lineStart int // offset of the open line
 	nextLine  int // the source line that the anchors so far imply for the open line
@@ -27,18 +38,53 @@ type writer struct {
 }
 
 func (w *writer) document(doc Document, write func() error) error {
-	w.reset()
-	w.placed = Anchor{}
-	if err := w.sink.Begin(doc); err != nil {
+	w.open(doc)
+	if err := w.begin(); err != nil {
 		return err
 	}
 	if err := write(); err != nil {
 		return err
 	}
-	if err := w.flush(); err != nil {
+	return w.close()
+}
+
+// open starts a document that the sink hears of only with its first text. Until
+// then its metadata may grow, and without text it is no document.
+func (w *writer) open(doc Document) {
+	w.reset()
+	w.doc, w.begun, w.placed = doc, false, Anchor{}
+}
+
+func (w *writer) begin() error {
+	if w.begun {
+		return nil
+	}
+	w.begun = true
+	w.documents++
+	return w.sink.Begin(w.doc)
+}
+
+func (w *writer) close() error {
+	if err := w.endOpenLine(); err != nil {
 		return err
 	}
+	if err := w.flush(); err != nil || !w.begun {
+		return err
+	}
+	w.begun = false
 	return w.sink.End()
+}
+
+// setMeta gives the open document a value, unless it has one or the sink has heard of it.
+func (w *writer) setMeta(key, value string) {
+	value = strings.Join(strings.Fields(value), " ")
+	if w.begun || key == "" || value == "" || w.doc.Meta[key] != "" || len(key)+len(value) > maxLabel || len(w.doc.Meta) >= maxKeys {
+		return
+	}
+	if w.doc.Meta == nil {
+		w.doc.Meta = map[string]string{}
+	}
+	w.doc.Meta[key] = value
 }
 
 func (w *writer) reset() {
@@ -48,6 +94,9 @@ func (w *writer) reset() {
 
 func (w *writer) flush() error {
 	err := w.pieceErr
+	if len(w.Text) > 0 && err == nil {
+		err = w.begin()
+	}
 	if len(w.Text) > 0 && err == nil {
 		err = w.sink.Text(w.Passage)
 	}

@@ -77,6 +77,7 @@ func surveyXML(in *input, record string, isElement func([]byte) bool) (*survey, 
 		child, _, _ := bytes.Cut(path, []byte("."))
 		s.add(child, value)
 		s.add(path, nil)
+		s.keep(path, value)
 		return nil
 	}
 	err := surveyor.walk(in, isElement, true)
@@ -140,10 +141,28 @@ func findRecord(in *input, isElement func([]byte) bool) (string, error) {
 var errEnough = errors.New("seen enough")
 
 func readWholeXML(in *input, isElement func([]byte) bool) error {
+	walker := func(value func(name, text []byte, line int) error) *xmlWalker {
+		x := &xmlWalker{in: in, isElement: isElement, enter: func(tag, int) error { return nil }, leave: func() error { return nil }}
+		x.value = func(path, text []byte, line int) error {
+			return value(path[bytes.LastIndexByte(path, '.')+1:], text, line)
+		}
+		return x
+	}
+	var s survey
+	err := walker(func(name, text []byte, _ int) error {
+		s.keep(name, text)
+		return nil
+	}).walk(true)
+	if err != nil {
+		return err
+	}
+	shapes := map[string]shape{} // by the name of the element
+	for name, sample := range s.values {
+		shapes[name] = shapeOf(sample)
+	}
 	return in.document("", nil, func() error {
 		p := prose{in: in}
-		x := &xmlWalker{in: in, isElement: isElement, enter: func(tag, int) error { return nil }, leave: func() error { return nil }}
-		x.value = func(_, text []byte, line int) error { return p.writeValue(text, line, true) }
+		x := walker(func(name, text []byte, line int) error { return p.writeValue(text, shapes[string(name)], line, true) })
 		if err := x.walk(false); err != nil {
 			return err
 		}

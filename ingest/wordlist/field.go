@@ -72,6 +72,9 @@ func isTag(s string) bool {
 	return len(s) <= 12 && consistsOf(s, lower+upper+digits+"-_") && consistsOf(s[:1], lower+upper)
 }
 
+// isShortTag turns down pinyin of several syllables, and a language such as zh-CN.
+func isShortTag(s string) bool { return len(s) <= 5 && isTag(s) && !strings.HasPrefix(s, "zh-") }
+
 func splitTags(cell string) []string {
 	tags := strings.FieldsFunc(cell, func(r rune) bool { return r == ',' || r == '"' || unicode.IsSpace(r) })
 	if len(tags) == 0 {

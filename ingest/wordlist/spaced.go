@@ -50,6 +50,15 @@ func readSpaced(l *list) error {
 	})
 	numbered := l.most(func(line string) bool { _, found := cutNumber(line); return found })
 	slashed := l.most(func(line string) bool { _, found := cutSlashTag(strings.Fields(line)[0]); return found })
+	var numbers []string
+	for _, line := range l.firstLines() {
+		_, last := cutLast(line)
+		numbers = append(numbers, last)
+	}
+	hasIDs := len(counts(numbers)) >= 8 && isNumbering(numbers, false, false)
+	if hasIDs {
+		l.noteNumbering()
+	}
 	plain := l.Format == "jieba"
 	err := l.eachLine(func(text string, line int) {
 		text = strings.TrimSpace(text)
@@ -61,6 +70,9 @@ func readSpaced(l *list) error {
 			e = parseJieba(text, tagged)
 		}
 		e = l.dropBadCount(e, line)
+		if hasIDs {
+			e.Freq = 0
+		}
 		if split, found := cutSlashTag(e.Word); slashed && found {
 			e.Word, e.Tags = split.Word, append(e.Tags, split.Tags...)
 		}

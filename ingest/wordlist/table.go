@@ -2,6 +2,7 @@ package wordlist
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -17,16 +18,15 @@ type table struct {
 	header           int  // its line, or 0
 	own              bool // the header is one that judou writes, so cells are escaped
 	word, freq, tags int
-	width            int // the cells in a row: the header's, or else the fewest in any row with a count
+	doubtful         bool // the counts could have been another column
+	width            int  // the cells in a row: the header's, or else the fewest in any row with a count
 }
 
 var (
 	wordNames = strings.Fields("word words term terms token text entry phrase lemma keyword simplified chinese hanzi " +
-		"词 词语 词汇 词条 单词 词组 词目 关键词 詞 詞語 詞彙 詞條 單詞 詞目 關鍵詞")
-	freqNames = strings.Fields("freq frequency count counts weight df tf wcount " +
-		"词频 频率 频次 频数 次数 出现次数 权重 詞頻 頻率 頻次 次數 權重")
+		"词 词语 词汇 词条 单词 词组 词目 关键词 詞 詞語 詞彙 詞條 單詞 詞目 關鍵詞 ci idiom 成语 成語 生词 生詞 汉字 漢字 简体 headword type")
 	totalNames = strings.Fields("total sum 合计 总计 合計 總計")
-	tagNames   = strings.Fields("tags tag pos nature flag 词性 詞性")
+	tagNames   = strings.Fields("tags tag pos nature flag 词性 詞性 词类 詞類 词性种类")
 )
 
 func columnNamed(names, cells []string) int {
@@ -46,6 +46,9 @@ func (l *list) hasExtension(extension string) bool {
 func (l *list) findTable() *table {
 	declared := l.Format != "" || l.hasExtension("csv") || l.hasExtension("tsv")
 	separators := []string{"\t", ",", ";", "|", "，", " "}
+	if l.Format == "xlsx" {
+		separators = separators[:1]
+	}
 	for _, separator := range separators {
 		if t := namedTable(l.rows(separator, 10), separator, 2); t != nil {
 			return t
@@ -89,12 +92,16 @@ func squeeze(cells []string, separator string) []string {
 func namedTable(rows []delimited.Row, separator string, width int) *table {
 	for i, row := range rows {
 		t := &table{separator: separator, firstLine: row.Line + 1, header: row.Line, width: len(row.Cells),
-			word: columnNamed(wordNames, row.Cells), freq: columnNamed(freqNames, row.Cells), tags: columnNamed(tagNames, row.Cells)}
-		if t.word < 0 || len(row.Cells) < width || slices.ContainsFunc(row.Cells, isCount) {
+			word: columnNamed(wordNames, row.Cells), freq: freqColumn(row.Cells), tags: columnNamed(tagNames, row.Cells)}
+		// A column called type may as well say what kind of word each is.
+		isKind := strings.EqualFold(cellAt(row.Cells, t.word), "type") && i+1 < len(rows) && slices.IndexFunc(rows[i+1].Cells, hasHan) > t.word
+		if t.word < 0 || isKind || len(row.Cells) < width || slices.ContainsFunc(row.Cells, isCount) {
 			continue
 		}
 		// 词语 may be an entry, with its tag or its reading beside it.
-		if t.freq >= 0 || t.tags >= 0 || i == 0 && separator != " " && (!hasHan(row.Cells[t.word]) || count(row.Cells, hasHan) == len(row.Cells)) {
+		filled := count(row.Cells, func(cell string) bool { return cell != "" })
+		overNumbers := i+1 < len(rows) && filled > 1 && (separator != " " || i == 0 && filled > 2) && slices.ContainsFunc(rows[i+1].Cells, isCount)
+		if t.freq >= 0 || t.tags >= 0 || overNumbers || i == 0 && separator != " " && (!hasHan(row.Cells[t.word]) || count(row.Cells, hasHan) == filled) {
 			t.own = t.word == 0 && row.Cells[0] == "word" && (t.tags == 1 && t.freq == 2 || t.freq == 1 && slices.Contains(row.Cells, "score"))
 			return t
 		}
@@ -115,8 +122,10 @@ func areColumns(rows []delimited.Row, separator string, declared bool) bool {
 			return false
 		case separator == "\t":
 			return cells[0] != ""
-		case separator == " ": // uniq -c, or a reading before its word
-			return len(cells) <= 3 && hasHan(cells[1]) && (isCount(cells[0]) || strings.Contains(cells[0], "'"))
+		case separator == " ": // a count or a rank before the word, or both after it
+			word := slices.IndexFunc(cells, hasHan)
+			return word > 0 && count(cells[:word], isCount) == word && count(cells, hasHan) == 1 ||
+				word == 0 && len(cells) > 2 && count(cells, isCount) == len(cells)-1 && len(cells[2]) != 3 && len(rows) > 2
 		}
 		chinese := count(cells, hasHan)
 		spaced := strings.Contains(cells[len(cells)-1], " ") && count(cells, isCount) == 0 // 甲,b 3 n
@@ -141,12 +150,9 @@ func unnamedTable(rows []delimited.Row, separator string) *table {
 		}
 	}
 	t.word = max(0, slices.IndexFunc(columns, func(cells []string) bool { return 2*count(cells, hasHan) > len(rows) }))
+	t.freq, t.doubtful = guessFreq(columns, t.word)
 	for i, cells := range columns {
-		switch {
-		case i == t.word || len(cells) == 0:
-		case t.freq < 0 && 2*count(cells, isCount) >= len(cells) && (i > t.word || !isNumbering(cells)):
-			t.freq = i
-		case t.tags < 0 && 4*count(cells, func(cell string) bool { return len(cell) <= 5 && isTag(cell) }) >= 3*len(cells)-1:
+		if t.tags < 0 && i != t.word && i != t.freq && len(cells) > 0 && 4*count(cells, isShortTag) >= max(1, 3*len(cells)-1) {
 			t.tags = i
 		}
 	}
@@ -167,23 +173,18 @@ func unnamedTable(rows []delimited.Row, separator string) *table {
 		rows[1].Line-rows[0].Line > rows[2].Line-rows[1].Line {
 		t.firstLine = rows[1].Line
 	}
-	// A first row with words where counts belong is a header under other names.
+	// A first row with words over numbers is a header under other names.
+	numbers := slices.IndexFunc(columns, func(cells []string) bool { return len(cells) > 0 && 2*count(cells, isCount) >= len(cells) })
 	for _, row := range rows[:min(len(rows), 5)] {
-		cell := cellAt(row.Cells, t.freq)
+		cell := cmp.Or(cellAt(row.Cells, t.freq), cellAt(row.Cells, numbers))
 		if cell != "" && !strings.ContainsAny(cell, digits) && (hasHan(cell) || !hasHan(cellAt(row.Cells, t.word))) {
-			t.header, t.firstLine = row.Line, row.Line+1
+			t.header, t.firstLine, t.freq, t.width = row.Line, row.Line+1, freqColumn(row.Cells), len(row.Cells)
 		}
 		if cell != "" {
 			break
 		}
 	}
 	return t
-}
-
-// isNumbering reports whether cells end in consecutive numbers, as row numbers do.
-func isNumbering(cells []string) bool {
-	last, _ := strconv.Atoi(cells[len(cells)-1])
-	return len(cells) > 1 && cells[len(cells)-2] == strconv.Itoa(last-1) && last >= len(cells)-2 && last <= len(cells)
 }
 
 func cellAt(cells []string, i int) string {
@@ -205,11 +206,17 @@ func (t *table) format(l *list) string {
 
 func readTable(l *list) error {
 	t := l.findTable()
+	t.own = t.own && l.Format != "xlsx"
 	rows := delimited.NewReader(l.text, t.separator, maxLine)
 	rows.Literal = t.own && t.separator == "\t" && !bytes.Contains(l.sample, []byte(`"word"`+"\t\""))
 	var cells []string
 	var sum int64
 	var doubted bool
+	if t.doubtful && t.header == 0 && t.freq < 0 {
+		l.noteNumbering()
+	} else if t.doubtful && t.header == 0 && t.separator != "," {
+		l.note(0, "of its columns of numbers, column %d is taken for the counts. A header would settle it", t.freq+1)
+	}
 	for rows.Next() {
 		cells = cells[:0]
 		for _, cell := range rows.Cells {
@@ -229,7 +236,7 @@ func readTable(l *list) error {
 			l.skip(rows.Line, "the line stands above the table")
 		case word == "":
 			l.skip(rows.Line, "the row has no word")
-		case len(cells) == 1 && t.header == 0 && t.separator == "\t": // typed with spaces instead
+		case len(cells) == 1 && t.header == 0 && t.separator == "\t" && l.Format != "xlsx": // typed with spaces instead
 			l.emit(l.dropBadCount(parseJieba(word, false), rows.Line))
 		default:
 			freq := l.freq(cellAt(cells, t.freq), rows.Line)

@@ -10,8 +10,10 @@ import (
 	"io"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"judou/ingest/format"
 	"judou/internal/message"
@@ -56,7 +58,11 @@ var readers = map[string]func(*list) error{
 	"cedict":             readCEDICT,
 	"cedict-simplified":  readCEDICT,
 	"cedict-traditional": readCEDICT,
-	"jsonl":              readJSON,
+	"jsonl":              readJSONLines,
+	"json":               readJSON,
+	"rime-userdb":        readUserDB,
+	"ime":                readIME,
+	"xlsx":               readTable,
 }
 
 // Formats returns the names that [Options] takes as a format.
@@ -74,15 +80,15 @@ type list struct {
 // ReadFile passes each entry of a word list to add. The path "-" is standard
 // input. The list may be compressed, or several in an archive. One that yields no word is an error.
 func ReadFile(ctx context.Context, path string, opts Options, add func(Entry)) (Account, error) {
-	return readLists(opts, add, func(r *source.Reader) error { return r.ReadFile(ctx, source.File{Path: path, Label: path}, os.Stdin) })
+	return readLists(ctx, opts, add, func(r *source.Reader) error { return r.ReadFile(ctx, source.File{Path: path, Label: path}, os.Stdin) })
 }
 
 // Read is like [ReadFile] for a list that is already open.
 func Read(ctx context.Context, r io.Reader, name string, opts Options, add func(Entry)) (Account, error) {
-	return readLists(opts, add, func(files *source.Reader) error { return files.Read(ctx, r, name) })
+	return readLists(ctx, opts, add, func(files *source.Reader) error { return files.Read(ctx, r, name) })
 }
 
-func readLists(opts Options, add func(Entry), open func(*source.Reader) error) (Account, error) {
+func readLists(ctx context.Context, opts Options, add func(Entry), open func(*source.Reader) error) (Account, error) {
 	given := strings.TrimPrefix(strings.ToLower(opts.Format), "auto")
 	if given != "" && readers[given] == nil {
 		return Account{}, message.BadRequest("unknown word list format %q; use one of auto, %s", opts.Format, strings.Join(Formats(), ", "))
@@ -90,9 +96,13 @@ func readLists(opts Options, add func(Entry), open func(*source.Reader) error) (
 	l := &list{add: add}
 	err := open(&source.Reader{
 		Encoding: opts.Encoding,
-		Text:     func(text *source.Text) error { return l.read(text, given) },
-		Note:     func(p format.Problem) { l.Notes = append(l.Notes, p) },
-		Skip:     func(p format.Problem) { l.Skipped = append(l.Skipped, p) },
+		Text: func(text *source.Text) error {
+			defer func() { l.Encoding = text.Encoding() }()
+			return l.read(text.Place, text, given)
+		},
+		Package: func(z *source.Zip) error { return l.readWorkbook(ctx, z) },
+		Note:    func(p format.Problem) { l.Notes = append(l.Notes, p) },
+		Skip:    func(p format.Problem) { l.Skipped = append(l.Skipped, p) },
 	})
 	if err == nil && l.Words == 0 {
 		err = l.noWords()
@@ -101,8 +111,8 @@ func readLists(opts Options, add func(Entry), open func(*source.Reader) error) (
 }
 
 // read reads a file, or one member of an archive, in the given format or its own.
-func (l *list) read(text *source.Text, given string) error {
-	l.Place, l.text = text.Place, bufio.NewReaderSize(text, sampleSize)
+func (l *list) read(at source.Place, text io.Reader, given string) error {
+	l.Place, l.text = at, bufio.NewReaderSize(text, sampleSize)
 	sample, err := l.text.Peek(sampleSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -111,6 +121,9 @@ func (l *list) read(text *source.Text, given string) error {
 		sample = sample[:end]
 	}
 	l.sample = bytes.Clone(sample)
+	if kind := l.otherKind(); kind != "" && given != "list" {
+		return l.Errorf(0, "%w of words, but "+kind+"; fetch or save the word list itself", source.ErrNotText)
+	}
 	l.Format = given
 	if given == "" {
 		l.Format = l.recognise()
@@ -118,9 +131,35 @@ func (l *list) read(text *source.Text, given string) error {
 	if l.Format == "" {
 		return l.Errorf(0, "%w", ErrRunningText)
 	}
-	err = readers[l.Format](l)
-	l.Encoding = text.Encoding()
-	return err
+	return readers[l.Format](l)
+}
+
+var (
+	markup = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?is)\A\s*(<!doctype|<\?xml|<!--|<(html|head|body|script|meta)[\s>]|<[a-z][^>]*>.*</[a-z])`)
+	})
+	serverError = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\A(HTTP/\d|(error:? )?[345]\d\d\b[: -]+\pL|error\b.*[: ]|.*\b(not found|access denied|too many requests|bad gateway|rate limit exceeded|invalid username)\b|(forbidden|unauthorized)\z)`)
+	})
+	pointer = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\A(https?://\S+|(\.\.?/|/|[A-Z]:\\)[^\t]*[/.\\]\w+|\S+\.(txt|[ct]sv|dict?|yaml|json|xlsx|gz))\z`)
+	})
+)
+
+// otherKind names what a failed download leaves in place of a list, or returns "".
+func (l *list) otherKind() string {
+	text := bytes.TrimSpace(l.sample)
+	switch {
+	case markup().Match(text[:min(len(text), 2<<10)]) && !bytes.HasPrefix(text, []byte("<s>")) && !bytes.HasPrefix(text, []byte("<unk>")):
+		return "a web page or XML"
+	case len(text) > 1<<10:
+		return ""
+	case !hasHan(string(text)) && serverError().Match(text):
+		return "a server's error message"
+	case pointer().Match(text):
+		return "a pointer to another file"
+	}
+	return ""
 }
 
 // recognise returns "" for running text.
@@ -128,17 +167,22 @@ func (l *list) recognise() string {
 	switch {
 	case isRime(l):
 		return "rime"
-	case isJSON(l.sample):
-		return "jsonl"
+	case isUserDB(l):
+		return "rime-userdb"
+	case jsonFormat(l.sample) != "":
+		return jsonFormat(l.sample)
 	case l.most(isCEDICT):
 		return "cedict"
-	case isRunOn(l):
+	}
+	t := l.findTable()
+	switch {
+	case l.most(isIME):
+		return "ime"
+	case isRunOn(l) && (t == nil || t.header == 0):
 		return "run-on"
-	}
-	if t := l.findTable(); t != nil {
+	case t != nil:
 		return t.format(l)
-	}
-	if l.most(isRunningText) {
+	case l.most(isRunningText):
 		return ""
 	}
 	return l.spacedFormat()

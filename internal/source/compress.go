@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -22,6 +24,7 @@ import (
 const (
 	maxLayers    = 8 // of compression and archives around a file
 	maxExpansion = 100
+	maxWindow    = 256 << 20 // the text that a decompressor holds
 )
 
 // freeExpansion is how much any file may expand to. Tests lower it.
@@ -29,6 +32,12 @@ var freeExpansion int64 = 256 << 20
 
 // errLimit marks the errors that are no sign of damaged data.
 var errLimit = errors.New("past the limit")
+
+// Valid compression that is not read.
+var (
+	errWindow = message.Errorf("its compression needs memory %w of %d MiB; unpack it first", errLimit, maxWindow>>20)
+	errFilter = errors.New("its xz compression has a rare filter; unpack it first")
+)
 
 // A sizeLimit counts the bytes that come out of each layer of one file. Layer 0 is
 // the file itself.
@@ -79,6 +88,15 @@ func (m *sizeLimit) open(r io.Reader, kind string, depth int) (*layer, error) {
 	return l, nil
 }
 
+// has reports whether some bytes stand at an offset of the layer's start.
+func (l *layer) has(at int, magic string) bool {
+	return len(l.start) >= at+len(magic) && string(l.start[at:at+len(magic)]) == magic
+}
+
+func (l *layer) startsWith(magics ...string) bool {
+	return slices.ContainsFunc(magics, func(magic string) bool { return l.has(0, magic) })
+}
+
 func (l *layer) Read(p []byte) (int, error) {
 	n := copy(p, l.start)
 	l.start = l.start[n:]
@@ -103,6 +121,15 @@ var errDamaged = errors.New("data is damaged or cut short")
 
 // damaged explains an error met while taking apart a container of some kind.
 func damaged(kind string, err error) error {
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		return errWindow
+	}
+	if errors.Is(err, zstd.ErrUnknownDictionary) {
+		return message.Errorf("its zstd compression needs a dictionary; unpack it first")
+	}
+	if err != nil && strings.HasSuffix(err.Error(), "xz: unsupported filter count") { // the library has no value for it
+		return errFilter
+	}
 	//nolint:errorlint // only a bare io.EOF is an orderly end
 	if err == nil || err == io.EOF || kind == "" || errors.Is(err, errLimit) || errors.Is(err, errDamaged) ||
 		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
@@ -118,20 +145,17 @@ func (l *layer) decompressed() (*layer, error) {
 		r    io.Reader
 		err  error
 	)
-	starts := func(at int, magic string) bool {
-		return len(l.start) > at && bytes.HasPrefix(l.start[at:], []byte(magic))
-	}
 	switch {
-	case starts(0, "\x1F\x8B\x08"):
+	case l.has(0, "\x1F\x8B\x08"):
 		kind = "gzip"
-		r, err = gzip.NewReader(l)
-	case starts(0, "\x28\xB5\x2F\xFD"), starts(1, "\x2A\x4D\x18") && l.start[0]>>4 == 5: // a frame, or a skippable one
+		r, err = newGzipReader(l)
+	case l.has(0, "\x28\xB5\x2F\xFD"), l.has(1, "\x2A\x4D\x18") && l.start[0]>>4 == 5: // a frame, or a skippable one
 		kind = "zstd" // at a concurrency of 1 it starts no goroutine, and needs no Close
-		r, err = zstd.NewReader(l, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(256<<20))
-	case starts(0, "\xFD7zXZ\x00"):
+		r, err = zstd.NewReader(l, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+	case l.has(0, "\xFD7zXZ\x00"):
 		kind = "xz"
 		r, err = newXZReader(l)
-	case starts(0, "BZh") && (starts(4, "1AY&SY") || starts(4, "\x17rE8P")):
+	case l.has(0, "BZh") && (l.has(4, "1AY&SY") || l.has(4, "\x17rE8P")):
 		kind, r = "bzip2", bzip2.NewReader(l)
 	default:
 		return l, nil
@@ -144,6 +168,35 @@ func (l *layer) decompressed() (*layer, error) {
 		return nil, err
 	}
 	return inner.decompressed()
+}
+
+// A gzipReader allows the zeros with which tar and tapes pad a stream.
+type gzipReader struct {
+	*gzip.Reader
+	source *bufio.Reader
+}
+
+func newGzipReader(r io.Reader) (gzipReader, error) {
+	source := bufio.NewReader(r)
+	content, err := gzip.NewReader(source)
+	return gzipReader{content, source}, err
+}
+
+func (g gzipReader) Read(p []byte) (int, error) {
+	g.Multistream(false)
+	n, err := g.Reader.Read(p)
+	if !errors.Is(err, io.EOF) {
+		return n, err
+	}
+	for {
+		b, err := g.source.ReadByte()
+		if err != nil {
+			return n, err
+		}
+		if b != 0 {
+			return n, cmp.Or(g.source.UnreadByte(), g.Reset(g.source))
+		}
+	}
 }
 
 // An xzReader insists on the footer that ends a stream. The library takes a file

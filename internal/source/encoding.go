@@ -90,10 +90,25 @@ const (
 	minConfidence  = 50 // of 100
 )
 
+// enoughToDetect returns the start of a sample with some 300 Han characters, since
+// the detector is slow. It counts pairs of high bytes, which rules and ornaments lack.
+func enoughToDetect(sample []byte) []byte {
+	sample = sample[:min(len(sample), detectorSample)]
+	for i, pairs := 1, 0; i < len(sample); i++ {
+		if sample[i-1] >= 0xB0 && sample[i] >= 0xB0 {
+			pairs++
+		}
+		if pairs == 400 {
+			return sample[:i]
+		}
+	}
+	return sample
+}
+
 // detectEncoding returns UTF-8, GB18030 or Big5, or "" if the detector is unsure.
 func detectEncoding(sample []byte) string {
 	// DetectBest would settle a tie by chance.
-	results, _ := chardet.NewTextDetector().DetectAll(sample[:min(len(sample), detectorSample)])
+	results, _ := chardet.NewTextDetector().DetectAll(enoughToDetect(sample))
 	for _, result := range results {
 		if result.Charset == "UTF-8" && result.Confidence > 10 { // it is listed only if nine characters in ten are whole
 			return utf8Name

@@ -28,8 +28,9 @@ type Reader struct {
 	Strict   bool   // broken bytes are an error
 
 	Text func(*Text) error
-	// Office reads a file of Microsoft Office. If it is nil, such a file is no text.
-	Office func(*Zip) error
+	// Package reads an EPUB or Office file, and PDF a PDF. Without them, such a file is no text.
+	Package func(*Zip) error
+	PDF     func(Place, *io.SectionReader) error
 	// Note hears of flaws, and Skip of what gave no text. Either may be nil.
 	Note, Skip func(Problem)
 	// Waiting, if not nil, is called before each read of a pipe or a terminal.
@@ -51,6 +52,11 @@ func (p Place) Errorf(line int, format string, args ...any) error {
 // Problem is like [Place.Errorf].
 func (p Place) Problem(line int, format string, args ...any) Problem {
 	return Problem{File: p.Name, Line: line, Err: message.Errorf(format, args...)}
+}
+
+// Refuse returns the error for a kind of file that is not read. It wraps [ErrNotText].
+func (p Place) Refuse(kind, advice string) error {
+	return p.Errorf(0, "%w that can be read here, but "+kind+"; "+advice, ErrNotText)
 }
 
 func (p Place) wrap(err error) error { return Problem{File: p.Name, Err: err} }
@@ -136,10 +142,51 @@ func (r *Reader) read(m *sizeLimit, at Place, content io.Reader, kind string, de
 		return at.wrap(err)
 	case len(l.start) == startSize && string(l.start[257:262]) == "ustar" && bytes.IndexByte(l.start[:257], 0) >= 0:
 		return r.newArchive(at, l, "tar").readTar()
-	case bytes.HasPrefix(l.start, []byte("PK\x03\x04")):
+	case l.startsWith("PK\x03\x04", "PK\x05\x06", "PK\x07\x08PK", "PK00PK"): // the last two were meant to be split
 		return r.newArchive(at, l, "zip").readZip()
+	case bytes.HasPrefix(bytes.TrimLeft(l.start, "\uFEFF \t\r\n"), []byte("%PDF-")):
+		return r.readPDF(at, l)
+	}
+	for _, f := range foreignFiles {
+		if l.has(f.at, f.magic) {
+			return at.Refuse(f.kind, f.advice)
+		}
 	}
 	return r.decode(at, l, r.Encoding, r.Text)
+}
+
+// foreignFiles are kinds of file that people keep text in, and that are refused by name.
+var foreignFiles = [...]struct {
+	at                  int
+	magic, kind, advice string
+}{
+	{0, `{\rtf`, "RTF", "save it as DOCX or text"},
+	{0, "\xD0\xCF\x11\xE0", "an Office file that is old or has a password", "save it as DOCX or XLSX, with none"},
+	{0, "7z\xBC\xAF\x27\x1C", "a 7z archive", "unpack it first"},
+	{0, "Rar!\x1A\x07", "a RAR archive", "unpack it first"},
+	{0, "\x04\x22\x4D\x18", "LZ4 data", "unpack it first"},
+	{0, "\x1F\x9D", "the output of Unix compress", "unpack it first"},
+	{0, "PAR1\x15", "a Parquet table", "save it as CSV or JSON Lines"},
+	{0, "ARROW1\x00", "an Arrow table", "save it as CSV or JSON Lines"},
+	{0, "SQLite format 3\x00", "an SQLite database", "save its table as CSV"},
+	{0, "\x40\x15\x00\x00", "a Sogou cell dictionary", "export it as text"},
+	{0, "AT&TFORM", "a DjVu scan", "save its text"},
+	{60, "BOOKMOBI", "a Kindle book", "convert it to EPUB"},
+	{0, "version https://git-lfs", "a Git LFS pointer to a file", "fetch the file itself"},
+	{0, "/annex/objects/", "a git-annex pointer to a file", "fetch the file itself"},
+	{0, "[InternetShortcut]", "a shortcut to a web page", "fetch the page itself"},
+}
+
+func (r *Reader) readPDF(at Place, l *layer) error {
+	if r.PDF == nil {
+		return at.Refuse("a PDF", "save it as text")
+	}
+	content, size, release, err := l.randomAccess()
+	if err != nil {
+		return at.wrap(err)
+	}
+	defer release()
+	return r.PDF(at, io.NewSectionReader(content, 0, size))
 }
 
 // IsComplete reports whether all of a stream is there, so that no read waits for a writer.

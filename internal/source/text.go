@@ -68,10 +68,7 @@ func (r *Reader) decode(at Place, l *layer, label string, use func(*Text) error)
 	t.readUpTo(chunkSize)
 	t.start = append(t.start[:0], t.raw[:min(len(t.raw), 1024)]...)
 	hasZeros := strings.HasPrefix(t.encodingName, "utf-16") || strings.HasPrefix(t.encodingName, "utf-32")
-	switch {
-	case bytes.HasPrefix(t.start, []byte("%PDF-")), bytes.HasPrefix(t.start, []byte(`{\rtf`)):
-		return t.Errorf(0, "%w: save PDF and RTF as text or DOCX", ErrNotText)
-	case !hasZeros && isBinary(t.start):
+	if !hasZeros && isBinary(t.start) {
 		return t.notText()
 	}
 	t.err = t.decode()
