@@ -86,7 +86,7 @@ func (b *bench) studyJobs(s *subject) []job {
 	}
 }
 
-// mostAnnotated keeps `comma annotate` to the corpora on which it takes seconds. The suite parser-fast has the rest.
+// mostAnnotated keeps `comma annotate` and `tag` to the corpora on which they take seconds. The suites parser-fast and tag have the rest.
 const mostAnnotated = 5_000_000
 
 func (b *bench) searchJobs(s *subject) []job {
@@ -118,7 +118,8 @@ func (b *bench) searchJobs(s *subject) []job {
 		return jobs
 	}
 	annotate := job{command: "comma annotate", reads: []string{s.text}, before: func() { b.ingest(s.db, s.paths...) }}
-	return append(jobs, annotate, s.question("comma find --count"))
+	tag := job{command: "tag", reads: []string{s.text}, before: func() { b.judou(s.db, "tag", "--remove") }}
+	return append(jobs, annotate, s.question("comma find --count"), tag)
 }
 
 // fileJobs need no store. Those on raw text take the start of the subject's.
@@ -128,13 +129,15 @@ func (b *bench) fileJobs(s *subject) []job {
 		return job{command: command, args: []string{path}, flags: flags, reads: []string{path}}
 	}
 	long, short := b.excerpt(s, "long.txt", 250_000), b.excerpt(s, "short.txt", 25_000)
-	jobs := []job{on("sentences", long), on("comma classify", long, "method=fast"), on("parse", short)}
+	jobs := []job{on("segment", long), on("sentences", long), on("comma classify", long, "method=fast"), on("parse", short)}
 	if !strings.HasPrefix(s.about, "sample") {
 		return jobs
 	}
 	trees := b.trees("train.mrg")
 	return append(jobs,
 		job{command: "comma eval", flags: []string{"gold=" + trees}, reads: []string{trees}},
+		job{command: "segment eval", flags: []string{"gold=" + trees}, reads: []string{trees}},
+		on("segment train", trees, "output="+b.path("every", "words.model")),
 		on("comma label", trees),
 		on("comma features", trees),
 		on("comma train", trees, "output="+b.path("every", "comma.model")),
