@@ -2,7 +2,7 @@
 // backward pass over float32 values.
 //
 // The inner loops have two forms: plain Go, and assembly for x86-64 processors
-// with AVX2. They differ only in rounding.
+// with AVX2 and for arm64. They differ only in rounding.
 package nn
 
 import (

@@ -35,6 +35,14 @@ func (p *Param) Learn(row int, g []float32) {
 	Add(p.Grad.Row(row), g, 1)
 }
 
+// Set replaces the first rows of weights that are ready for training.
+func (p *Param) Set(weights Matrix) {
+	copy(p.Data, weights.Data)
+	if !p.table {
+		p.Transpose(p.transposed)
+	}
+}
+
 // backward takes the gradient dy of x·p, and adds those of p and x.
 func (p *Param) backward(x, dx, dy Matrix) {
 	AddTransposedProduct(p.Grad, x, dy)
