@@ -182,7 +182,11 @@ func (m *Model) Adapt(ctx context.Context, text iter.Seq[[]uint16]) (*Model, err
 			for s := range statistics {
 				sum += int(m.adaptWeights[r.row(s, e.traits.get(knownField))][w])
 			}
-			e.weights[w] = clamp(int(e.weights[w]) + sum/adaptScale)
+			// The statistics mean a little less in a new text than they did in training.
+			e.weights[w] = clamp(int(e.weights[w]) + sum*3/4/adaptScale)
+		}
+		if e.traits.get(partField) == TermPart {
+			e.weights[asWord] = clamp(int(e.weights[asWord]) + termBonus)
 		}
 		if i != 0 {
 			entries[i] = e
@@ -197,7 +201,11 @@ func (m *Model) Adapt(ctx context.Context, text iter.Seq[[]uint16]) (*Model, err
 	return parts.model()
 }
 
-// adaptScale is how much finer adaptWeights are than the others.
-const adaptScale = 4
+const (
+	// adaptScale is how much finer adaptWeights are than the others.
+	adaptScale = 4
+	// termBonus keeps a listed term whole, where a text uses it often.
+	termBonus = 127
+)
 
 func clamp(weight int) int8 { return int8(min(max(weight, -127), 127)) }

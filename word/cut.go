@@ -52,26 +52,31 @@ func resized[T any](list []T, n int) []T {
 	return list
 }
 
-// match finds every entry in the line.
+// match finds every entry in the line. It lists keys first and looks them up
+// afterwards, with no branch between the loads, so that their cache misses overlap.
 func (l *lattice) match(t *table) {
-	symbols := l.symbols
+	symbols, end := l.symbols, l.end()
 	places, matches := resized(l.places, len(symbols)), l.matches[:0]
-	// These loads depend on no branch, so their cache misses overlap.
-	for i := 1; i < len(symbols)-1; i++ {
-		k := key(0).then(symbols[i].code)
-		places[i].single, places[i].pair = t.find(k), t.find(k.then(symbols[i+1].code))
-	}
-	end := l.end()
-	for i := margin; i < end-2; i++ {
-		k := key(0).then(symbols[i].code).then(symbols[i+1].code)
-		for j := i + 2; t.prefixes.has(k) && j < end && j < i+maxWord; j++ {
+	for i := 1; i <= end; i++ {
+		single := key(0).then(symbols[i].code)
+		k := single.then(symbols[i+1].code)
+		places[i].single, places[i].pair = uint32(single), uint32(k)
+		for j := i + 2; t.prefixes.has(k) && i >= margin && j < end && j < i+maxWord; j++ {
 			k = k.then(symbols[j].code)
-			if e := t.find(k); e != 0 {
-				matches = append(matches, match{int32(i), int32(j + 1), e})
-			}
+			matches = append(matches, match{int32(i), int32(j + 1), uint32(k)})
 		}
 	}
-	l.places, l.matches = places, matches
+	for i := 1; i <= end; i++ {
+		p := &places[i]
+		p.single, p.pair = t.find(key(p.single)), t.find(key(p.pair))
+	}
+	found := 0
+	for _, m := range matches {
+		m.entry = t.find(key(m.entry))
+		matches[found] = m
+		found += int(bit(m.entry != 0))
+	}
+	l.places, l.matches = places, matches[:found]
 }
 
 // describe notes the known words that meet each gap.
@@ -271,7 +276,7 @@ func (c *Cutter) cutLine(text []uint16) {
 		if c.symbols[start].kind != kindSpace {
 			c.spans = append(c.spans, Span{Start: c.offsets[start], End: c.offsets[end]})
 			if c.tagging {
-				c.tokens = append(c.tokens, c.model.token(c.symbols[start:end]))
+				c.tokens = c.model.appendToken(c.tokens, c.symbols[start:end])
 			}
 		}
 		start = end

@@ -28,8 +28,8 @@ type parts struct {
 	table
 	cutWeights   *cutWeights
 	adaptWeights *adaptWeights
-	tags         []string // commonest first
-	marks        *[maxTags + 1]mark
+	tags         []string // those of the most words first
+	effects      *[maxTags + 1]effect
 	choices      []choices // the first is for rare words
 	tagWeights   *tagWeights
 	dictionary   dictionary
@@ -50,7 +50,7 @@ func (p *parts) encode(w *modelfile.Writer) {
 	w.Bytes(blob.Raw(p.adaptWeights[:]))
 	w.Strings(p.tags)
 	if len(p.tags) > 0 {
-		w.Bytes(blob.Raw(p.marks[:]))
+		w.Bytes(blob.Raw(p.effects[:]))
 		w.Bytes(blob.Raw(p.choices))
 		w.Bytes(blob.Raw(p.tagWeights[:]))
 	}
@@ -75,11 +75,11 @@ func decode(r *modelfile.Reader) *parts {
 	p.tags = r.Strings(maxTags)
 	unknownTag := func(tag uint8) bool { return int(tag) >= len(p.tags) }
 	if len(p.tags) > 0 {
-		p.marks, p.choices, p.tagWeights = readArray[[maxTags + 1]mark](r), readList[choices](r), readArray[tagWeights](r)
+		p.effects, p.choices, p.tagWeights = readArray[[maxTags + 1]effect](r), readList[choices](r), readArray[tagWeights](r)
 		r.Require(len(p.choices) > 0)
 	}
 	for _, c := range p.choices {
-		r.Require(int(c.n) <= len(c.tags) && !slices.ContainsFunc(c.tags[:], unknownTag))
+		r.Require(int(c.n) <= len(c.tags) && slices.IsSorted(c.tags[:c.n]) && !slices.ContainsFunc(c.tags[:], unknownTag))
 	}
 	p.dictionary = dictionary{text: readList[uint16](r), starts: readList[uint32](r), tags: r.Bytes()}
 	r.Require(!slices.ContainsFunc(p.dictionary.tags, func(tag uint8) bool { return tag > 0 && unknownTag(tag-1) }))
@@ -123,7 +123,7 @@ func ReadModel(r io.Reader) (*Model, error) {
 // ModelFromBytes is like ReadModel, but uses the file in place. The bytes must not
 // change or be unmapped while the model is in use.
 func ModelFromBytes(file []byte) (*Model, error) {
-	p, err := format.Read(bytes.NewReader(file))
+	p, err := format.FromFile(file)
 	if err != nil {
 		return nil, err
 	}

@@ -82,8 +82,8 @@ func (p *prefixSet) has(k key) bool { return p[k>>17]>>(k&63)&1 != 0 }
 // add notes the prefixes of a string.
 func (p *prefixSet) add(symbols []symbol) {
 	var k key
-	for i, s := range symbols[:len(symbols)-1] {
-		k = k.then(s.code)
+	for i := range len(symbols) - 1 {
+		k = k.then(symbols[i].code)
 		if i > 0 {
 			p[k>>17] |= 1 << (k & 63)
 		}
@@ -100,10 +100,7 @@ func (t *table) slot(k key, pilot uint16) uint32 {
 // find returns the index of a key's entry, or 0.
 func (t *table) find(k key) uint32 {
 	i := t.slot(k, t.pilots[scale(uint32(k), len(t.pilots))])
-	if t.entries[i].key != k {
-		i = 0
-	}
-	return i
+	return i & -bit(t.entries[i].key == k)
 }
 
 // newTable makes a table of entries. Of two with one key it keeps the first.

@@ -3,22 +3,15 @@ package word
 import (
 	"context"
 	"math"
-	"os"
 	"slices"
-	"strconv"
 
 	"judou/internal/message"
 )
 
-func tune(name string, v float64) float64 {
-	if s := os.Getenv(name); s != "" {
-		v, _ = strconv.ParseFloat(s, 64)
-	}
-	return v
-}
-
 // TrainOptions are the settings of [Train]. The zero value is right for most uses.
 type TrainOptions struct {
+	// Base is the model to start from; nil means the built-in one.
+	Base *Model
 	// Progress, if set, is told how many passes over the text are done, out of how many.
 	Progress func(done, total int)
 }
@@ -28,7 +21,7 @@ type TrainOptions struct {
 // words is its starting point, so some thousands of sentences are enough. Keep the
 // sentences of a document together. The same sentences give the same model.
 func Train(ctx context.Context, sentences [][]Word, options TrainOptions) (*Model, error) {
-	base := Base
+	base := options.Base
 	if base == nil {
 		base = Builtin()
 	}
@@ -37,14 +30,16 @@ func Train(ctx context.Context, sentences [][]Word, options TrainOptions) (*Mode
 	for _, e := range base.entries {
 		e.traits.set(trainedField, 0)
 		e.traits.set(choicesField, 0)
-		t.add(e, [hints]uint8{})
+		t.add(e, origin{})
 	}
-	return t.train(ctx, sentences, nil)
+	t.examples[gold] = t.read(sentences, gold, gold)
+	return t.train(ctx)
 }
 
 // Sources are what the built-in model is made from. They are not promised.
 type Sources struct {
 	Gold       [][]Word
+	GoldWords  [][]Word // whose tags are automatic
 	Automatic  [][]Word // another program's output, which is trusted less
 	Dictionary []Listed // commonest first
 }
@@ -60,6 +55,9 @@ type Listed struct {
 
 const hints = 3
 
+// TermPart is the Part of a field's term, which adapting keeps whole where it recurs. It is not promised.
+const TermPart = 31
+
 // TrainFromSources makes a model from nothing but its sources. It is not promised.
 func TrainFromSources(ctx context.Context, s Sources, options TrainOptions) (*Model, error) {
 	t := newTrainer(newAlphabet(), options)
@@ -72,12 +70,12 @@ func TrainFromSources(ctx context.Context, s Sources, options TrainOptions) (*Mo
 		traits.set(partField, uint32(listed.Part))
 		traits.set(frequencyField, uint32(listed.Frequency))
 		traits.set(clusterField, uint32(listed.Cluster))
-		t.addString(l.symbols[margin:l.end()], traits, listed.Hints)
+		t.addString(origin{slices.Clone(l.symbols[margin:l.end()]), listed.Hints}, traits)
 	}
-	return t.train(ctx, s.Gold, s.Automatic)
+	t.examples[gold] = slices.Concat(t.read(s.Gold, gold, gold), t.read(s.GoldWords, gold, automatic))
+	t.examples[automatic] = t.read(s.Automatic, automatic, automatic)
+	return t.train(ctx)
 }
-
-var Base *Model
 
 // The sources of examples.
 const (
@@ -93,64 +91,72 @@ const folds = 8
 
 // An example is a line to learn from.
 type example struct {
-	symbols      []symbol
-	cuts         []bool   // by gap
-	tags         []string // by word, spaces apart
-	source, fold int
-	repeats      map[key]*repeat // of the text around it
+	symbols                 []symbol
+	cuts                    []bool   // by gap
+	tags                    []string // by word, spaces apart
+	source, tagSource, fold int
+	repeats                 map[key]*repeat // of the text around it
 }
 
-// words yields where each word starts and ends, spaces apart.
-func (e *example) words(yield func(start, end int) bool) {
-	start := margin
+// words yields the symbols and the tag of each word.
+func (e *example) words(yield func([]symbol, string) bool) {
+	start, tags := margin, e.tags
 	for end := start + 1; end <= len(e.symbols)-margin; end++ {
 		if e.cuts[end] {
-			if e.symbols[start].kind != kindSpace && !yield(start, end) {
-				return
+			if e.symbols[start].kind != kindSpace {
+				if !yield(e.symbols[start:end], tags[0]) {
+					return
+				}
+				tags = tags[1:]
 			}
 			start = end
 		}
 	}
 }
 
+// An origin is what a trainer knows of an entry, and the model will not.
+type origin struct {
+	symbols []symbol // nil for an entry of the base model
+	hints   [hints]uint8
+}
+
 // A trainer holds what training the cutter and the tagger share.
 type trainer struct {
 	parts
-	base     *Model // the starting point, if any
-	options  TrainOptions
-	passes   [2]int // done, and in all
-	examples [sources][]*example
-	hints    map[key][hints]uint8 // has every key in entries
+	base        *Model // the starting point, if any
+	options     TrainOptions
+	done, total int // passes
+	examples    [sources][]*example
+	origins     map[key]origin // of every entry
 }
 
 func newTrainer(a *alphabet, options TrainOptions) *trainer {
-	return &trainer{parts: parts{alphabet: a, table: table{prefixes: new(prefixSet)}}, options: options, hints: map[key][hints]uint8{}}
+	return &trainer{parts: parts{alphabet: a, table: table{prefixes: new(prefixSet)}}, options: options, origins: map[key]origin{}}
 }
 
 // add adds an entry, unless its key has one.
-func (t *trainer) add(e entry, h [hints]uint8) {
-	if _, ok := t.hints[e.key]; !ok {
-		t.hints[e.key], t.entries = h, append(t.entries, e)
+func (t *trainer) add(e entry, o origin) {
+	if _, ok := t.origins[e.key]; !ok {
+		t.origins[e.key], t.entries = o, append(t.entries, e)
 	}
 }
 
-func (t *trainer) addString(symbols []symbol, traits traits, h [hints]uint8) {
-	if len(symbols) > 0 && len(symbols) <= maxWord {
-		traits.set(lengthField, uint32(len(symbols)))
-		t.add(entry{key: keyOf(symbols), traits: traits}, h)
-		t.prefixes.add(symbols)
+func (t *trainer) addString(o origin, traits traits) {
+	if len(o.symbols) > 0 && len(o.symbols) <= maxWord {
+		traits.set(lengthField, uint32(len(o.symbols)))
+		t.add(entry{key: keyOf(o.symbols), traits: traits}, o)
+		t.prefixes.add(o.symbols)
 	}
 }
 
-func (t *trainer) train(ctx context.Context, goldText, automaticText [][]Word) (*Model, error) {
-	t.examples = [sources][]*example{t.read(goldText, gold), t.read(automaticText, automatic)}
+func (t *trainer) train(ctx context.Context) (*Model, error) {
 	if len(t.examples[gold]) == 0 {
 		return nil, message.BadRequest("there are no words to learn from")
 	}
 	if err := t.listTags(); err != nil {
 		return nil, err
 	}
-	t.passes[1] = int(tune("CP", 8)) + int(tune("TP", 6))*int(bit(len(t.tags) > 0))
+	t.total = cutPasses + tagPasses*int(bit(len(t.tags) > 0))
 	if err := t.trainCutter(ctx); err != nil {
 		return nil, err
 	}
@@ -161,14 +167,14 @@ func (t *trainer) train(ctx context.Context, goldText, automaticText [][]Word) (
 }
 
 // read turns sentences into examples. Gold words that part a run become one word.
-func (t *trainer) read(sentences [][]Word, source int) (examples []*example) {
+func (t *trainer) read(sentences [][]Word, source, tagSource int) (examples []*example) {
 	var l line
 	for _, words := range sentences {
 		words = splitAtBreaks(words)
 		text, spans := join(nil, nil, words)
 		for at, w := 0, 0; at < len(text); {
 			at = l.read(t.alphabet, text, at)
-			e := &example{symbols: slices.Clone(l.symbols), cuts: make([]bool, len(l.symbols)), source: source}
+			e := &example{symbols: slices.Clone(l.symbols), cuts: make([]bool, len(l.symbols)), source: source, tagSource: tagSource}
 			for i := margin; i < l.end(); i++ {
 				for spans[w].End <= l.offsets[i] {
 					w++
@@ -190,15 +196,14 @@ func (t *trainer) read(sentences [][]Word, source int) (examples []*example) {
 }
 
 // each makes several passes over the examples in a fixed random order. Each pass has
-// all the gold ones, and a share of the others; the last has only gold.
-func (t *trainer) each(ctx context.Context, r *random, passes int, learn func(*example)) error {
+// all the gold ones. All but the last share out some rounds of the others.
+func (t *trainer) each(ctx context.Context, r *random, passes, rounds int, learn func(*example)) error {
 	others := slices.Clone(t.examples[automatic])
 	r.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
-	rounds, next := int(tune("AR", 2)), 0
-	last := int(tune("LAST", 1))
+	next := 0
 	for pass := range passes {
 		list := slices.Clone(t.examples[gold])
-		for ; pass < passes-last && next < len(others)*rounds*(pass+1)/(passes-last); next++ {
+		for ; pass < passes-1 && next < len(others)*rounds*(pass+1)/(passes-1); next++ {
 			list = append(list, others[next%len(others)])
 		}
 		r.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
@@ -208,9 +213,9 @@ func (t *trainer) each(ctx context.Context, r *random, passes int, learn func(*e
 			}
 			learn(e)
 		}
-		t.passes[0]++
+		t.done++
 		if t.options.Progress != nil {
-			t.options.Progress(t.passes[0], t.passes[1])
+			t.options.Progress(t.done, t.total)
 		}
 	}
 	return nil
@@ -228,14 +233,11 @@ type parameter struct {
 
 func (p *parameter) value(source int) float32 { return p.shared + p.own[source] }
 
-var damp = float32(tune("DAMP", 0.5))
-var ownRate = [2]float32{float32(tune("OG", 1)), float32(tune("OA", 1))}
-var shRate = [2]float32{1, float32(tune("SA", 1))}
-
 func (p *parameter) update(source int, gradient, rate float32) {
+	const damp = 0.5 // so that a first small gradient makes a small step
 	p.squares[source] += gradient * gradient
-	p.shared += shRate[source] * rate * gradient / float32(math.Sqrt(float64(damp+p.squares[gold]+p.squares[automatic])))
-	p.own[source] += ownRate[source] * rate * gradient / float32(math.Sqrt(float64(damp+p.squares[source])))
+	p.shared += rate * gradient / float32(math.Sqrt(float64(damp+p.squares[gold]+p.squares[automatic])))
+	p.own[source] += rate * gradient / float32(math.Sqrt(float64(damp+p.squares[source])))
 }
 
 // weightScale is the stored weight that stands for a factor of e in the odds.
@@ -246,6 +248,15 @@ func quantize(value float32) int8 { return clamp(int(math.Round(float64(value) *
 func quantizeAll(weights []int8, parameters []parameter) {
 	for i := range weights {
 		weights[i] = quantize(parameters[i].value(gold))
+	}
+}
+
+// step updates the parameters at an offset from each feature.
+func step(parameters []parameter, features []uint32, offset, source int, gradient, rate float32) {
+	if gradient > tiny || gradient < -tiny {
+		for _, f := range features {
+			parameters[int(f)+offset].update(source, gradient, rate)
+		}
 	}
 }
 

@@ -42,7 +42,7 @@ type cutTrainer struct {
 	levels   []levels       // by entry
 	hints    [][hints]uint8 // by entry
 	own      []row          // by entry
-	shared   []row          // the rows of adaptWeights, then those of sharedRows
+	shared   []row          // the rows of adaptWeights, then those that view chooses from
 	features []parameter
 
 	// For the example at hand.
@@ -59,24 +59,28 @@ type cutTrainer struct {
 // A use is an entry at one place in an example.
 type use struct {
 	start, end int
-	rows       [16]*row
+	rows       [1 + sharedRows + statistics]*row
 	n          int
 	word       float32 // its score as a word, and then that score's gradient
 }
 
 func (u *use) add(r *row) { u.rows[u.n], u.n = r, u.n+1 }
 
-var (
-	pHide      = tune("HIDE", 0.05)
-	pHideStat  = tune("HIDES", 0.25)
-	pOwn       = tune("OWN", 0.3)
-	pStat      = tune("STAT", 0.4)
-	pFeat      = tune("FEAT", 0)
-	cutRate    = float32(tune("CR", 0.1))
-	ownRowRate = float32(tune("ORR", 0.1))
-	warm       = float32(tune("WARM", 0.5))
-	cost       = float32(tune("COST", 0))
-	matter     = int(tune("MAT", 4))
+const (
+	cutPasses = 6
+	cutRounds = 2 // over automatic text
+	cutRate   = 0.06
+	// cutMargin is how much the right choice at each gap should win by.
+	cutMargin = 2
+	// baseShare is the share of the base model's weights that training starts from.
+	baseShare = 0.5
+
+	// The chances that an example comes with its text's statistics, that an entry is
+	// hidden without and with them, and that only its own row is.
+	adaptChance      = 0.5
+	hideChance       = 0.05
+	hideChanceAdapt  = 0.15
+	hideOwnRowChance = 0.45
 )
 
 func (t *trainer) trainCutter(ctx context.Context) error {
@@ -85,19 +89,19 @@ func (t *trainer) trainCutter(ctx context.Context) error {
 		return err
 	}
 	c.count()
-	c.own, c.shared = make([]row, len(t.entries)), make([]row, len(adaptWeights{})+16<<11)
+	c.own, c.shared = make([]row, len(t.entries)), make([]row, len(adaptWeights{})+sharedRows*rowValues)
 	for i, e := range t.entries {
-		c.hints = append(c.hints, t.hints[e.key])
+		c.hints = append(c.hints, t.origins[e.key].hints)
 		for w, weight := range e.weights {
-			c.own[i][w].shared = float32(weight) * warm / weightScale
+			c.own[i][w].shared = float32(weight) * baseShare / weightScale
 		}
 	}
 	if t.base != nil {
 		for i, weight := range t.base.cutWeights {
-			c.features[i].shared = float32(weight) * warm / weightScale
+			c.features[i].shared = float32(weight) * baseShare / weightScale
 		}
 	}
-	if err := t.each(ctx, c.random, int(tune("CP", 8)), c.learn); err != nil {
+	if err := t.each(ctx, c.random, cutPasses, cutRounds, c.learn); err != nil {
 		return err
 	}
 	c.compile()
@@ -108,14 +112,14 @@ func (t *trainer) trainCutter(ctx context.Context) error {
 func (c *cutTrainer) collect(ctx context.Context) error {
 	pairs := map[key]bool{}
 	for _, e := range slices.Concat(c.examples[:]...) {
-		for start, end := range e.words {
-			c.addString(e.symbols[start:end], 0, [hints]uint8{})
+		for symbols := range e.words {
+			c.addString(origin{symbols: symbols}, 0)
 		}
 		for i := 1; i < len(e.symbols)-1; i++ {
-			c.addString(e.symbols[i:i+1], 0, [hints]uint8{})
+			c.addString(origin{symbols: e.symbols[i : i+1]}, 0)
 			k := keyOf(e.symbols[i : i+2])
 			if pairs[k] {
-				c.addString(e.symbols[i:i+2], 0, [hints]uint8{})
+				c.addString(origin{symbols: e.symbols[i : i+2]}, 0)
 			}
 			pairs[k] = true
 		}
@@ -134,7 +138,7 @@ func (c *cutTrainer) collect(ctx context.Context) error {
 			}
 			byKey := make(map[key]*repeat, len(repeats))
 			for i, r := range repeats {
-				c.addString(r.symbols, 0, [hints]uint8{})
+				c.addString(origin{symbols: r.symbols}, 0)
 				byKey[keyOf(r.symbols)] = &repeats[i]
 			}
 			for _, e := range examples[:n] {
@@ -185,6 +189,9 @@ func (c *cutTrainer) count() {
 	}
 }
 
+// A known word has sharedRows shared rows, each one of rowValues.
+const sharedRows, rowValues = 7, 6 << 8
+
 // view returns entry i as it looks without one fold of one source, and adds its
 // shared rows to u.
 func (c *cutTrainer) view(i uint32, source, fold int, u *use) entry {
@@ -204,7 +211,7 @@ func (c *cutTrainer) view(i uint32, source, fold int, u *use) entry {
 		return e
 	}
 	frequency, h := e.traits.get(frequencyField), c.hints[i]
-	values := [...]uint32{
+	values := [sharedRows]uint32{
 		e.traits.get(partField)<<3 | frequency,
 		levels[gold]<<1 | listed,
 		levels[automatic]<<3 | frequency,
@@ -219,7 +226,7 @@ func (c *cutTrainer) view(i uint32, source, fold int, u *use) entry {
 		values[3] = uint32(min(max(strength/8+16, 0), 31))<<1 | bit(levels[gold] > 0)
 	}
 	for n, value := range values {
-		u.add(&c.shared[len(adaptWeights{})+n<<11+int(length<<8|value)])
+		u.add(&c.shared[len(adaptWeights{})+n*rowValues+int(length<<8|value)])
 	}
 	return e
 }
@@ -227,6 +234,10 @@ func (c *cutTrainer) view(i uint32, source, fold int, u *use) entry {
 // compile sums each entry's rows, and keeps the entries that matter.
 func (c *cutTrainer) compile() {
 	var entries []entry
+	prefixes := new(prefixSet)
+	if c.base != nil {
+		*prefixes = *c.base.prefixes
+	}
 	for i := range c.entries {
 		var u use
 		e := c.view(uint32(i), gold, folds, &u)
@@ -236,9 +247,10 @@ func (c *cutTrainer) compile() {
 		}
 		if e.traits.get(knownField) != 0 || e.traits.get(lengthField) <= 2 && e.matters() {
 			entries = append(entries, e)
+			prefixes.add(c.origins[e.key].symbols)
 		}
 	}
-	c.table = newTable(entries, c.prefixes)
+	c.table = newTable(entries, prefixes)
 	c.cutWeights, c.adaptWeights = new(cutWeights), new(adaptWeights)
 	quantizeAll(c.cutWeights[:], c.features)
 	for i := range c.adaptWeights {
@@ -254,7 +266,7 @@ func (e *entry) matters() bool {
 	for _, w := range e.weights {
 		sum += max(int(w), -int(w))
 	}
-	return sum >= matter
+	return sum >= 4
 }
 
 func (u *use) sum(source int) (sum [4]float32) {
@@ -268,9 +280,9 @@ func (u *use) sum(source int) (sum [4]float32) {
 
 // findUses lists the example's uses, hides some, and points the lattice at them.
 func (c *cutTrainer) findUses(e *example) {
-	adapting, hide, salt := c.chance(pStat), pHide, c.Uint32()
+	adapting, hide, salt := c.chance(adaptChance), hideChance, c.Uint32()
 	if adapting {
-		hide = pHideStat
+		hide = hideChanceAdapt
 	}
 	c.uses, c.seen = append(c.uses[:0], use{}), append(c.seen[:0], entry{})
 	c.eachMatch(e, func(start, end int, i *uint32) {
@@ -281,7 +293,7 @@ func (c *cutTrainer) findUses(e *example) {
 		// A string is hidden throughout the example or not at all.
 		if end-start == 1 || float64(hash(0, *i, salt)) >= hide*(1<<32) {
 			seen = c.view(*i, e.source, e.fold, &u)
-			if (end-start <= 2 || seen.traits.get(knownField) != 0) && !c.chance(pOwn) {
+			if (end-start <= 2 || seen.traits.get(knownField) != 0) && !c.chance(hideOwnRowChance) {
 				u.add(&c.own[*i])
 			}
 		}
@@ -377,7 +389,7 @@ func (c *cutTrainer) learn(e *example) {
 		for _, f := range &c.gaps[i] {
 			c.cuts[i] += c.features[f].value(e.source)
 		}
-		c.cuts[i] += cost * (1 - 2*float32(bit(e.cuts[i])))
+		c.cuts[i] += cutMargin * (1 - 2*float32(bit(e.cuts[i])))
 	}
 	for i := 1; i < len(c.uses); i++ {
 		u := &c.uses[i]
@@ -392,7 +404,7 @@ func (c *cutTrainer) learn(e *example) {
 	c.findEdges(e)
 	c.findGradients(e.source)
 	for i := margin + 1; i < c.end(); i++ {
-		c.step(e.source, c.cuts[i], c.gaps[i][:])
+		step(c.features, c.gaps[i][:], 0, e.source, c.cuts[i], cutRate)
 	}
 	for i := range c.uses {
 		u := &c.uses[i]
@@ -403,17 +415,9 @@ func (c *cutTrainer) learn(e *example) {
 		for w, gradient := range gradients {
 			if gradient > tiny || gradient < -tiny {
 				for _, r := range u.rows[:u.n] {
-					r[w].update(e.source, gradient, ownRowRate)
+					r[w].update(e.source, gradient, cutRate)
 				}
 			}
-		}
-	}
-}
-
-func (c *cutTrainer) step(source int, gradient float32, features []uint32) {
-	if gradient > tiny || gradient < -tiny {
-		for _, f := range features {
-			c.features[f].update(source, gradient, cutRate)
 		}
 	}
 }
@@ -447,7 +451,7 @@ func (c *cutTrainer) findGradients(source int) {
 		if ed.to%2 == 0 {
 			c.cuts[ed.to/2] += gradient
 		}
-		c.step(source, gradient, ed.features[:ed.n])
+		step(c.features, ed.features[:ed.n], 0, source, gradient, cutRate)
 	}
 	c.uses[0].word = 0
 }

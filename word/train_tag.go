@@ -16,93 +16,119 @@ func commonestFirst[K comparable](counts map[K]int, compare func(a, b K) int) []
 	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(counts[b]-counts[a], compare(a, b)) })
 }
 
-// listTags finds the tags of the gold text.
+// listTags finds the gold tags, and orders them by how many different words have each.
 func (t *trainer) listTags() error {
-	counts := map[string]int{}
+	type tagged struct {
+		word key
+		tag  string
+	}
+	counts, seen := map[string]int{}, map[tagged]bool{}
 	for _, e := range t.examples[gold] {
-		for _, tag := range e.tags {
-			counts[tag]++
+		for symbols, tag := range e.words {
+			if w := (tagged{keyOf(symbols), tag}); e.tagSource == gold && tag != "" && !seen[w] {
+				seen[w] = true
+				counts[tag]++
+			}
 		}
 	}
-	delete(counts, "")
 	if len(counts) > maxTags {
 		return message.BadRequest("the text has %d different tags, and a model can have %d", len(counts), maxTags)
 	}
-	t.tags, t.marks = commonestFirst(counts, cmp.Compare), new([maxTags + 1]mark)
+	t.tags, t.effects = commonestFirst(counts, cmp.Compare), new([maxTags + 1]effect)
+	const verb, preposition, auxiliary, particle = 1, 2, 4, 8
 	for i, c := range class.OfSet(t.tags) {
-		t.marks[i] = mark{keep: 0xFF}
 		switch c {
 		case class.PUNCT:
-			t.marks[i].keep = 0
 		case class.VERB:
-			t.marks[i] = mark{keep: 0, add: 1}
+			t.effects[i] = effect{add: verb}
 		case class.ADP:
-			t.marks[i] = mark{keep: 1, add: 2}
+			t.effects[i] = effect{keep: verb, add: preposition}
 		case class.AUX:
-			t.marks[i] = mark{keep: 1, add: 4}
+			t.effects[i] = effect{keep: verb, add: auxiliary}
 		case class.PART:
-			t.marks[i] = mark{keep: 4, add: 8}
+			t.effects[i] = effect{keep: auxiliary, add: particle}
+		default:
+			t.effects[i] = effect{keep: 0xFF}
 		}
 	}
 	return nil
 }
 
-// eachTagged calls do with each word of an example and its tag, or -1.
-func (t *trainer) eachTagged(e *example, numbers map[string]int, do func(symbols []symbol, tag int)) {
-	i := 0
-	for start, end := range e.words {
-		do(e.symbols[start:end], numbers[e.tags[i]]-1)
-		i++
-	}
-}
+const (
+	tagPasses     = 4
+	tagRounds     = 3 // over automatic text
+	tagRate       = 0.035
+	tagDropChance = 0.1 // of each feature
+	tagScale      = 3   // how much finer the stored weights are than the cutter's
 
-var (
-	commonWord = int(tune("COMMON", 12))
-	goldWeight = int(tune("GW", 3))
-	rareShare  = int(tune("SHARE", 50))
-	tagRate    = float32(tune("TR", 0.05))
-	tagDrop    = tune("TD", 0.15)
+	goldWeight = 3   // how many automatic tags a gold one counts for
+	commonWord = 11  // a word with more tags than this has its own choices
+	rareShare  = 300 // a tag is very rare for a word if another is this many times commoner
+	openTags   = 6   // this many tags are open to most words
+	sureCount  = 60  // a word that always had one tag, this often, has no other
 )
 
-// listChoices gives each common word the tags that it had more than rarely.
-func (t *trainer) listChoices(numbers map[string]int) {
-	counts := map[uint32]map[uint8]int{}
+// tagCounts says how often a word has each tag.
+type tagCounts map[uint8]int
+
+func (counts tagCounts) total() (sum int) {
+	for _, n := range counts {
+		sum += n
+	}
+	return sum
+}
+
+// choices keeps the tags that are not very rare. A word with one of the first few
+// tags, which most words have, may have any of them, unless it is common and never did.
+func (counts tagCounts) choices(allTags int) choices {
+	tags := commonestFirst(counts, cmp.Compare)
+	most := counts[tags[0]]
+	tags = slices.DeleteFunc(tags, func(tag uint8) bool { return counts[tag]*rareShare < most })
+	c := choices{first: tags[0] + 1}
+	if len(tags) > 1 && counts[tags[1]]*16 >= most {
+		c.second, c.near = tags[1]+1, level(int64(counts[tags[1]]), int64(most), 5)
+	}
+	if int(tags[0]) < openTags && (len(tags) > 1 || most < sureCount) {
+		for tag := range uint8(min(openTags, allTags)) {
+			if !slices.Contains(tags, tag) {
+				tags = append(tags, tag)
+			}
+		}
+	}
+	c.n = uint8(copy(c.tags[:], tags))
+	slices.Sort(c.tags[:c.n])
+	return c
+}
+
+// listChoices gives each common word its choices. Other words share the first.
+func (t *trainer) listChoices(numbers map[string]uint8) {
+	counts := map[uint32]tagCounts{}
 	for _, e := range slices.Concat(t.examples[:]...) {
-		t.eachTagged(e, numbers, func(symbols []symbol, tag int) {
-			if i := t.find(keyOf(symbols)); tag >= 0 {
+		for symbols, name := range e.words {
+			if tag, ok := numbers[name]; ok {
+				i := t.find(keyOf(symbols))
 				if counts[i] == nil {
-					counts[i] = map[uint8]int{}
+					counts[i] = tagCounts{}
 				}
-				counts[i][uint8(tag)] += 1 + (goldWeight-1)*int(bit(e.source == gold))
-			}
-		})
-	}
-	choose := func(counts map[uint8]int, share int) (c choices) {
-		tags := commonestFirst(counts, cmp.Compare)
-		for _, tag := range tags[:min(len(tags), len(c.tags))] {
-			if counts[tag]*share >= counts[tags[0]] {
-				c.tags[c.n], c.n = tag, c.n+1
+				counts[i][tag] += 1 + (goldWeight-1)*int(bit(e.tagSource == gold))
 			}
 		}
-		slices.Sort(c.tags[min(c.n, 1):c.n])
-		return c
 	}
-	rare, byEntry, uses := map[uint8]int{}, map[uint32]choices{}, map[choices]int{}
+	rare, byEntry, uses := tagCounts{}, map[uint32]choices{}, map[choices]int{}
 	for i, tags := range counts {
-		total := 0
-		for _, n := range tags {
-			total += n
+		common := i != 0 && tags.total() > commonWord
+		if common {
+			byEntry[i] = tags.choices(len(t.tags))
+			uses[byEntry[i]] += tags.total()
 		}
-		if i != 0 && total >= commonWord {
-			byEntry[i] = choose(tags, rareShare)
-			uses[byEntry[i]] += total
-		}
-		for tag, n := range tags {
-			rare[tag] += max(n*int(bit(i == 0 || total < commonWord)), 1)
+		for tag := range tags {
+			rare[tag] += 1 + 99*int(bit(!common))
 		}
 	}
-	lists := commonestFirst(uses, func(a, b choices) int { return slices.Compare(a.tags[:a.n], b.tags[:b.n]) })
-	t.choices = append([]choices{choose(rare, 1000)}, lists[:min(len(lists), int(choicesField.max()))]...)
+	lists := commonestFirst(uses, func(a, b choices) int {
+		return slices.Compare(append(a.tags[:], a.first, a.second, a.near), append(b.tags[:], b.first, b.second, b.near))
+	})
+	t.choices = append([]choices{rare.choices(len(t.tags))}, lists[:min(len(lists), int(choicesField.max()))]...)
 	places := map[choices]uint32{}
 	for i, c := range t.choices {
 		places[c] = uint32(i)
@@ -118,45 +144,44 @@ func (t *trainer) trainTagger(ctx context.Context) error {
 	if len(t.tags) == 0 {
 		return nil
 	}
-	numbers := map[string]int{}
+	numbers := map[string]uint8{}
 	for i, tag := range t.tags {
-		numbers[tag] = i + 1
+		numbers[tag] = uint8(i)
 	}
 	t.listChoices(numbers)
 	m, r, parameters := &Model{parts: t.parts}, newRandom(), make([]parameter, len(tagWeights{}))
 	var tokens []token
-	var tags []int
 	var all tagFeatures
-	err := t.each(ctx, r, int(tune("TP", 6)), func(e *example) {
-		tokens, tags = append(tokens[:0], token{}, token{}), tags[:0]
-		t.eachTagged(e, numbers, func(symbols []symbol, tag int) {
-			tokens, tags = append(tokens, m.token(symbols)), append(tags, tag)
-		})
-		tokens = append(tokens, token{}, token{})
-		for i, want := range tags {
-			window := (*[5]token)(tokens[i:])
-			choices := m.choicesOf(&window[2])
-			tag := choices.tags[0]
-			if choices.n > 1 {
-				all.set(window)
-				features := slices.DeleteFunc(all[:], func(uint32) bool { return r.chance(tagDrop) })
-				tag = learnTag(parameters, features, choices.tags[:choices.n], want, e.source)
+	err := t.each(ctx, r, tagPasses, tagRounds, func(e *example) {
+		tokens = append(tokens[:0], token{}, token{})
+		for symbols := range e.words {
+			tokens = m.appendToken(tokens, symbols)
+		}
+		tokens = m.finish(tokens)
+		for i, name := range e.tags {
+			w := (*window)(tokens[i:])
+			choices := m.choicesOf(&w[2])
+			tags, best := choices.tags[:choices.n], 0
+			if len(tags) > 1 {
+				all.set(w)
+				want, known := numbers[name]
+				features := slices.DeleteFunc(all[:], func(uint32) bool { return r.chance(tagDropChance) })
+				best = learnTag(parameters, features, tags, want, known, e.tagSource)
 			}
-			m.setTag(&window[2], &window[1], tag)
+			m.setTag(w, tags[best])
 		}
 	})
 	t.tagWeights = new(tagWeights)
 	for i := range parameters {
-		t.tagWeights[i] = quantize(parameters[i].value(gold) * 3)
+		t.tagWeights[i] = uint8(quantize(parameters[i].value(gold)*tagScale)) + 128
 	}
 	return err
 }
 
-// learnTag returns the best of the tags, and moves the weights towards the wanted
-// one if it is among them.
-func learnTag(parameters []parameter, features []uint32, tags []uint8, want, source int) uint8 {
+// learnTag returns the index of the best of the tags. If the wanted tag is known and
+// among them, it moves the weights that way.
+func learnTag(parameters []parameter, features []uint32, tags []uint8, want uint8, known bool, source int) (best int) {
 	var scores [len(choices{}.tags)]float32
-	best := 0
 	for i, tag := range tags {
 		for _, f := range features {
 			scores[i] += parameters[f+uint32(tag)].value(source)
@@ -165,8 +190,8 @@ func learnTag(parameters []parameter, features []uint32, tags []uint8, want, sou
 			best = i
 		}
 	}
-	if want < 0 || !slices.Contains(tags, uint8(want)) {
-		return tags[best]
+	if !known || !slices.Contains(tags, want) {
+		return best
 	}
 	high, sum := scores[best], float32(0)
 	for i := range tags {
@@ -174,12 +199,7 @@ func learnTag(parameters []parameter, features []uint32, tags []uint8, want, sou
 		sum += scores[i]
 	}
 	for i, tag := range tags {
-		gradient := float32(bit(int(tag) == want)) - scores[i]/sum
-		if gradient > tiny || gradient < -tiny {
-			for _, f := range features {
-				parameters[f+uint32(tag)].update(source, gradient, tagRate)
-			}
-		}
+		step(parameters, features, int(tag), source, float32(bit(tag == want))-scores[i]/sum, tagRate)
 	}
-	return tags[best]
+	return best
 }

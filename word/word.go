@@ -124,7 +124,7 @@ func (c *Cutter) tokenize(text []uint16, words []Span) int {
 			return i
 		}
 		c.read(c.model.alphabet, text[w.Start:w.End], 0)
-		c.tokens = append(c.tokens, c.model.token(c.symbols[margin:max(c.end(), margin+1)]))
+		c.tokens = c.model.appendToken(c.tokens, c.symbols[margin:max(c.end(), margin+1)])
 	}
 	return len(words)
 }

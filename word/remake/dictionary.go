@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"maps"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +21,9 @@ type record struct {
 	rank  int // among the vectors' words, from 1
 	list  int // the THUOCL list that has it, from 1
 }
+
+// The THUOCL lists that are kept even where no other source has their words.
+const idioms, medical = 2, 5
 
 // parts are jieba's tags. Any other goes by its first letter.
 var parts = strings.Fields("? n nr v i l ns m nz nrt zg nt a vn z d t j b r s c nrfg f ng o q p u y vg")
@@ -79,18 +81,19 @@ func dictionary(f *corpus.Folder) (listed []word.Listed) {
 		r.Frequency = level(r.count, 1, 4, 10, 30, 100, 500, 3000)
 		r.Hints[0] = level(r.rank, 1, 3000, 10_000, 20_000, 40_000, 70_000, 110_000, 160_000, 230_000, 330_000)
 		r.Hints[1] = uint8(r.list)
+		if r.list == medical && utf8.RuneCountInString(r.Text) > 3 {
+			r.Part = word.TermPart
+		}
 		r.Hints[2] = rankAgainstParts(r, records)
 		listed = append(listed, r.Listed)
 	}
 	return listed
 }
 
-var maxRank, _ = strconv.Atoi(cmp.Or(os.Getenv("RANK"), "250000"))
-
 // worthKeeping leaves out the rarest words, to keep the model small.
 func (r *record) worthKeeping() bool {
 	length := utf8.RuneCountInString(r.Text)
-	return r.rank > 0 && (r.rank < maxRank || r.count > 0) || r.count > 3 && length <= 4 || r.count > 0 && length <= 2 || r.list == 2 || r.list == 5 && length <= 6
+	return r.rank > 0 && (r.rank < 250_000 || r.count > 0) || r.count > 3 && length <= 4 || r.count > 0 && length <= 2 || r.list == idioms || r.list == medical && length <= 6
 }
 
 // rankAgainstParts says whether a word is made of two others, and how much rarer it

@@ -2,7 +2,9 @@
 //
 //	go run ./word/score -data FOLDER [-test] [-pku]
 //
-// Without -test it uses only development data.
+// Without -test it uses only development data. With -pku, -model is the model that
+// training starts from. Make that one with remake's -fiction=false, since the
+// treebank's fiction overlaps the fantasy novel that is scored.
 package main
 
 import (
@@ -38,10 +40,7 @@ func main() {
 }
 
 func run(f *corpus.Folder) (err error) {
-	var m *word.Model
-	if *file == "" {
-		m = word.Builtin()
-	}
+	m := word.Builtin()
 	if *file != "" {
 		content, err := os.ReadFile(*file)
 		if err != nil {
@@ -54,15 +53,13 @@ func run(f *corpus.Folder) (err error) {
 	domains := []string{"medicine", "patents"}
 	switch {
 	case *pku:
-		// The treebank's fiction may overlap the fantasy novel, so only this model is scored on it.
 		domains = append(domains, "fantasy")
 		lines := f.PKU()
 		if !*test {
 			lines = lines[:max(len(lines)-2000, 0)]
 		}
 		cut := max(len(lines)-2000, 0)
-		word.Base = m
-		if m, err = word.Train(context.Background(), lines[:cut], word.TrainOptions{}); err != nil {
+		if m, err = word.Train(context.Background(), lines[:cut], word.TrainOptions{Base: m}); err != nil {
 			return err
 		}
 		report("pku", m, lines[cut:])
@@ -72,9 +69,6 @@ func run(f *corpus.Folder) (err error) {
 	default:
 		report("trees/dev", m, f.Trees("trees/dev.mrg"))
 		report("gcdt/train, unused", m, f.GCDT("train", "academic", "whow"))
-	}
-	if os.Getenv("FAN") != "" {
-		domains = append(domains, "fantasy")
 	}
 	for _, name := range domains {
 		if err := scoreDomain(f, m, name); err != nil {
@@ -114,7 +108,4 @@ func report(name string, m *word.Model, gold [][]word.Word) {
 		fmt.Printf("  tag_f1 %.2f", 100*s.TagF1())
 	}
 	fmt.Println()
-	reported(name, m, gold)
 }
-
-var reported = func(string, *word.Model, [][]word.Word) {}
