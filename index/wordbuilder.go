@@ -71,6 +71,7 @@ func (b *WordBuilder) AddGold(s *Segment, from, to int) error {
 		return err
 	}
 	tags := make([]uint32, len(names))
+	b.cells = slices.Grow(b.cells, len(words)+len(words)/8) // with the gaps of ordinary lines
 	for _, word := range words {
 		if tags[word.Tag] == 0 {
 			tags[word.Tag] = b.Tag(names[word.Tag], Gold)

@@ -19,10 +19,11 @@ import (
 
 // segmentsToTag returns those that have a part which no model has seen.
 func segmentsToTag(u *layerUpdate) (segments []int, err error) {
+	var copier blob.Copier // cheaper than a page fault in each table
 	for i := range u.snapshot.Segments() {
 		var pending []uint32
 		if u.Table(i) != nil {
-			if pending, err = index.PendingWords(u.Table(i)); err != nil {
+			if pending, err = index.PendingWords(copier.Of(u.Table(i))); err != nil {
 				return nil, err
 			}
 		}
