@@ -177,6 +177,9 @@ func (m *Model) Adapt(ctx context.Context, text iter.Seq[[]uint16]) (*Model, err
 		k := keyOf(r.symbols)
 		i := m.find(k)
 		e := m.entries[i]
+		if e.traits.get(trainedField) != 0 { // gold text is better evidence
+			continue
+		}
 		for w := range e.weights {
 			sum := 0
 			for s := range statistics {

@@ -57,7 +57,7 @@ func main() {
 func remake(f *corpus.Folder, out string) error {
 	s := word.Sources{
 		Gold:      f.Trees("trees/train.mrg"),
-		GoldWords: f.GCDT("train", "news", "interview", "bio"),
+		GoldWords: f.CoNLLU("gcdt/zho.rst.gcdt_train.conllu", "news", "interview", "bio"),
 		Automatic: corpus.Spaced(f.Text("modern/spacy-tagged.txt.xz"), "_"),
 	}
 	if !*fiction {

@@ -65,10 +65,12 @@ func run(f *corpus.Folder) (err error) {
 		report("pku", m, lines[cut:])
 	case *test:
 		report("trees/test", m, f.Trees("trees/test.mrg"))
-		report("gcdt/dev", m, f.GCDT("dev", "academic", "bio", "interview", "news", "whow"))
+		report("gcdt/dev", m, f.CoNLLU("gcdt/zho.rst.gcdt_dev.conllu"))
+		report("ud, simplified", m, f.CoNLLU("ud/zh_gsdsimp-ud-dev.conllu"))
+		report("ud, traditional", m, f.CoNLLU("ud/zh_gsd-ud-dev.conllu"))
 	default:
 		report("trees/dev", m, f.Trees("trees/dev.mrg"))
-		report("gcdt/train, unused", m, f.GCDT("train", "academic", "whow"))
+		report("gcdt/train, unused", m, f.CoNLLU("gcdt/zho.rst.gcdt_train.conllu", "academic", "whow"))
 	}
 	for _, name := range domains {
 		if err := scoreDomain(f, m, name); err != nil {

@@ -56,16 +56,16 @@ func (f *Folder) Trees(name string) (sentences [][]word.Word) {
 	return sentences
 }
 
-// GCDT returns the sentences of a part of that treebank, from the documents of the
-// given genres.
-func (f *Folder) GCDT(part string, genres ...string) (sentences [][]word.Word) {
-	wanted := false
-	for block := range strings.SplitSeq(f.Text("gcdt/zho.rst.gcdt_"+part+".conllu"), "\n\n") {
+// CoNLLU returns the sentences of a file in that format. If genres are given, it
+// keeps only GCDT's documents of those.
+func (f *Folder) CoNLLU(name string, genres ...string) (sentences [][]word.Word) {
+	wanted := len(genres) == 0
+	for block := range strings.SplitSeq(f.Text(name), "\n\n") {
 		var words []word.Word
 		for line := range strings.Lines(block) {
 			if name, ok := strings.CutPrefix(line, "# newdoc id = gcdt_"); ok {
 				genre, _, _ := strings.Cut(name, "_")
-				wanted = slices.Contains(genres, genre)
+				wanted = len(genres) == 0 || slices.Contains(genres, genre)
 			} else if fields := strings.Split(line, "\t"); len(fields) == 10 {
 				words = append(words, word.Word{Text: fields[1], Tag: fields[4]})
 			}
