@@ -240,7 +240,8 @@ func (c *Cutter) search() {
 	// The best paths so far to the next four gaps; those whose last word is long and
 	// unknown, and will be long enough after one to four more symbols; and the best
 	// whose last word is long enough.
-	to1, to2, to3, to4 := noPath, noPath, noPath, noPath
+	var to1 path
+	to2, to3, to4 := noPath, noPath, noPath
 	in1, in2, in3, in4, long := noPath, noPath, noPath, noPath, noPath
 	for i := margin; i < end; i++ {
 		s := &scores[i]
