@@ -7,16 +7,16 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
-	"judou/internal/message"
 	"judou/internal/units"
+	"judou/query/internal/wordscan"
 	"judou/query/search"
 	"judou/store"
 )
 
-// Sizes of a window, in characters on each side.
+// Sizes of a window, in words or characters on each side.
 const (
-	DefaultWindow = 5
-	MaxWindow     = 1000
+	DefaultWindow = search.DefaultWindow
+	MaxWindow     = search.MaxWindow
 )
 
 // A CollocatesRequest asks what stands near the hits of a pattern.
@@ -24,21 +24,20 @@ type CollocatesRequest struct {
 	search.Options
 	Scoring
 	Pattern string
-	// Left and Right are the window, in characters. If both are 0, each is DefaultWindow.
+	// Left and Right are the window, in the unit that is counted. If both are 0, each is DefaultWindow.
 	Left, Right int
 }
 
 // Collocates sets the text in the windows against the rest of the scope. A window
 // ends with its line. Text that two windows share counts once, text in a hit is in
-// no window, and a word counts if the windows cover all of it. So the sizes in a
-// word's [Table] are the numbers of places where a word of its length fits.
+// no window, and when characters are the unit, a lexicon's word counts if the windows cover all
+// of it. The sizes in its [Table] are then the numbers of places where a word of its length fits.
 func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesRequest) (Result, error) {
-	if min(req.Left, req.Right) < 0 || max(req.Left, req.Right) > MaxWindow {
-		return Result{}, message.BadRequest("a window has 0 to %d characters on each side", MaxWindow)
+	window := search.Window{Left: req.Left, Right: req.Right}
+	if err := window.Settle(); err != nil {
+		return Result{}, err
 	}
-	if req.Left+req.Right == 0 {
-		req.Left, req.Right = DefaultWindow, DefaultWindow
-	}
+	req.Left, req.Right = window.Left, window.Right
 	it, err := openItems(snapshot, req.Scoring, req.AnyScript)
 	if err != nil {
 		return Result{}, err
@@ -50,6 +49,13 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 	searched, err := searcher.ScopeOf(ctx, req.Pattern)
 	if err != nil {
 		return Result{}, err
+	}
+	byWords, notes, err := wordscan.ByWords(req.Unit, req.Tags, searched)
+	if err != nil {
+		return Result{}, err
+	}
+	if byWords {
+		return it.wordCollocates(ctx, searched, searcher, req)
 	}
 	breaks, err := breaksIn(snapshot)
 	if err != nil {
@@ -107,7 +113,7 @@ func Collocates(ctx context.Context, snapshot *store.Snapshot, req CollocatesReq
 		t.OtherSize = max(t.OtherCount, searched.Size.Chars-lostInScope[length]-t.Size)
 		return t
 	})
-	result.Evidence = searcher.Evidence()
+	result.Evidence, result.Notes = searcher.Evidence(), wordscan.JoinNotes(searcher.Notes(), notes)
 	return result, err
 }
 

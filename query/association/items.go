@@ -11,6 +11,7 @@ import (
 	"judou/internal/char"
 	"judou/internal/message"
 	"judou/internal/script"
+	"judou/query/internal/wordscan"
 	"judou/query/scope"
 	"judou/query/search"
 	"judou/store"
@@ -21,7 +22,11 @@ const DefaultMinCount = 3
 
 // Scoring says what is counted, and how it is ranked.
 type Scoring struct {
-	// Lexicon names the words to count, wherever they occur. Without it, characters are counted.
+	// Unit is "word" or "char". By default it is "word" if all the text has words.
+	Unit string
+	// Tags keeps the words that have one of these tags or classes.
+	Tags []string
+	// Lexicon keeps only its words. With the unit "char" they count wherever they occur, in place of characters.
 	Lexicon string
 	// Measure is LogLikelihood by default.
 	Measure Measure
@@ -38,11 +43,20 @@ type Row struct {
 	Table
 }
 
+// CompareRows gives the order of a [Result].
+func CompareRows(a, b Row) int {
+	if a.Score != b.Score {
+		return cmp.Compare(b.Score, a.Score)
+	}
+	return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Text, b.Text))
+}
+
 // A Result has its rows by falling score, then by falling count, then by code point.
 type Result struct {
 	Rows     []Row
 	Evidence string           // the word evidence behind the top N, if any
 	Mismatch *search.Mismatch // set if the lexicon is in the other script than the text
+	Notes    []error          // remarks, such as that the words are predicted
 }
 
 // items are the characters, or the words, that a request counts. An item's number
@@ -154,9 +168,7 @@ func (it *items) rank(ctx context.Context, s *scope.Scope, found tally, tableOf 
 			result.Rows = append(result.Rows, row)
 		}
 	}
-	slices.SortFunc(result.Rows, func(a, b Row) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Count, a.Count), cmp.Compare(a.Text, b.Text))
-	})
+	slices.SortFunc(result.Rows, CompareRows)
 	if it.lexicon != nil && !it.anyScript {
 		result.Mismatch, err = search.CompareScripts(ctx, s, it.lexicon.Lexicon)
 	}
@@ -172,7 +184,7 @@ type KeywordsRequest struct {
 	AnyScript   bool
 }
 
-// Keywords answers a request. Sizes are in characters, also when words are counted.
+// Keywords answers a request. Sizes are in the unit, also with a lexicon.
 func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest) (Result, error) {
 	if len(req.In) == 0 {
 		return Result{}, message.BadRequest("keywords needs {param in}, to say whose keywords")
@@ -188,6 +200,13 @@ func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest
 	if err != nil {
 		return Result{}, err
 	}
+	byWords, notes, err := wordscan.ByWords(req.Unit, req.Tags, focus, other)
+	if err != nil {
+		return Result{}, err
+	}
+	if byWords {
+		return it.wordKeywords(ctx, focus, other)
+	}
 	found, err := it.count(ctx, focus)
 	if err != nil {
 		return Result{}, err
@@ -196,9 +215,11 @@ func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest
 	if err != nil {
 		return Result{}, err
 	}
-	return it.rank(ctx, focus, found, func(item, _ int) Table {
+	result, err := it.rank(ctx, focus, found, func(item, _ int) Table {
 		return Table{Count: found[item], Size: focus.Size.Chars, OtherCount: elsewhere.of(item), OtherSize: other.Size.Chars}
 	})
+	result.Notes = notes
+	return result, err
 }
 
 func twoScopes(snapshot *store.Snapshot, in, against []string) (focus, other *scope.Scope, err error) {

@@ -8,6 +8,7 @@ import (
 	"judou/index"
 	"judou/internal/message"
 	"judou/internal/units"
+	"judou/query/tagged"
 	"judou/store"
 )
 
@@ -26,6 +27,8 @@ type Context struct {
 	Width int
 	// Sentence shows the whole sentences that the hit touches, whatever the Width.
 	Sentence bool
+	// Tags shows whole words, as word/TAG with spaces between, where the text has them.
+	Tags bool
 }
 
 // A Line is one row of a concordance. Its text is as written, and outlives the snapshot.
@@ -48,6 +51,7 @@ type segmentView struct {
 	*index.Segment
 	*index.Locator
 	parts     *index.PartTable
+	words     *tagged.Words  // only for [Context.Tags]
 	sentences map[int][]span // by the start of their line
 }
 
@@ -72,9 +76,12 @@ func (c *Concordancer) segment(i int) (*segmentView, error) {
 		return c.segments[i], nil
 	}
 	s := &segmentView{Segment: c.snapshot.Segments()[i], sentences: map[int][]span{}}
-	var errs [2]error
+	var errs [3]error
 	s.Locator, errs[0] = s.Segment.Locator()
 	s.parts, errs[1] = s.PartTable()
+	if c.context.Tags {
+		s.words, errs[2] = tagged.Open(c.snapshot, i)
+	}
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -94,6 +101,11 @@ func (c *Concordancer) Line(hit Hit) (Line, error) {
 	} else {
 		from, to, err = s.charsAround(hit, c.context.Width)
 	}
+	write := s.AppendWritten
+	if c.context.Tags && err == nil {
+		write = s.appendTagged
+		from, to, err = s.wholeWords(from, to)
+	}
 	if err != nil {
 		return Line{}, err
 	}
@@ -101,7 +113,7 @@ func (c *Concordancer) Line(hit Hit) (Line, error) {
 	var ends [3]int
 	c.buf = c.buf[:0]
 	for i := range ends {
-		if c.buf, err = s.AppendWritten(c.buf, bounds[i], bounds[i+1]); err != nil {
+		if c.buf, err = write(c.buf, bounds[i], bounds[i+1]); err != nil {
 			return Line{}, err
 		}
 		ends[i] = len(c.buf)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"judou/internal/message"
 	"judou/internal/units"
 	"judou/query/internal/counting"
+	"judou/query/internal/wordscan"
 	"judou/query/scope"
 	"judou/query/si"
 	"judou/store"
@@ -188,7 +190,7 @@ func (s *Searcher) eachSegment(ctx context.Context, p *program, countPieces bool
 }
 
 func (f *finder) divideHits(in region, countPieces bool) (*index.PartTable, error) {
-	hits, err := f.find(in)
+	hits, err := f.findKept(in)
 	if err == nil && countPieces {
 		err = f.rankPieces(hits)
 	}
@@ -213,7 +215,7 @@ func (f *finder) divideHits(in region, countPieces bool) (*index.PartTable, erro
 
 // oneChar returns the character that is all of a program, if there is one.
 func (p *program) oneChar() (rune, bool) {
-	if len(p.branches) != 1 {
+	if len(p.branches) != 1 || p.near != nil {
 		return 0, false
 	}
 	if b := &p.branches[0]; b.exactWidth > 0 && len(b.filters) == 0 && len(b.driver.chars) == 1 {
@@ -270,7 +272,11 @@ func (f *finder) rankPieces(hits *Hits) error {
 // A FreqRequest asks what a pattern matches.
 type FreqRequest struct {
 	Options
-	Pattern  string
+	Pattern string
+	// Group counts what the pair of parentheses with this number matched last, in the hits where it took a character.
+	Group int
+	// ByTag counts the tags of the words, with spaces between, in place of the text.
+	ByTag    bool
 	MinCount int64
 	Limit    int // the most forms wanted; 0 is all
 }
@@ -319,13 +325,37 @@ func Freq(ctx context.Context, snapshot *store.Snapshot, req FreqRequest) (*Form
 	if err != nil {
 		return nil, err
 	}
+	var slot step
+	if req.Group != 0 {
+		if slot, err = p.compileSlot(req.Group); err != nil {
+			return nil, err
+		}
+	}
+	starts := s.freq
+	var words *wordscan.Text
+	if req.ByTag {
+		if words, err = s.keepToWords(p, nil); err != nil {
+			return nil, err
+		}
+		if starts, err = tagStarts(words); err != nil {
+			return nil, err
+		}
+	}
 	c := counting.New(counting.Options{
-		Starts: s.freq, Size: p.mostHits(), Workers: s.Workers(), MinCount: req.MinCount, Limit: max(0, req.Limit), Memory: FreqMemory,
+		Starts: starts, Size: p.mostHits(), Workers: s.Workers(), MinCount: req.MinCount, Limit: max(0, req.Limit), Memory: FreqMemory,
 	})
 	var excess atomic.Int64
-	err = s.each(ctx, p, func(worker int, f *finder, hits *Hits) error {
+	err = s.each(ctx, p, func(worker int, f *finder, hits *Hits) (err error) {
+		if slot != nil {
+			if hits, err = f.slotsOf(hits, slot); err != nil {
+				return err
+			}
+		}
 		if excess.Add(hits.units()-formUnitsPerUnit*int64(f.reader.Len())) > spareFormUnits {
 			return message.BadRequest("pattern %s: it matches too much text to list; narrow it, or use {param in}", req.Pattern)
+		}
+		if words != nil {
+			return cmp.Or(eachTags(words, hits, c.Writers[worker].Add), c.Writers[worker].Err())
 		}
 		return f.addForms(hits, c.Writers[worker])
 	})

@@ -15,6 +15,7 @@ import (
 	"judou/internal/parallel"
 	"judou/internal/topk"
 	"judou/internal/units"
+	"judou/query/tagged"
 	"judou/store"
 )
 
@@ -27,6 +28,7 @@ type KWICRequest struct {
 	Options
 	Context
 	Pattern string
+	Near    Near
 	// Sort orders the lines by their text. Without it they are in document order.
 	Sort Order
 	// Sample keeps this many hits, drawn by Seed. The same text and seed give the same hits.
@@ -55,8 +57,8 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	if req.Sample < 0 || req.Limit < 0 {
 		return nil, message.BadRequest("{param sample} and {param limit} cannot be negative")
 	}
-	if !slices.Contains([]Order{"", ByLeft, ByRight, ByMatch}, req.Sort) {
-		return nil, message.BadRequest("{param sort} %s: use left, right or match", req.Sort)
+	if !slices.Contains([]Order{"", ByLeft, ByRight, ByMatch, ByGood}, req.Sort) {
+		return nil, message.BadRequest("{param sort} %s: use left, right, match or good", req.Sort)
 	}
 	c := &Concordance{request: req}
 	var err error
@@ -68,6 +70,22 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	}
 	if c.program, err = c.searcher.compile(ctx, req.Pattern); err != nil {
 		return nil, err
+	}
+	if req.Near.Text != "" {
+		if c.program.near, err = c.searcher.newNearFilter(c.program, req.Near); err != nil {
+			return nil, err
+		}
+	}
+	if req.Tags {
+		withWords, err := tagged.Scope(c.program.scope, nil)
+		if err != nil {
+			return nil, err
+		}
+		note, err := tagged.Note(withWords)
+		if err != nil {
+			return nil, err
+		}
+		c.searcher.note(note)
 	}
 	if err := c.findParts(ctx); err != nil {
 		return nil, err
@@ -168,7 +186,9 @@ func (c *Concordance) batches(ctx context.Context) iter.Seq2[[]Hit, error] {
 		around = batchUnits / 8 // a sentence can be of any length
 	}
 	each := c.eachHit
-	if c.request.Sort != "" {
+	if c.request.Sort == ByGood {
+		each = c.eachGood
+	} else if c.request.Sort != "" {
 		each = c.eachSorted
 	}
 	return func(yield func([]Hit, error) bool) {
@@ -210,7 +230,7 @@ func (c *Concordance) eachHit(ctx context.Context, visit func(Hit) bool) error {
 		segment := &segments[one.segment]
 		for ; rank < passed+int64(one.hits); rank = nextRank() {
 			if segment.hits == nil {
-				hits, err := f.find(segment.region)
+				hits, err := f.findKept(segment.region)
 				if err := cmp.Or(err, ctx.Err()); err != nil {
 					return err
 				}
@@ -256,6 +276,9 @@ const (
 	ByRight Order = "right" // those after it
 	ByMatch Order = "match" // the match, and then those after it
 )
+
+// ByGood puts first the sentences that would make good examples: short, whole, unlike one another, and with nothing rare in them.
+const ByGood Order = "good"
 
 const sortChars = 32
 

@@ -31,6 +31,10 @@ type program struct {
 	tests    []tagTest
 	scope    *scope.Scope // that it is sought in
 	regions  []region
+	near     *nearFilter // nil for none
+
+	tree     pattern.Node
+	compiler *compiler
 }
 
 // A branch is a matcher, and a plan for where to try it.
@@ -60,6 +64,8 @@ type compiler struct {
 	stateful          bool // a step's result depends on bindings, or on a wanted end
 	memos             int
 
+	slot int // the number of the group to record, or 0
+
 	words  []pattern.Word
 	sets   map[string]*tagged.TagSet // by their tags
 	tests  []tagTest
@@ -79,7 +85,7 @@ func (s *Searcher) compile(ctx context.Context, text string) (*program, error) {
 	if c.size > maxSize {
 		return nil, message.BadRequest("pattern %s: its repeats and orders come to more than %d steps; use smaller counts", text, maxSize)
 	}
-	p := &program{text: text, scope: s.Scope}
+	p := &program{text: text, scope: s.Scope, tree: tree, compiler: &c}
 	if c.usesWords {
 		p.scope, err = c.prepareWords(s)
 	}
@@ -174,6 +180,28 @@ func (c *compiler) setOf(node pattern.Node) *charSet {
 
 // step returns the matcher for node followed by next.
 func (c *compiler) step(node pattern.Node, next step) step {
+	if c.slot == 0 {
+		return c.plainStep(node, next)
+	}
+	switch n := node.(type) {
+	case pattern.Group:
+		if n.Number == c.slot {
+			return c.slotStep(n, next)
+		}
+	case pattern.Look, pattern.Word: // whose insides may match, and they then fail
+		return restoring(c.plainStep(node, next))
+	}
+	return c.plainStep(node, next)
+}
+
+func (c *compiler) groupStep(g pattern.Group, next step) step {
+	if !c.referred[g.Number] {
+		return c.step(g.Node, next)
+	}
+	return openStep(g.Number, c.step(g.Node, closeStep(g.Number, next)))
+}
+
+func (c *compiler) plainStep(node pattern.Node, next step) step {
 	switch n := node.(type) {
 	case pattern.Char:
 		if forms := formsOf(rune(n), c.anyScript); len(forms) == 1 && units.Width(forms[0]) == 1 {
@@ -212,10 +240,7 @@ func (c *compiler) step(node pattern.Node, next step) step {
 	case pattern.Variable:
 		return variableStep(int(n-'A'), next)
 	case pattern.Group:
-		if !c.referred[n.Number] {
-			return c.step(n.Node, next)
-		}
-		return openStep(n.Number, c.step(n.Node, closeStep(n.Number, next)))
+		return c.groupStep(n, next)
 	case pattern.Reference:
 		return referenceStep(int(n), next)
 	}
@@ -297,6 +322,7 @@ type machine struct {
 	variables         [26]rune
 	bound             []rune
 	captures          [10]capture
+	slot              capture
 }
 
 func (m *machine) begin(segment int) error {

@@ -21,6 +21,7 @@ import (
 	"judou/index"
 	"judou/internal/message"
 	"judou/internal/parallel"
+	"judou/query/internal/wordscan"
 	"judou/query/pattern"
 	"judou/query/scope"
 	"judou/query/si"
@@ -126,8 +127,8 @@ func (s *Searcher) Evidence() string {
 func (s *Searcher) Notes() []error { return s.notes }
 
 func (s *Searcher) note(note *message.Message) {
-	if note != nil && !slices.ContainsFunc(s.notes, func(old error) bool { return old.Error() == note.Error() }) {
-		s.notes = append(s.notes, note)
+	if note != nil {
+		s.notes = wordscan.JoinNotes(s.notes, []error{note})
 	}
 }
 

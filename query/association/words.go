@@ -1,0 +1,136 @@
+package association
+
+import (
+	"context"
+	"slices"
+
+	"judou/internal/units"
+	"judou/internal/wordcount"
+	"judou/query/internal/wordscan"
+	"judou/query/scope"
+	"judou/query/search"
+)
+
+// This file counts whole words, where the others count characters and strings.
+
+func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, searcher *search.Searcher, req CollocatesRequest) (Result, error) {
+	text, err := wordscan.Open(searched, it.Tags)
+	if err != nil {
+		return Result{}, err
+	}
+	type worker struct {
+		wordcount.Vocabulary
+		hits, size int64
+	}
+	workers := make([]*worker, max(1, searcher.Workers()))
+	for i := range workers {
+		workers[i] = new(worker)
+	}
+	searcher.Scope = text.Scope
+	err = searcher.Each(ctx, req.Pattern, func(n int, hits *search.Hits) error {
+		w := workers[n]
+		w.hits += int64(len(hits.Starts))
+		s, err := text.Segment(hits.Segment)
+		if err != nil {
+			return err
+		}
+		return search.Window{Left: req.Left, Right: req.Right}.EachLine(hits, s.Text, s.AppendMarks, func(line *search.Neighbourhood) {
+			for k, m := range line.Marks {
+				if line.Nearest[k] >= 0 {
+					w.size++
+					if s.Wanted[m.Tag] {
+						w.Add(s.Word(m), 1)
+					}
+				}
+			}
+		})
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	all := workers[0]
+	for _, w := range workers[1:] {
+		all.Merge(&w.Vocabulary)
+		all.hits, all.size = all.hits+w.hits, all.size+w.size
+	}
+	rows, err := it.rankWords(ctx, &all.Vocabulary, text, func(count, frequency, total int64) Table {
+		return Table{count, all.size, frequency - count, total - all.size, all.hits}
+	})
+	return Result{Rows: rows, Evidence: searcher.Evidence(), Notes: wordscan.JoinNotes(searcher.Notes(), text.Notes)}, err
+}
+
+func (it *items) wordKeywords(ctx context.Context, focus, other *scope.Scope) (Result, error) {
+	text, err := wordscan.Open(focus, it.Tags)
+	if err != nil {
+		return Result{}, err
+	}
+	against, err := wordscan.Open(other, it.Tags)
+	if err != nil {
+		return Result{}, err
+	}
+	found, size, err := text.Count(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	rows, err := it.rankWords(ctx, found, against, func(count, elsewhere, otherSize int64) Table {
+		return Table{Count: count, Size: size, OtherCount: elsewhere, OtherSize: otherSize}
+	})
+	return Result{Rows: rows, Notes: wordscan.JoinNotes(text.Notes, against.Notes)}, err
+}
+
+// rankWords scores the words that were found, given their counts there and in a text, and that text's size.
+func (it *items) rankWords(ctx context.Context, found *wordcount.Vocabulary, text *wordscan.Text, tableOf func(count, inText, size int64) Table) (rows []Row, err error) {
+	spelling, other, size := found.Word, new(wordcount.Vocabulary), int64(0)
+	if it.anyScript {
+		other, size, err = text.Count(ctx)
+		found, spelling = joinScripts(found)
+		other, _ = joinScripts(other)
+	} else {
+		for id, count := range found.Counts {
+			if count >= it.MinCount {
+				other.Add(found.Word(id), 0)
+			}
+		}
+		size, err = text.Recount(ctx, other)
+	}
+	listed := it.listed()
+	for id, count := range found.Counts {
+		if word := found.Word(id); count >= it.MinCount && listed(word) && (it.Punctuation || !wordscan.IsPunctuation(word)) {
+			table := tableOf(count, other.CountOf(word), size)
+			rows = append(rows, Row{units.String(spelling(id)), table.Score(it.Measure), table})
+		}
+	}
+	slices.SortFunc(rows, CompareRows)
+	return rows, err
+}
+
+// listed returns a test of whether the lexicon, if there is one, has a word.
+func (it *items) listed() func(word []uint16) bool {
+	if it.lexicon == nil {
+		return func([]uint16) bool { return true }
+	}
+	var words wordcount.Vocabulary
+	for w := range it.lexicon.Len() {
+		word := units.Fold(it.lexicon.Word(w))
+		if it.anyScript {
+			word = units.Fold(search.OneScript(word))
+		}
+		words.Add(word, 1)
+	}
+	return func(word []uint16) bool { return words.CountOf(word) > 0 }
+}
+
+// joinScripts adds up the simplified and traditional forms of each word, and spells it as the commonest.
+func joinScripts(words *wordcount.Vocabulary) (joined *wordcount.Vocabulary, spelling func(id int) []uint16) {
+	joined = new(wordcount.Vocabulary)
+	var commonest []int
+	for id, count := range words.Counts {
+		at := joined.Add(units.Fold(search.OneScript(words.Word(id))), count)
+		if at == len(commonest) {
+			commonest = append(commonest, id)
+		} else if old := commonest[at]; count > words.Counts[old] || count == words.Counts[old] && units.Compare(words.Word(id), words.Word(old)) < 0 {
+			commonest[at] = id
+		}
+	}
+	return joined, func(id int) []uint16 { return words.Word(commonest[id]) }
+}
