@@ -11,6 +11,9 @@
 //	pattern      the syntax of a search
 //	search       counts and concordances
 //	association  collocates and keywords
+//	frequency    lists of words and n-grams
+//	sketch       collocates by grammatical relation
+//	trend        counts through time, and new words
 //	commas       the stored commas
 //	export       the documents, as text again
 package query

@@ -1,0 +1,305 @@
+// Package frequency lists the words and n-grams of a corpus, with their dispersion.
+//
+// One pass over the words counts them. Dispersion needs those totals, so a second pass counts,
+// document by document, only the rows that are wanted.
+package frequency
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode/utf16"
+
+	"judou/index"
+	"judou/internal/message"
+	"judou/internal/parallel"
+	"judou/internal/topk"
+	"judou/internal/units"
+	"judou/internal/wordcount"
+	"judou/query/internal/counting"
+	"judou/query/internal/wordscan"
+	"judou/query/scope"
+	"judou/store"
+)
+
+// Limits and defaults of a request.
+const (
+	MaxNgram      = 8
+	DefaultMemory = 2 << 30
+)
+
+// A Request asks for a frequency list. The zero value lists single words.
+type Request struct {
+	In []string // patterns that select documents
+	// Shortest and Longest are the lengths of the n-grams, in words; 0 is 1. None crosses a line.
+	Shortest, Longest int
+	// Tags keeps the items whose words all have one of these tags or classes.
+	Tags []string
+	// ByTag gives an item a row for each way that it is tagged.
+	ByTag bool
+	// Punctuation keeps the items that hold a mark.
+	Punctuation bool
+	MinCount    int64
+	Limit       int   // the most rows wanted; 0 is all
+	Memory      int64 // for n-grams, beyond which a temporary file is used
+}
+
+// A Row is a folded word, or several with spaces between them.
+type Row struct {
+	Text, Tags       string
+	Count, Documents int64
+	// DP is Gries's deviation of proportions over the documents: 0 if the item is spread as
+	// all words are, and near 1 if it keeps to a small part.
+	DP float64
+}
+
+// A List lives as long as its snapshot. Close it after use.
+type List struct {
+	Words    int64 // in the text, punctuation included
+	Distinct int64 // the rows, whatever the Limit
+	Notes    []error
+
+	request Request
+	text    *wordscan.Text
+	counter *counting.Counter // nil for plain words
+	words   *wordcount.Vocabulary
+	order   []int // of the words
+}
+
+// Count answers a request.
+func Count(ctx context.Context, snapshot *store.Snapshot, req Request) (*List, error) {
+	req.Shortest, req.Memory = cmp.Or(req.Shortest, 1), cmp.Or(req.Memory, DefaultMemory)
+	req.Longest = cmp.Or(req.Longest, req.Shortest)
+	if req.Shortest < 1 || req.Longest < req.Shortest || req.Longest > MaxNgram {
+		return nil, message.BadRequest("{param ngram}: use a length from 1 to %d, or a range such as 2-3", MaxNgram)
+	}
+	if req.Limit < 0 || req.MinCount < 0 {
+		return nil, message.BadRequest("{param limit} and {param min-count} cannot be negative")
+	}
+	selected, err := scope.New(snapshot, req.In)
+	if err != nil {
+		return nil, err
+	}
+	text, err := wordscan.Open(selected, req.Tags)
+	if err != nil {
+		return nil, err
+	}
+	l := &List{Notes: text.Notes, request: req, text: text}
+	if req.Longest == 1 && !req.ByTag {
+		err = l.countWords(ctx)
+	} else {
+		err = l.countItems(ctx)
+	}
+	if err != nil {
+		l.Close()
+		return nil, err
+	}
+	return l, nil
+}
+
+// Close removes the temporary file, if there is one.
+func (l *List) Close() {
+	if l.counter != nil {
+		l.counter.Close()
+	}
+}
+
+func (l *List) countWords(ctx context.Context) (err error) {
+	l.words, l.Words, err = l.text.Count(ctx)
+	v := l.words
+	best := topk.New(v.Len(), l.request.Limit, func(a, b int) int {
+		if v.Counts[a] != v.Counts[b] {
+			return cmp.Compare(v.Counts[b], v.Counts[a])
+		}
+		return units.Compare(v.Word(a), v.Word(b))
+	})
+	for id, count := range v.Counts {
+		if count >= max(1, l.request.MinCount) && (l.request.Punctuation || !wordscan.IsPunctuation(v.Word(id))) {
+			l.Distinct++
+			best.Add(id)
+		}
+	}
+	l.order = best.Sorted()
+	return err
+}
+
+func (l *List) countItems(ctx context.Context) error {
+	req := &l.request
+	tally, err := l.text.Snapshot.Tally()
+	if err != nil {
+		return err
+	}
+	readers := make([]*reader, max(1, parallel.Workers(len(l.text.Stretches))))
+	l.counter = counting.New(counting.Options{
+		Starts: tally.Freq, Size: l.text.Size.Chars * int64(req.Longest*(req.Longest-req.Shortest+1)), Workers: len(readers),
+		MinCount: req.MinCount, Limit: req.Limit, Memory: req.Memory * 3 / 4,
+	})
+	for i := range readers {
+		readers[i] = &reader{List: l, visit: l.counter.Writers[i].Add}
+	}
+	var words atomic.Int64
+	err = parallel.Each(ctx, len(l.text.Stretches), func(worker, i int) error {
+		n, err := readers[worker].read(l.text.Stretches[i])
+		words.Add(n)
+		return cmp.Or(err, l.counter.Writers[worker].Err())
+	})
+	if err == nil {
+		err = l.counter.Count(ctx)
+	}
+	l.Words, l.Distinct = words.Load(), l.counter.Distinct
+	return err
+}
+
+// A reader spells out the items of a text: their words with spaces between, and perhaps a tab and their tags.
+type reader struct {
+	*List
+	visit func(item []uint16)
+	marks []index.Mark
+	item  []uint16
+}
+
+// read visits the items of a stretch, and returns its number of words.
+func (r *reader) read(st scope.Stretch) (words int64, err error) {
+	req := &r.request
+	err = r.text.Scan(st, req.ByTag, &r.marks, func(s *wordscan.Segment, marks []index.Mark) {
+		words += int64(len(marks))
+		if r.counter == nil { // punctuation is among no rows
+			for _, m := range marks {
+				if s.Wanted[m.Tag] {
+					r.visit(s.Word(m))
+				}
+			}
+			return
+		}
+		run := 0 // of the words up to here that an item may hold
+		for i, m := range marks {
+			if i > 0 && marks[i-1].End != m.Start && slices.Contains(s.Text[marks[i-1].End:m.Start], '\n') {
+				run = 0
+			}
+			run++
+			if !s.Wanted[m.Tag] || !req.Punctuation && wordscan.IsPunctuation(s.Word(m)) {
+				run = 0
+			}
+			for n := req.Shortest; n <= min(run, req.Longest); n++ {
+				r.visit(r.spell(s, marks[i+1-n:i+1]))
+			}
+		}
+	})
+	return words, err
+}
+
+func (r *reader) spell(s *wordscan.Segment, marks []index.Mark) []uint16 {
+	item := r.item[:0]
+	for _, m := range marks {
+		for _, u := range s.Word(m) {
+			item = append(item, u)
+		}
+		item = append(item, ' ')
+	}
+	if r.request.ByTag {
+		item[len(item)-1] = '\t'
+		for _, m := range marks {
+			for _, c := range s.Tags[m.Tag].Name {
+				item = utf16.AppendRune(item, c)
+			}
+			item = append(item, ' ')
+		}
+	}
+	r.item = item
+	return item[:len(item)-1]
+}
+
+// All yields the rows by falling count, and then by code point. An error ends the sequence.
+func (l *List) All(ctx context.Context) iter.Seq2[Row, error] {
+	const rowBytes = 800 // so that a batch takes a quarter of the memory
+	return func(yield func(Row, error) bool) {
+		batch, wanted := new(wordcount.Vocabulary), true
+		flush := func() {
+			spreads, err := l.disperse(ctx, batch)
+			if err != nil {
+				yield(Row{}, err)
+				wanted = false
+			}
+			for id := 0; id < batch.Len() && wanted; id++ {
+				count, s := batch.Counts[id], &spreads[id]
+				text, tags, _ := strings.Cut(units.String(batch.Word(id)), "\t")
+				dp := 1 - float64(s.hits.Load())/float64(count) - float64(s.words.Load())/float64(l.Words)
+				wanted = yield(Row{text, tags, count, s.documents.Load(), max(0, dp)}, nil)
+			}
+			batch = new(wordcount.Vocabulary)
+		}
+		add := func(item []uint16, count int64) bool {
+			batch.Add(item, count)
+			if int64(batch.Len()) > l.request.Memory/rowBytes {
+				flush()
+			}
+			return wanted
+		}
+		for i := 0; i < len(l.order) && add(l.words.Word(l.order[i]), l.words.Counts[l.order[i]]); i++ {
+		}
+		if l.counter != nil {
+			err := l.counter.Each(func(text string, count int64) bool { return add(utf16.Encode([]rune(text)), count) })
+			if err != nil && wanted {
+				yield(Row{}, err)
+				return
+			}
+		}
+		if wanted && batch.Len() > 0 {
+			flush()
+		}
+	}
+}
+
+// DP is half the sum, over the documents, of |v − s|: v is the document's share of the item's
+// hits, and s its share of all words. That equals 1 − Σ min(v, s), to which a document with no hit
+// adds nothing. A spread sums the numerators of the lesser shares, so the order of the documents cannot change it.
+type spread struct{ documents, hits, words atomic.Int64 }
+
+func (l *List) disperse(ctx context.Context, items *wordcount.Vocabulary) ([]spread, error) {
+	documents, err := l.text.Documents()
+	if err != nil {
+		return nil, err
+	}
+	type worker struct {
+		reader
+		counts []int64
+		seen   []int
+	}
+	spreads, workers := make([]spread, items.Len()), make([]*worker, min(8, parallel.Workers(len(documents))))
+	for i := range workers {
+		w := &worker{counts: make([]int64, items.Len())}
+		w.reader = reader{List: l, visit: func(item []uint16) {
+			if id, found := items.Find(item); found {
+				if w.counts[id] == 0 {
+					w.seen = append(w.seen, id)
+				}
+				w.counts[id]++
+			}
+		}}
+		workers[i] = w
+	}
+	return spreads, parallel.EachOn(ctx, len(workers), len(documents), func(n, i int) error {
+		w, words := workers[n], int64(0)
+		for _, p := range documents[i].Places {
+			more, err := w.read(scope.Stretch{Segment: p.Segment, Start: p.Start, End: p.End})
+			if err != nil {
+				return err
+			}
+			words += more
+		}
+		for _, id := range w.seen {
+			spreads[id].documents.Add(1)
+			if float64(w.counts[id])*float64(l.Words) <= float64(words)*float64(items.Counts[id]) {
+				spreads[id].hits.Add(w.counts[id])
+			} else {
+				spreads[id].words.Add(words)
+			}
+			w.counts[id] = 0
+		}
+		w.seen = w.seen[:0]
+		return nil
+	})
+}

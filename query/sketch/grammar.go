@@ -1,0 +1,281 @@
+package sketch
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"judou/index"
+	"judou/internal/message"
+	"judou/query/internal/wordscan"
+	"judou/query/pattern"
+	"judou/query/tagged"
+)
+
+// DefaultGrammar is the text of the built-in relations.
+//
+//go:embed grammar.txt
+var DefaultGrammar string
+
+// A Grammar defines relations between two words. It is safe for concurrent use.
+//
+// A search would try its patterns all over the corpus. A sketch knows one of the two
+// words, so each rule is compiled to be matched outwards from that word, in both directions.
+type Grammar struct {
+	relations []string
+	rules     [][]rule // by relation
+	tagSets   []*tagged.TagSet
+	setOf     map[string]int
+}
+
+// A rule is one direction of a line of the grammar. It adds the collocates of a matcher's word.
+type rule func(*matcher)
+
+// A step matches the rest of a pattern at the gap before word i of the line.
+type step func(m *matcher, i int) bool
+
+// A matcher is one worker's state.
+type matcher struct {
+	*wordscan.Segment
+	marks      []index.Mark // of the line
+	inSet      [][]bool     // by the number of a set, and then of a tag
+	word       int          // the known one
+	collocate  int
+	collocates []int
+	stepsLeft  int
+}
+
+// findTags prepares for the words of a new segment.
+func (m *matcher) findTags(g *Grammar) {
+	m.inSet = m.inSet[:0]
+	for _, set := range g.tagSets {
+		in := make([]bool, len(m.Tags))
+		for tag := range in {
+			in[tag] = set.Has(m.Words, tag)
+		}
+		m.inSet = append(m.inSet, in)
+	}
+}
+
+// find returns the collocates of the word, each once, however many rules find it.
+func (m *matcher) find(rules []rule) []int {
+	m.collocates = m.collocates[:0]
+	for _, r := range rules {
+		r(m)
+	}
+	return m.collocates
+}
+
+// ParseGrammar reads relations in the form of [DefaultGrammar]. name is for its errors.
+func ParseGrammar(name, text string) (*Grammar, error) {
+	g, macros, macro := &Grammar{setOf: map[string]int{}}, map[string]string{}, regexp.MustCompile(`%\w+%`)
+	for number, line := range strings.Split(strings.TrimPrefix(text, "\uFEFF"), "\n") {
+		var err error
+		fields := strings.Fields(line)
+		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
+			continue
+		}
+		body := macro.ReplaceAllStringFunc(fields[len(fields)-1], func(use string) string {
+			if macros[use] == "" || len(macros[use]) > 4*pattern.MaxLength {
+				err = errors.New(use + " is not defined above, or is too long")
+				return ""
+			}
+			return macros[use]
+		})
+		switch {
+		case len(fields) != 3:
+			err = errors.New("write a relation, its inverse and a pattern, with spaces only between them")
+		case err != nil:
+		case fields[1] == "=":
+			macros["%"+fields[0]+"%"] = "(?:" + body + ")"
+		default:
+			err = g.add(fields[0], fields[1], body)
+		}
+		if err != nil {
+			return nil, message.BadRequest("%s:%d: %v", name, number+1, err)
+		}
+	}
+	if len(g.rules) == 0 {
+		return nil, message.BadRequest("%s has no rule", name)
+	}
+	return g, nil
+}
+
+func (g *Grammar) add(relation, inverse, text string) error {
+	tree, err := pattern.Parse(text)
+	if err != nil {
+		return err
+	}
+	nodes, _ := tree.(pattern.Sequence)
+	var groups []int
+	for i, node := range nodes {
+		if _, isGroup := node.(pattern.Group); isGroup {
+			groups = append(groups, i)
+		}
+	}
+	if len(groups) != 2 {
+		return errors.New("the pattern needs two groups of one word each, outside any other brackets; write (?:…) for the rest")
+	}
+	c := compiler{Grammar: g}
+	for i, name := range []string{relation, inverse} {
+		if !slices.Contains(g.relations, name) {
+			g.relations, g.rules = append(g.relations, name), append(g.rules, nil)
+		}
+		c.collocate = nodes[groups[1-i]].(pattern.Group).Number
+		known, before, after := nodes[groups[i]], nodes[:groups[i]], nodes[groups[i]+1:]
+		plain, far, way := after, before, -1
+		if i == 0 {
+			plain, far, way = before, after, 1
+		}
+		isKnown := c.step(known, 1, func(m *matcher, i int) bool { return i == m.word+1 })
+		matchPlain := c.step(plain, -way, func(*matcher, int) bool { return true })
+		collect := c.step(far, way, func(m *matcher, _ int) bool {
+			if !slices.Contains(m.collocates, m.collocate) {
+				m.collocates = append(m.collocates, m.collocate)
+			}
+			return false // so that every match is found, and a relation and its inverse agree
+		})
+		relation := slices.Index(g.relations, name)
+		g.rules[relation] = append(g.rules[relation], func(m *matcher) {
+			if isKnown(m, m.word) && matchPlain(m, m.word+i) {
+				collect(m, m.word+1-i)
+			}
+		})
+	}
+	return c.err
+}
+
+type compiler struct {
+	*Grammar
+	collocate int // the number of its group
+	size      int
+	err       error
+}
+
+// step returns the matcher for node followed by next. way is 1 to read rightwards, and -1 leftwards.
+func (c *compiler) step(node pattern.Node, way int, next step) step {
+	const mostRounds, mostSteps = 12, 50_000
+	c.size++
+	if c.size > mostSteps {
+		c.err = errors.New("the pattern's repeats are too large")
+		return next
+	}
+	switch n := node.(type) {
+	case pattern.Sequence:
+		for i := range n {
+			if way > 0 {
+				i = len(n) - 1 - i
+			}
+			next = c.step(n[i], way, next)
+		}
+		return next
+	case pattern.Choice:
+		var options []step
+		for _, option := range n {
+			options = append(options, c.step(option, way, next))
+		}
+		return anyOf(options...)
+	case pattern.Repeat:
+		rest := next
+		if n.Max == pattern.Unbounded {
+			n.Max = n.Min + mostRounds
+		}
+		for range n.Max - n.Min {
+			rest = anyOf(c.step(n.Node, way, rest), next)
+		}
+		for range n.Min {
+			rest = c.step(n.Node, way, rest)
+		}
+		return rest
+	case pattern.Group:
+		if n.Number != c.collocate {
+			return c.step(n.Node, way, next)
+		}
+		inner := c.step(n.Node, way, func(m *matcher, i int) bool { return i == m.collocate+max(0, way) && next(m, i) })
+		return func(m *matcher, i int) bool {
+			m.collocate = i + min(0, way)
+			return inner(m, i)
+		}
+	case pattern.Look:
+		look := c.step(n.Node, map[bool]int{false: 1, true: -1}[n.Behind], func(*matcher, int) bool { return true })
+		return func(m *matcher, i int) bool { return look(m, i) != n.Not && next(m, i) }
+	case pattern.Word:
+		return c.word(n, way, next)
+	}
+	switch node {
+	case pattern.LineStart:
+		return func(m *matcher, i int) bool { return i == 0 && next(m, i) }
+	case pattern.LineEnd:
+		return func(m *matcher, i int) bool { return i == len(m.marks) && next(m, i) }
+	}
+	c.err = errors.New("a rule is made of words, such as <的> and </NOUN>, with choices, repeats, lookarounds, ^ and $")
+	return next
+}
+
+func anyOf(options ...step) step {
+	return func(m *matcher, i int) bool {
+		m.stepsLeft--
+		for _, option := range options {
+			if m.stepsLeft > 0 && option(m, i) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+func (c *compiler) word(w pattern.Word, way int, next step) step {
+	set, offset := -1, min(0, way)
+	if w.Tags != nil {
+		key := strings.Join(w.Tags, "|")
+		if _, known := c.setOf[key]; !known {
+			tags, err := tagged.ParseTags(w.Tags)
+			c.setOf[key], c.tagSets, c.err = len(c.tagSets), append(c.tagSets, tags), cmp.Or(c.err, err)
+		}
+		set = c.setOf[key]
+	}
+	var listed [][]uint16
+	if w.Node != nil {
+		listed = c.list(w.Node)
+	}
+	return func(m *matcher, i int) bool {
+		if uint(i+offset) >= uint(len(m.marks)) {
+			return false
+		}
+		mark := m.marks[i+offset]
+		return (set < 0 || m.inSet[set][mark.Tag] != w.NotTags) && (w.Node == nil || isListed(listed, m.Word(mark)) != w.NotNode) && next(m, i+way)
+	}
+}
+
+// anyUnit stands for "." in a listed word.
+const anyUnit = 0
+
+func isListed(listed [][]uint16, word []uint16) bool {
+	return slices.ContainsFunc(listed, func(other []uint16) bool {
+		return slices.EqualFunc(other, word, func(a, b uint16) bool { return a == b || a == anyUnit })
+	})
+}
+
+// list returns the strings that a word may be.
+func (c *compiler) list(node pattern.Node) (listed [][]uint16) {
+	if choice, isChoice := node.(pattern.Choice); isChoice {
+		for _, option := range choice {
+			listed = append(listed, c.list(option)...)
+		}
+		return listed
+	}
+	var text []rune
+	for _, n := range pattern.Children(node) {
+		r, isChar := n.(pattern.Char)
+		if set, _ := n.(pattern.Set); !isChar && (!set.Not || set.Ranges != nil || set.Classes != nil) {
+			c.err = errors.New("in a rule, a word is spelled out, as in <的|地> or <.化>")
+			return nil
+		}
+		text = append(text, rune(r))
+	}
+	return [][]uint16{utf16.Encode(text)}
+}
