@@ -3,13 +3,13 @@ package op
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"judou/cmd/judou/output"
+	"judou/index"
 	"judou/ingest/wordlist"
 	"judou/internal/message"
-	"judou/query/association"
 	"judou/query/pattern"
+	"judou/query/scope"
 	"judou/query/search"
 	"judou/store"
 )
@@ -122,11 +122,27 @@ func kwic(p *Params) Run {
 	p.Arg(&req.Pattern, "pattern", "a pattern")
 	SearchParams(p, &req.Options)
 	contextParams(p, &req.Context)
-	p.Add(&req.Sort, "sort", "order the lines by the text on one `SIDE`: left, right or match").Suggest("left", "right", "match")
+	p.Add(&req.Sort, "sort", "the `ORDER` of the lines: by the text at left, right or match, or good for the best examples first").Suggest("left", "right", "match", "good")
+	p.Add(&req.Tags, "tags", "show the words and their tags")
+	var meta []string
+	p.Add(&meta, "meta", "add a column for each of these `KEYS`, such as date").Commas().From(MetadataKeys)
 	p.Add(&req.Sample, "sample", "keep `N` hits, drawn at random")
 	SeedParam(p, &req.Seed)
-	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) error {
-		req.Limit = c.Limit
+	p.Add(&req.Near.Text, "near", "give a line for each time that collocates counts this `WORD`")
+	window := windowParams(p)
+	unitParams(p, &req.Near.Unit, &req.Near.Tags)
+	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) (err error) {
+		if req.Near.Text == "" && p.Given("near", "window", "left", "right", "unit", "tag") {
+			return message.BadRequest("a window, a unit and a tag need a word for {param near}")
+		}
+		if req.Near.Window, err = window(); err != nil {
+			return err
+		}
+		req.Limit, req.Sentence = c.Limit, req.Sentence || req.Sort == search.ByGood && !p.Given("context", "width")
+		values, err := metadataOf(snapshot, req.In, meta)
+		if err != nil {
+			return err
+		}
 		concordance, err := search.KWIC(c.Ctx, snapshot, req)
 		if err != nil {
 			return err
@@ -138,8 +154,41 @@ func kwic(p *Params) Run {
 		} else if concordance.Lines < concordance.Hits {
 			c.Note("a sample of %d from %d hits, with seed %d", concordance.Lines, concordance.Hits, req.Seed)
 		}
-		return Stream(c, Columns(lineColumns), concordance.Lines, concordance.All(c.Ctx), lineCells(c))
+		columns, cells := Columns(lineColumns), lineCells(c)
+		for _, key := range meta {
+			columns = append(columns, withGroup(key, columns)[0])
+		}
+		return Stream(c, columns, concordance.Lines, concordance.All(c.Ctx), func(t *output.Table, line search.Line) {
+			cells(t, line)
+			for _, value := range values[line.Document] {
+				t.Text(value)
+			}
+		})
 	})
+}
+
+// metadataOf returns what each document has for some keys.
+func metadataOf(snapshot *store.Snapshot, in, keys []string) (map[string][]string, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	text, err := scope.New(snapshot, in)
+	if err != nil {
+		return nil, err
+	}
+	values, used := map[string][]string{}, map[string]bool{}
+	err = text.EachPart(func(t *index.PartTable, p store.Place) {
+		row := make([]string, len(keys))
+		for i, key := range keys {
+			row[i] = store.Value(t, p.Part, key)
+			used[key] = used[key] || row[i] != ""
+		}
+		values[string(t.Name(p.Part))] = row
+	})
+	if i := slices.IndexFunc(keys, func(key string) bool { return !used[key] }); i >= 0 && err == nil {
+		err = message.BadRequest("{param meta} %s: no document has that; use date, collection, or a key that `{op docs}` shows", keys[i])
+	}
+	return values, err
 }
 
 const lineColumns = "doc line column left match right"
@@ -159,7 +208,7 @@ var _ = Add(&Op{
 	Name: "freq", Define: perGroup(freq), HTTP: Heavy,
 	Summary: "List what a pattern matches, by falling count",
 	Help:    patternHelp,
-	Example: "judou freq '@A@A@B@B' --in novels\njudou freq '越.越.' --min-count 5",
+	Example: "judou freq '@A@A@B@B' --in novels\njudou freq '<把></NOUN>(</VERB>)' --group 1",
 })
 
 func freq(p *Params) Run {
@@ -167,8 +216,11 @@ func freq(p *Params) Run {
 	p.Arg(&req.Pattern, "pattern", "a pattern")
 	SearchParams(p, &req.Options)
 	p.Add(&req.MinCount, "min-count", "keep the forms that occur at least `N` times")
+	p.Add(&req.Group, "group", "count only what the `N`th pair of parentheses matched")
+	by := "text"
+	p.Add(&by, "by", "count this `KIND`: text, or tag").OneOf("text", "tag")
 	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) error {
-		req.Limit = c.Limit
+		req.Limit, req.ByTag = c.Limit, by == "tag"
 		defer LimitMemory(search.FreqMemory)()
 		forms, err := search.Freq(c.Ctx, snapshot, req)
 		if err != nil {
@@ -191,76 +243,4 @@ type textCount = struct {
 
 func printTextCounts[R ~textCount](c *Call, total int64, rows iter.Seq2[R, error]) error {
 	return Stream(c, Columns("text count"), total, rows, func(t *output.Table, r R) { t.Text(textCount(r).Text).Int(textCount(r).Count) })
-}
-
-var _ = Add(&Op{
-	Name: "collocates", Define: perGroup(collocates), HTTP: Quick,
-	Summary: "Rank the characters or words that stand near a pattern",
-	Help:    patternHelp,
-	Example: "judou collocates 茶\njudou collocates 提高 --left 0 --right 8 --lexicon jieba --score logdice",
-})
-
-func collocates(p *Params) Run {
-	var req association.CollocatesRequest
-	window := association.DefaultWindow
-	p.Arg(&req.Pattern, "pattern", "a pattern")
-	SearchParams(p, &req.Options)
-	p.Add(&window, "window", "look `N` characters to each side")
-	p.Add(&req.Left, "left", "look `N` characters to the left (default: the window)")
-	p.Add(&req.Right, "right", "look `N` characters to the right (default: the window)")
-	return scoring(p, &req.Scoring, "ll, mi, t, logdice, logratio", func(c *Call, snapshot *store.Snapshot) (association.Result, error) {
-		if !p.Given("left") {
-			req.Left = window
-		}
-		if !p.Given("right") {
-			req.Right = window
-		}
-		if req.Left == 0 && req.Right == 0 {
-			return association.Result{}, message.BadRequest("the window is empty on both sides")
-		}
-		return association.Collocates(c.Ctx, snapshot, req)
-	})
-}
-
-var _ = Add(&Op{
-	Name: "keywords", Define: perGroup(keywords), HTTP: Quick,
-	Summary: "Rank the characters or words that are typical of some documents",
-	Usage:   "--in A [--against B]",
-	Example: "judou keywords --in laws --against news\njudou keywords --in year=2020 --lexicon jieba --score logratio",
-})
-
-func keywords(p *Params) Run {
-	var req association.KeywordsRequest
-	InParam(p, &req.In)
-	p.Add(&req.Against, "against", "compare with the documents of this `PATTERN`; repeatable (default: all the others)").From(collections)
-	anyScriptParam(p, &req.AnyScript)
-	return scoring(p, &req.Scoring, "ll, logratio, mi, t", func(c *Call, snapshot *store.Snapshot) (association.Result, error) {
-		return association.Keywords(c.Ctx, snapshot, req)
-	})
-}
-
-// scoring declares the parameters and the rows that collocates and keywords share.
-func scoring(p *Params, s *association.Scoring, measures string, rank func(*Call, *store.Snapshot) (association.Result, error)) Run {
-	s.Measure, s.MinCount = association.LogLikelihood, association.DefaultMinCount
-	p.Add(&s.Lexicon, "lexicon", "count the words of this lexicon `NAME`, and not characters").From(lexicons)
-	p.Add(&s.Measure, "score", "rank by this `MEASURE`: "+measures).Suggest(strings.Split(measures, ", ")...)
-	p.Add(&s.MinCount, "min-count", "keep what occurs at least `N` times")
-	p.Add(&s.Punctuation, "punct", "keep punctuation")
-	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) error {
-		if s.MinCount == 0 {
-			s.MinCount = 1 // to the library, 0 is the default
-		}
-		result, err := rank(c, snapshot)
-		if err != nil {
-			return err
-		}
-		c.NoteEvidence(result.Evidence)
-		c.NoteMismatch(result.Mismatch)
-		if len(result.Rows) == 0 && s.MinCount > 1 {
-			c.Note("nothing occurs %d times or more; {param min-count} 1 keeps everything", s.MinCount)
-		}
-		return List(c, Columns("text count score expected elsewhere"), result.Rows, func(t *output.Table, r association.Row) {
-			t.Text(r.Text).Int(r.Count).Float(r.Score).Float(r.Expected()).Int(r.OtherCount)
-		})
-	})
 }
