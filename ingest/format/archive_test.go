@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -140,4 +141,15 @@ func TestDOCX(t *testing.T) {
 	g, _ := read(t, "a.docx", zipped("[Content_Types].xml", "<Types/>", "word/document.xml", wordDocument), Options{Encoding: "gbk"})
 	d := g.docs[0]
 	same(t, "document", []any{g.texts(), d.Format, d.Suffix, d.placeOf("表格")}, []any{"图书馆 &\t书店\n开门\n表格\n", "docx", "", [2]int{3, 1}})
+}
+
+func TestUnusualCompressionIsNotDamage(t *testing.T) {
+	g, _ := read(t, "a.gz", gzipped("甲")+"\x00\x00"+gzipped("乙")+strings.Repeat("\x00", 999), Options{})
+	same(t, "padded gzip", g.texts(), "甲乙\n")
+
+	// Its members are in bzip2 and LZMA, and the first has a Unicode name beside one in Big5.
+	g, _ = read(t, "a.zip", string(check(os.ReadFile("../../testdata/cases/methods.zip"))), Options{})
+	same(t, "zip", []any{g.texts(), g.docs[0].Suffix}, []any{"石桥\n|木船\n", "!橋.txt"})
+
+	wantError(t, "a.zst", "\x28\xB5\x2F\xFD\x00\xA8\x09\x00\x00a", Options{}, "needs memory past the limit")
 }

@@ -173,6 +173,7 @@ func TestRawTextIsNeverTakenForAnotherFormat(t *testing.T) {
 		"石桥\tn\n木船\tn\n看书\tv\n",
 		"北京(Beijing)\n上海(Shanghai)\n世贸组织(WTO) 联合国(UN) 都派了人来，一起开会。\n",
 		"的\t900\n，\t800\n。\t700\n我们\t60\n石桥\t5\n",
+		"的 900 u\n， 800 w\n。 700 w\n我们 60 r\n石桥 5 n\n",
 		"春天\n来了\n\n花儿\n开了\n",
 		"12:00 --> 出发\n",
 		"Hello, world\nGoodbye, world\n",

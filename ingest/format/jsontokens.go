@@ -55,7 +55,7 @@ func findTokenList(r *records, w *jsonWalker) *tokenList {
 	name := strings.ToLower(t.array[strings.LastIndexByte(t.array, '.')+1:])
 	isNamed := slices.ContainsFunc([]string{"tok", "word", "seg", "char", "cws"}, func(start string) bool { return strings.HasPrefix(name, start) })
 	if t.array == "" && t.array != field && r.format == "json" && !slices.ContainsFunc(s.paths, isTagName) ||
-		len(words) < 2 || !isNamed && !t.pairs && !(t.characters && len(words) >= 8) && !isSegmented(bytes.Join(words, []byte(" "))) {
+		len(words) < 2 || !isNamed && !t.pairs && (!t.characters || len(words) < 8) && !isSegmented(bytes.Join(words, []byte(" "))) {
 		return nil
 	}
 	for _, array := range s.arrays {
@@ -116,9 +116,9 @@ func (t *tokenList) readArray(pairs bool) error {
 	}
 	var pair [2][]byte
 	isPair := false
-	for i := 0; t.decoder.PeekKind() != ']'; i++ {
+	for i, kind := 0, t.decoder.PeekKind(); kind != ']'; i, kind = i+1, t.decoder.PeekKind() {
 		var err error
-		switch kind := t.decoder.PeekKind(); {
+		switch {
 		case kind == '[':
 			err = t.readArray(pairs)
 		case kind == '{':
@@ -179,19 +179,20 @@ func (t *tokenList) add(word, tag []byte) {
 // writeListed writes a line of a tokenList. Tags has those of a second array, and the rest of them are returned.
 func (w *writer) writeListed(text, tags []byte) []byte {
 	for len(text) > 0 {
-		var token, other []byte
-		token, text, _ = bytes.Cut(text, []byte{endOfTag})
-		other, tags, _ = bytes.Cut(tags, []byte{endOfTag})
-		word, tag, _ := bytes.Cut(token, []byte{endOfWord})
-		if len(tag) == 0 {
-			tag = bytes.Trim(other, "\n"+string(endOfWord))
+		var word, tag []byte
+		word, text = cutByte(text, endOfWord)
+		tag, text = cutByte(text, endOfTag)
+		if len(tags) > 0 {
+			tag, tags = cutByte(bytes.TrimPrefix(tags, newline), endOfWord)
+			_, tags = cutByte(tags, endOfTag)
 		}
-		if !isTagOf(nil, tag) { // such as the number of a class
+		if len(tag) > 0 && !isTagOf(nil, tag) { // such as the number of a class
 			tag = nil
 		}
-		if !isBlank(word) {
+		word = trimWord(word)
+		if len(word) > 0 {
 			w.sendPiece()
-			w.token(bytes.TrimSpace(word), tag)
+			w.token(word, tag)
 		}
 	}
 	return tags

@@ -25,7 +25,7 @@ type pdfLine struct {
 	indented bool
 	apart    bool // more space than usual comes before it
 	isHead   bool // a running head or foot, or a page number
-	isNote   bool
+	isNote   bool // it stands beside the body: a footnote, or a head that does not recur
 }
 
 type pdfPage struct {
@@ -126,7 +126,7 @@ func (l *pdfLine) goesOn(next *pdfLine, always bool) bool {
 	// The lines of a list's item are indented too, but follow no sentence's end.
 	isIndented := next.indented || indentOf(next.Text) > 0
 	endsClause := endsSentence(l.Text) || char.Closer.Has(lastRune(l.Text))
-	return !(isIndented && endsClause) && (always || !areVerse(l.Text, next.Text))
+	return (!isIndented || !endsClause) && (always || !areVerse(l.Text, next.Text))
 }
 
 // pitch returns the usual distance from one line to the next.
@@ -171,7 +171,7 @@ func (p *pdfPage) measure(bodySize float64) {
 	}
 	// Small type at the foot of a page is notes, which must not cut the paragraph above them.
 	notes := len(p.lines)
-	for notes > 0 && p.lines[notes-1].Size < bodySize*0.92 {
+	for notes > 0 && (p.lines[notes-1].isNote || p.lines[notes-1].Size < bodySize*0.92) {
 		notes--
 	}
 	for i := notes; i < len(p.lines) && notes > 0; i++ {
@@ -202,6 +202,7 @@ func (p *pdfPage) findEdges(height float64) {
 	var sorted []*pdfLine
 	add := func(l *pdfLine) {
 		if !bytes.Contains(l.Text, []byte("。")) {
+			l.isNote = l.Vertical != (vertical > 0) || min(l.Across, height-l.Across) < height/16 && l.End-l.Start < p.width/2
 			p.edges = append(p.edges, edgeLine{l, string(pageNumbers().ReplaceAll(bytes.Join(bytes.Fields(l.Text), nil), []byte("#$1")))})
 		}
 	}

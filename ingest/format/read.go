@@ -73,7 +73,7 @@ func (j *job) readText(text *source.Text) error {
 	}
 	if format == nil {
 		format = in.recognise()
-		if err := in.refuseForeign(); err != nil && format.name != "markdown" {
+		if err := in.refuseForeign(); err != nil && !slices.Contains([]string{"markdown", "json", "jsonl", "xml"}, format.name) {
 			return err
 		}
 	}

@@ -30,7 +30,7 @@ var textFormats = []textFormat{
 	{"ass", []string{"ssa"}, bySample(isASS), readASS},
 	{"kanripo", []string{"mandoku"}, bySample(isKanripo), readKanripo},
 	{"tei", nil, isTEI, readTEI},
-	{"vertical", []string{"vrt", "vert", "conll"}, isMarkedVertical, readVertical},
+	{"vertical", []string{"vrt", "vert"}, isMarkedVertical, readVertical},
 	{"xml-words", []string{"lcmc"}, isXMLWords, readXMLWords},
 	{"html", []string{"htm", "xhtml", "shtml"}, isHTML, readHTML},
 	{"xml", []string{"sgml", "sgm"}, isXML, readXML},

@@ -234,8 +234,8 @@ func (p *prose) writeWords(value []byte, s shape, line int, inSource bool) error
 	return nil
 }
 
-// isRawLine reports whether a value that should be segmented starts with more than any word.
+// isRawLine reports whether a value that should be segmented starts with a clause.
 func isRawLine(text []byte) bool {
 	first, _ := cutField(text)
-	return len(first) > 8*len("字") && countHan(first) > 8 && bytes.IndexByte(first, '/') < 0
+	return (countHan(first) > 8 || hasHan(first) && bytes.ContainsFunc(first, isProseMark)) && bytes.IndexByte(first, '/') < 0
 }

@@ -179,3 +179,21 @@ func oneLine(text []byte) []byte {
 	}
 	return bytes.ReplaceAll(text, newline, []byte(" "))
 }
+
+// trimWord is bytes.TrimSpace, and quicker for a word that starts and ends in a Han character.
+func trimWord(word []byte) []byte {
+	if n := len(word); n >= 3 && word[0]-0xE4 <= 0xE9-0xE4 && word[n-3]-0xE4 <= 0xE9-0xE4 {
+		return word
+	}
+	return bytes.TrimSpace(word)
+}
+
+// cutByte is bytes.Cut, and quicker where the separator is near.
+func cutByte(text []byte, separator byte) (before, after []byte) {
+	for i, b := range text {
+		if b == separator {
+			return text[:i], text[i+1:]
+		}
+	}
+	return text, nil
+}

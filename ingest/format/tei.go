@@ -14,7 +14,7 @@ import (
 // Line and page breaks are those of the printed source, and fall within words.
 
 func isTEI(in *input) bool {
-	root := string(localName(firstElement(in.sample())))
+	root := string(localName(firstElement(in.unread)))
 	return in.options.Field == "" && (isTEIRoot(root) || strings.EqualFold(root, "teiCorpus"))
 }
 
@@ -189,7 +189,7 @@ func (t *tei) closeTo(depth, line int) error {
 			err = t.characters(t.header.glyph(e.ref, t.pending), line)
 		case isWordElement(e.name) && !e.aside:
 			t.word.leave(&t.in.out)
-			t.asideOpen = false
+			t.asideOpen, t.spaced = false, false
 		case isTEIBlock(e.name):
 			err = t.endLine()
 		}

@@ -32,8 +32,9 @@ func (c columns) split(cells [][]byte, line []byte) [][]byte {
 		switch {
 		case c.separator == ' ':
 			cell, line = cutField(line)
-		case c.separator == ',' && hasAnyPrefix(line, `",",`, `"""",`):
-			cell, line = line[1:2], line[3+bytes.IndexByte(line[3:], ',')+1:]
+		case line[0] == '"' && quotedEnd(line, c.separator) > 0: // as a spreadsheet saves it
+			end := quotedEnd(line, c.separator)
+			cell, line = bytes.ReplaceAll(line[1:end-1], []byte(`""`), []byte(`"`)), line[min(end+1, len(line)):]
 		default:
 			end := 0
 			for end < len(line) && (line[end] != c.separator || end == 0 && c.separator != '\t') {
@@ -47,6 +48,16 @@ func (c columns) split(cells [][]byte, line []byte) [][]byte {
 		cells = append(cells, cell)
 	}
 	return cells
+}
+
+// quotedEnd returns the end of the cell in quotes that starts a line, or 0 if the quote is itself the token.
+func quotedEnd(line []byte, separator byte) int {
+	for end := 3; end <= len(line); end++ {
+		if line[end-1] == '"' && (end == len(line) || line[end] == separator) && (line[1] != separator || end == 3 && separator != '\t') {
+			return end
+		}
+	}
+	return 0
 }
 
 func cellAt(cells [][]byte, i int) []byte {
@@ -128,10 +139,10 @@ func sampleVertical(sample []byte) (v verticalSample) {
 // columns returns the layout, and whether the lines are running text in it.
 func (v verticalSample) columns() (c columns, found bool) {
 	c.separator = '\t' // for a single column too
-	for _, separator := range []byte("\t /_,") {
+	for _, separator := range []byte("\t /_,;") {
 		split := 0
 		for _, line := range v.lines {
-			split += bit(len(columns{separator: separator}.split(nil, line)) > 1)
+			split += bit(len(columns{separator: separator}.split(nil, line)) > 1 || string(line) == string(separator)) // an empty row
 		}
 		if split*4 >= len(v.lines)*3 {
 			c.separator = separator
@@ -169,22 +180,34 @@ func (v verticalSample) columns() (c columns, found bool) {
 	}
 	c.counter, c.number = first(0, c.word, len(rows)/2, step(1)), first(0, c.word, len(rows)/2, step(0))
 
-	short := count(func(i int) bool {
-		w := word(i)
-		return len(w) > 0 && countHan(w) <= 8 && (!hasHan(w) || !bytes.ContainsFunc(w, isProseMark) && !bytes.ContainsAny(w, " /<"))
-	})
-	marks := count(func(i int) bool { return (char.Stop | char.Pause).HasWord(string(word(i))) })
-	// Words with tags, or in columns, may as well be a list of words or a table.
-	wide := count(func(i int) bool {
-		return c.tag < 0 && len(rows[i]) > c.word+2 && hasHan(rows[i][c.word+2]) || c.separator == ' ' && len(rows[i]) > 1 && bytes.Contains(rows[i][1], []byte("/")) ||
-			c.tag >= 0 && countHan(bytes.Join(rows[i], nil)) > 3*countHan(word(i))+4
-	})
-	runs := len(rows) >= 2*v.sentences
-	counted := count(func(i int) bool { return c.tag < 0 && c.counter < 0 && isNumber(string(cellAt(rows[i], c.word+1))) })
-	restarts := count(func(i int) bool { return i > 0 && c.counter >= 0 && wholeNumber(cellAt(rows[i], c.counter)) == 1 })
-	running := marks > 0 && marks*40 >= len(rows) && marks*2 < len(rows) && (v.tags > 0 || counted*2 < len(rows)) ||
-		c.tag >= 0 && (v.tags > 0 || v.sentences >= 3 && len(rows) <= 60*v.sentences || restarts > 0 || c.counter >= 0 && len(rows[0]) >= 6)
-	return c, found && running && runs && short*10 >= len(rows)*9 && wide*4 <= len(rows)
+	return c, found && v.isRunningText(c, rows)
+}
+
+// isRunningText tells sentences from a list of words and from a table, which have such columns too.
+func (v verticalSample) isRunningText(c columns, rows [][][]byte) bool {
+	var short, marks, singles, wide, counted, restarts int
+	distinct := map[string]bool{}
+	for i, cells := range rows {
+		word, next := cellAt(cells, c.word), cellAt(cells, c.word+1)
+		han := countHan(word)
+		distinct[string(word)] = true
+		short += bit(len(word) > 0 && han <= 8 && (han == 0 || !bytes.ContainsFunc(word, isProseMark) && !bytes.ContainsAny(word, " /<")))
+		marks += bit((char.Stop | char.Pause).HasWord(string(word)))
+		singles += bit(han == 1)
+		wide += bit(c.tag < 0 && hasHan(cellAt(cells, c.word+2)) || c.separator == ' ' && bytes.Contains(next, []byte("/")) ||
+			countHan(bytes.Join(cells, nil)) > 3*han+4)
+		counted += bit(isNumber(string(next)))
+		restarts += bit(i > 0 && wholeNumber(cellAt(cells, c.counter)) == 1)
+	}
+	n := len(rows)
+	isList := v.tags == 0 && restarts == 0 && (counted*2 >= n || n >= 100 && len(distinct)*20 > n*19)
+	if isList || n < 2*v.sentences || short*10 < n*9 || wide*4 > n {
+		return false
+	}
+	punctuated := marks*40 >= n && marks*2 < n
+	inSentences := v.tags > 0 || restarts > 0 || v.sentences >= 3 && n <= 60*v.sentences
+	isOneTree := c.counter >= 0 && len(rows[0]) >= 6 && n <= 60 && c.separator <= ' '
+	return punctuated || c.tag >= 0 && (inSentences || isOneTree) || v.tags > 0 && len(rows[0]) == 1 && singles*5 >= n && n >= 3*v.sentences
 }
 
 // isTagOf tells a word's tag from its number, its lemma and its pinyin.
@@ -214,6 +237,9 @@ func isMarkedVertical(in *input) bool {
 }
 
 func isVertical(in *input) bool {
+	if extension := in.extension(); extension == "vrt" || extension == "vert" {
+		return !isBlank(in.unread)
+	}
 	v := sampleVertical(in.sample())
 	if len(v.lines) < 2 || in.options.Field != "" {
 		return false
@@ -226,15 +252,14 @@ func readVertical(in *input) error {
 	v := sampleVertical(in.sample())
 	c, _ := v.columns()
 	s, w := &structure{input: in}, &in.out
-	gap, blanks, counter, isFirst := blankGap(in.sample()), 0, 0, true
+	gap, blanks, counter, number, isFirst := blankGap(in.sample()), 0, 0, 0, true
 	var cells [][]byte
 	var tags []tag
-	var number []byte
 	err := in.eachLine(func(text []byte, line int) error {
 		if len(text) > 0 && (text[0] <= ' ' || text[len(text)-1] <= ' ') {
 			text = bytes.Trim(text, " \t")
 		}
-		if len(text) == 0 || c.separator == ',' && len(bytes.Trim(text, ",")) == 0 {
+		if len(text) == 0 || text[0] == c.separator && len(text) < 16 && bytes.Count(text, text[:1]) == len(text) && c.tag >= 0 && c.separator != '/' {
 			blanks++
 			if blanks <= gap || s.sentences > 0 {
 				return nil
@@ -242,17 +267,22 @@ func readVertical(in *input) error {
 			return w.endOpenLine()
 		}
 		blanks = 0
-		if found, ok := lineTags(tags[:0], text); ok {
-			tags = found
-			return s.followAll(tags)
+		if text[0] == '<' {
+			if found, ok := lineTags(tags[:0], text); ok {
+				tags = found
+				return s.followAll(tags)
+			}
 		}
 		if s.hiddenIn != "" || isCommentLine(text) {
 			return nil
 		}
 		cells = c.split(cells[:0], text)
 		word, tag := cellAt(cells, c.word), cellAt(cells, c.tag)
+		if isFirst && len(tag) == 0 && c.tag >= 0 && countHan(text) != runeCount(text) {
+			return in.leaveOut(line, "the line stands above the tokens")
+		}
 		isHeader := isFirst && namesWords(word)
-		isFirst = false
+		isFirst = isHeader
 		if isHeader || c.counter >= 0 && bytes.ContainsAny(cellAt(cells, c.counter), "-.") { // or a range of words, or an empty node
 			return nil
 		}
@@ -262,14 +292,17 @@ func readVertical(in *input) error {
 		if err := s.start(line); err != nil {
 			return err
 		}
-		n := wholeNumber(cellAt(cells, c.counter))
-		// Some files mark no sentences.
-		if n >= 0 && n <= counter || !bytes.Equal(number, cellAt(cells, c.number)) || w.lineSize() > passageSize && w.lastRune() == '。' {
+		startsSentence := w.lineSize() > passageSize && w.lastRune() == '。' // some files mark none
+		if c.word > 0 {
+			n, sentence := wholeNumber(cellAt(cells, c.counter)), wholeNumber(cellAt(cells, c.number))
+			startsSentence = startsSentence || n >= 0 && n <= counter || sentence != number
+			counter, number = n, sentence
+		}
+		if startsSentence {
 			if err := w.endOpenLine(); err != nil {
 				return err
 			}
 		}
-		counter, number = n, append(number[:0], cellAt(cells, c.number)...)
 		if w.lineSize() > maxLine {
 			return in.tooLong(line, "sentence")
 		}

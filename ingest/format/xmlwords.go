@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"slices"
 )
 
 // XML may have an element for each word, as the Lancaster corpus (LCMC) has:
@@ -18,7 +19,8 @@ func isWordElement(name string) bool {
 
 // isXMLWords asks that most of the Chinese stand in such elements.
 func isXMLWords(in *input) bool {
-	if in.options.Field != "" || !isXML(in) {
+	hasWords := func(end string) bool { return bytes.Contains(in.unread, []byte(end)) }
+	if in.options.Field != "" || !isXML(in) || !slices.ContainsFunc([]string{"w>", "W>", "<tok", "<TOK", "<word", "<WORD"}, hasWords) {
 		return false
 	}
 	var c wordCounter
@@ -90,7 +92,7 @@ func (o *openWord) characters(in *input, text []byte) error {
 
 func (o *openWord) leave(w *writer) {
 	o.depth--
-	word := bytes.TrimSpace(o.text)
+	word := trimWord(o.text)
 	if o.depth > 0 || len(word) == 0 {
 		return
 	}

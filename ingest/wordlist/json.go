@@ -15,6 +15,9 @@ var maxJSON int64 = 128 << 20
 
 // jsonFormat returns "jsonl" for an object on each line, "json" for an array or one object, or "".
 func jsonFormat(sample []byte) string {
+	if bytes.HasPrefix(sample, []byte("```")) || bytes.HasPrefix(sample, []byte("//")) { // then it is better refused than taken for words
+		_, sample, _ = bytes.Cut(sample, []byte("\n"))
+	}
 	start := bytes.Join(bytes.Fields(sample[:min(len(sample), 256)]), nil)
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(sample), []byte("\n"))
 	var row map[string]any

@@ -177,6 +177,10 @@ func unnamedTable(rows []delimited.Row, separator string) *table {
 	numbers := slices.IndexFunc(columns, func(cells []string) bool { return len(cells) > 0 && 2*count(cells, isCount) >= len(cells) })
 	for _, row := range rows[:min(len(rows), 5)] {
 		cell := cmp.Or(cellAt(row.Cells, t.freq), cellAt(row.Cells, numbers))
+		if count(row.Cells, func(cell string) bool { return cell != "" }) == 1 && t.word > 0 { // a title
+			t.firstLine = row.Line + 1
+			continue
+		}
 		if cell != "" && !strings.ContainsAny(cell, digits) && (hasHan(cell) || !hasHan(cellAt(row.Cells, t.word))) {
 			t.header, t.firstLine, t.freq, t.width = row.Line, row.Line+1, freqColumn(row.Cells), len(row.Cells)
 		}

@@ -13,7 +13,11 @@ const maxSheet = 128 << 20
 
 // readWorkbook reads each sheet as the TSV that it would be saved as.
 func (l *list) readWorkbook(ctx context.Context, z *source.Zip) error {
-	return format.EachSheet(ctx, z, func(name string, rows format.Sheet) error {
+	l.Encoding = "utf-8"
+	var other []byte // the first sheet with no Chinese, which is the list only if no other is
+	var passed []format.Problem
+	before := l.Words
+	err := format.EachSheet(ctx, z, func(name string, rows format.Sheet) error {
 		var text []byte
 		lines, chinese := 0, false
 		err := rows(func(cells [][]byte, number int) error {
@@ -32,11 +36,18 @@ func (l *list) readWorkbook(ctx context.Context, z *source.Zip) error {
 		if err != nil || lines == 0 {
 			return err
 		}
-		if !chinese && l.Words > 0 {
-			l.Skipped = append(l.Skipped, z.Problem(0, "the sheet %q holds no Chinese", name))
-			return nil
+		if chinese {
+			return l.read(z.Place, bytes.NewReader(text), "xlsx")
 		}
-		l.Encoding = "utf-8"
-		return l.read(z.Place, bytes.NewReader(text), "xlsx")
+		if other == nil {
+			other = text
+		}
+		passed = append(passed, z.Problem(0, "the sheet %q holds no Chinese", name))
+		return nil
 	})
+	if err == nil && l.Words == before {
+		err, passed = l.read(z.Place, bytes.NewReader(other), "xlsx"), passed[min(1, len(passed)):]
+	}
+	l.Skipped = append(l.Skipped, passed...)
+	return err
 }

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 	"unicode"
@@ -60,10 +61,11 @@ var engine = sync.OnceValues(func() (pdfium.Pool, error) {
 	const wasmPage = 64 << 10
 	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 		WithMemoryLimitPages(maxMemory / wasmPage).WithCloseOnContextDone(true)
+	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
+	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return new(memory) }))
 	start := func(config wazero.RuntimeConfig) (pdfium.Pool, error) {
 		return webassembly.Init(webassembly.Config{
-			Context:  experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)),
-			MaxTotal: 4, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
+			Context: ctx, MaxTotal: 4, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
 			// Without a configuration of its own, the library mounts the whole disk.
 			FSConfig: wazero.NewFSConfig().WithFSMount(standInFonts(), "/"),
 		})
@@ -77,6 +79,19 @@ var engine = sync.OnceValues(func() (pdfium.Pool, error) {
 	}
 	return start(config) // a cache that is full, damaged or read-only only costs time
 })
+
+// A memory grows in few steps. In wazero's many, it leaves three times its size as garbage.
+type memory []byte
+
+func (m *memory) Reallocate(size uint64) []byte {
+	if size > uint64(cap(*m)) {
+		*m = append(make([]byte, 0, max(size, min(4*uint64(cap(*m)), maxMemory))), *m...)
+	}
+	*m = (*m)[:size]
+	return *m
+}
+
+func (*memory) Free() {}
 
 // Read passes on each page. Its errors are worded for users, without the file's name.
 func Read(ctx context.Context, file *io.SectionReader, use func(Page) error) error {
@@ -163,18 +178,33 @@ func readPage(p pdfium.Pdfium, at requests.Page) (Page, error) {
 		return Page{}, err
 	}
 	r := &pageReader{pdfium: p, text: text.TextPage, page: Page{Width: size.Width, Height: size.Height}}
-	characters := make([]rune, max(count.Count, 0))
-	request := &requests.FPDFText_GetUnicode{TextPage: r.text}
-	for request.Index = range characters {
-		c, err := p.FPDFText_GetUnicode(request)
-		if err != nil {
-			return Page{}, err
-		}
-		characters[request.Index] = rune(c.Unicode)
+	characters, err := r.characters(max(count.Count, 0))
+	if err != nil {
+		return Page{}, err
 	}
 	r.split(characters)
 	_, err = p.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: r.text})
 	return r.page, errors.Join(r.err, err)
+}
+
+// characters returns one for each index. The page's text in one call is far quicker, but may leave some out.
+func (r *pageReader) characters(count int) ([]rune, error) {
+	text, err := r.pdfium.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: r.text, Count: count})
+	if err != nil {
+		return nil, err
+	}
+	if utf8.RuneCountInString(text.Text) == count {
+		return []rune(strings.ReplaceAll(text.Text, "\uFFFE", string(rune(softHyphen)))), nil
+	}
+	characters := make([]rune, count)
+	for i := range characters {
+		c, err := r.pdfium.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: r.text, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		characters[i] = rune(c.Unicode)
+	}
+	return characters, nil
 }
 
 // softHyphen is what PDFium puts for a hyphen at the end of a line, and for that end.
@@ -205,12 +235,12 @@ func (r *pageReader) addRun(gap, run []rune, index int) {
 		last = r.box(index + len(run) - 1)
 	}
 	size := max(first.size(), r.end.size())
-	isBelow := func(a, b box) bool { return math.Abs(a.left+a.right-b.left-b.right) < size && b.top < a.top-size/2 }
-	isSingle := r.first == r.end && len(run) == 1
+	isBelow := min(r.end.right, first.right) > max(r.end.left, first.left) && first.top < r.end.top
+	startsColumn := r.first == r.end && len(run) == 1 && first.top < r.end.top-size/2 && r.end.bottom-first.top < size*3/10
 	distance := math.Inf(1)
 	switch {
 	case len(r.line.Text) == 0:
-	case (r.line.Vertical || isSingle) && isBelow(r.end, first) && r.end.bottom-first.top < size*3/10:
+	case isBelow && (r.line.Vertical || startsColumn):
 		r.line.Vertical, distance = true, r.end.bottom-first.top
 	case !r.line.Vertical && min(r.end.top, first.top)-max(r.end.bottom, first.bottom) > size/8 && first.left > r.end.left-size/2:
 		distance = first.left - r.end.right
@@ -219,8 +249,10 @@ func (r *pageReader) addRun(gap, run []rune, index int) {
 	switch {
 	case distance > 4*size: // a new line, or the next column or cell
 		r.line.Hyphenated = len(gap) > 0 && gap[0] == softHyphen
+		// A character or two do not show their direction, so it is that of the line before.
+		isVertical := r.line.Vertical && first.top > r.end.top-size/2 && first.right < r.end.right && last.left < first.right-size/4 && len(run) <= 2
 		r.endLine()
-		r.first, r.line = first, Line{Size: r.fontSize(index, first), Unmapped: r.isUnmapped(index)}
+		r.first, r.line = first, Line{Size: r.fontSize(index, first), Unmapped: r.isUnmapped(index), Vertical: isVertical}
 	case previous < 0x2000 && run[0] < 0x2000 && (distance > size/8 || gap[0] == ' '), distance > size*4/5:
 		// A narrower gap beside a Chinese character is only the spacing of its line.
 		r.line.Text = append(r.line.Text, ' ')
