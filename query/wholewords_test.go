@@ -100,7 +100,7 @@ func countWords(lines [][]word.Word, tags []string) (counts map[string]int64, to
 func TestFrequencyListsEqualAPlainCount(t *testing.T) {
 	eachWordWorld(t, func(t *testing.T, w wordWorld) {
 		for _, req := range []frequency.Request{
-			{}, {Punctuation: true, Limit: 4}, {Tags: []string{"NN", "VV"}, MinCount: 5}, {ByTag: true}, {In: []string{"[1-57].txt"}},
+			{}, {Punctuation: true, Limit: 4}, {Tags: []string{"NN", "VV"}, MinCount: 5}, {ByTag: true}, {Limit: 3, Memory: 4000}, {Memory: 4000}, {In: []string{"[1-57].txt"}},
 			{Shortest: 1, Longest: 3}, {Shortest: 2, ByTag: true, Punctuation: true}, {Shortest: 2, Tags: []string{"NN"}, Memory: 4000},
 		} {
 			counts, sizes, total := map[frequency.Row]map[string]float64{}, map[string]float64{}, 0.0

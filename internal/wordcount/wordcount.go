@@ -26,6 +26,7 @@ type slot struct {
 const (
 	keyUnits = 4
 	golden   = 0x9E3779B97F4A7C15
+	otherOdd = 0xC2B2AE3D27D4EB4F
 )
 
 func keyOf(word []uint16) (key uint64) {
@@ -45,7 +46,8 @@ func keyOf(word []uint16) (key uint64) {
 	return key&^0xFFFF | 1<<16
 }
 
-func home(key uint64, slots int) int { return int(key*golden>>32) & (slots - 1) }
+// home takes the top bits, so that a table grows in order.
+func home(key uint64, slots int) int { return int(key * golden >> 32 * uint64(slots) >> 32) }
 
 // Len returns the number of strings.
 func (v *Vocabulary) Len() int { return len(v.ends) }
@@ -79,11 +81,7 @@ func (v *Vocabulary) Find(word []uint16) (id int, found bool) {
 // Add adds to the count of a string, which is not empty and holds no 0, and returns its number.
 func (v *Vocabulary) Add(word []uint16, n int64) int {
 	if 2*v.Len() >= len(v.slots) {
-		v.slots = make([]slot, max(1<<10, 4*len(v.slots)))
-		for id := range v.ends {
-			key := keyOf(v.Word(id))
-			*v.place(v.Word(id), key) = slot{key, id}
-		}
+		v.grow()
 	}
 	key := keyOf(word)
 	s := v.place(word, key)
@@ -95,6 +93,23 @@ func (v *Vocabulary) Add(word []uint16, n int64) int {
 	v.Counts[s.id] += n
 	return s.id
 }
+
+func (v *Vocabulary) grow() {
+	old := v.slots
+	v.slots = make([]slot, max(1<<10, 2*len(old)))
+	for _, s := range old {
+		if s.key != 0 {
+			i := home(s.key, len(v.slots))
+			for v.slots[i].key != 0 {
+				i = (i + 1) & (len(v.slots) - 1)
+			}
+			v.slots[i] = s
+		}
+	}
+}
+
+// Partition spreads strings evenly over the numbers below n.
+func Partition(word []uint16, n int) int { return int(keyOf(word) * otherOdd >> 32 * uint64(n) >> 32) }
 
 // Merge adds the counts of another vocabulary.
 func (v *Vocabulary) Merge(other *Vocabulary) {

@@ -68,7 +68,7 @@ func (it *items) wordKeywords(ctx context.Context, focus, other *scope.Scope) (R
 	if err != nil {
 		return Result{}, err
 	}
-	found, size, err := text.Count(ctx)
+	found, size, err := it.frequentWords(ctx, text)
 	if err != nil {
 		return Result{}, err
 	}
@@ -78,11 +78,22 @@ func (it *items) wordKeywords(ctx context.Context, focus, other *scope.Scope) (R
 	return Result{Rows: rows, Notes: wordscan.JoinNotes(text.Notes, against.Notes)}, err
 }
 
+// frequentWords returns the words of a text that can reach the least count, and the number of all.
+func (it *items) frequentWords(ctx context.Context, text *wordscan.Text) (*wordcount.Vocabulary, int64, error) {
+	const memory = 2 << 30
+	words, least := new(wordcount.Vocabulary), it.MinCount
+	if it.anyScript { // the counts of a word's forms add up
+		least = 1
+	}
+	size, err := text.Count(ctx, memory, least, func(word []uint16, count int64) { words.Add(word, count) })
+	return words, size, err
+}
+
 // rankWords scores the words that were found, given their counts there and in a text, and that text's size.
 func (it *items) rankWords(ctx context.Context, found *wordcount.Vocabulary, text *wordscan.Text, tableOf func(count, inText, size int64) Table) (rows []Row, err error) {
 	spelling, other, size := found.Word, new(wordcount.Vocabulary), int64(0)
 	if it.anyScript {
-		other, size, err = text.Count(ctx)
+		other, size, err = it.frequentWords(ctx, text)
 		found, spelling = joinScripts(found)
 		other, _ = joinScripts(other)
 	} else {

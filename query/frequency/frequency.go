@@ -31,6 +31,9 @@ const (
 	DefaultMemory = 2 << 30
 )
 
+// rowBytes is four times what a row takes, so that a batch of them leaves room for the rest.
+const rowBytes = 800
+
 // A Request asks for a frequency list. The zero value lists single words.
 type Request struct {
 	In []string // patterns that select documents
@@ -44,7 +47,7 @@ type Request struct {
 	Punctuation bool
 	MinCount    int64
 	Limit       int   // the most rows wanted; 0 is all
-	Memory      int64 // for n-grams, beyond which a temporary file is used
+	Memory      int64 // beyond which a temporary file is used
 }
 
 // A Row is a folded word, or several with spaces between them.
@@ -64,9 +67,8 @@ type List struct {
 
 	request Request
 	text    *wordscan.Text
-	counter *counting.Counter // nil for plain words
-	words   *wordcount.Vocabulary
-	order   []int // of the words
+	counter *counting.Counter // nil if the rows are in words
+	words   []countedWord
 }
 
 // Count answers a request.
@@ -88,7 +90,8 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req Request) (*List, e
 		return nil, err
 	}
 	l := &List{Notes: text.Notes, request: req, text: text}
-	if req.Longest == 1 && !req.ByTag {
+	fits := int64(req.Limit) < req.Memory/rowBytes && (req.Limit > 0 || text.Size.Chars*wordscan.TableBytesPerChar < req.Memory)
+	if req.Longest == 1 && !req.ByTag && fits {
 		err = l.countWords(ctx)
 	} else {
 		err = l.countItems(ctx)
@@ -108,22 +111,34 @@ func (l *List) Close() {
 }
 
 func (l *List) countWords(ctx context.Context) (err error) {
-	l.words, l.Words, err = l.text.Count(ctx)
-	v := l.words
-	best := topk.New(v.Len(), l.request.Limit, func(a, b int) int {
-		if v.Counts[a] != v.Counts[b] {
-			return cmp.Compare(v.Counts[b], v.Counts[a])
+	req := &l.request
+	best := topk.New(int(l.text.Size.Chars), max(1, req.Limit), commonerFirst)
+	l.Words, err = l.text.Count(ctx, req.Memory, req.MinCount, func(word []uint16, count int64) {
+		if !req.Punctuation && wordscan.IsPunctuation(word) {
+			return
 		}
-		return units.Compare(v.Word(a), v.Word(b))
+		l.Distinct++
+		if req.Limit > 0 {
+			best.Add(countedWord{slices.Clone(word), count})
+		} else {
+			l.words = append(l.words, countedWord{slices.Clone(word), count})
+		}
 	})
-	for id, count := range v.Counts {
-		if count >= max(1, l.request.MinCount) && (l.request.Punctuation || !wordscan.IsPunctuation(v.Word(id))) {
-			l.Distinct++
-			best.Add(id)
-		}
-	}
-	l.order = best.Sorted()
+	l.words = append(l.words, best.Sorted()...)
+	slices.SortFunc(l.words, commonerFirst)
 	return err
+}
+
+type countedWord struct {
+	text  []uint16
+	count int64
+}
+
+func commonerFirst(a, b countedWord) int {
+	if a.count != b.count {
+		return cmp.Compare(b.count, a.count)
+	}
+	return units.Compare(a.text, b.text)
 }
 
 func (l *List) countItems(ctx context.Context) error {
@@ -214,7 +229,6 @@ func (r *reader) spell(s *wordscan.Segment, marks []index.Mark) []uint16 {
 
 // All yields the rows by falling count, and then by code point. An error ends the sequence.
 func (l *List) All(ctx context.Context) iter.Seq2[Row, error] {
-	const rowBytes = 800 // so that a batch takes a quarter of the memory
 	return func(yield func(Row, error) bool) {
 		batch, wanted := new(wordcount.Vocabulary), true
 		flush := func() {
@@ -238,7 +252,7 @@ func (l *List) All(ctx context.Context) iter.Seq2[Row, error] {
 			}
 			return wanted
 		}
-		for i := 0; i < len(l.order) && add(l.words.Word(l.order[i]), l.words.Counts[l.order[i]]); i++ {
+		for i := 0; i < len(l.words) && add(l.words[i].text, l.words[i].count); i++ {
 		}
 		if l.counter != nil {
 			err := l.counter.Each(func(text string, count int64) bool { return add(utf16.Encode([]rune(text)), count) })

@@ -20,6 +20,11 @@ import (
 	"judou/query/tagged"
 )
 
+// TableBytesPerChar is about what tables of all the words take, for each character of a varied corpus.
+const TableBytesPerChar = 8
+
+const mostPasses = 64
+
 // A Text is the documents of a scope that have words. It is safe for concurrent use.
 type Text struct {
 	*scope.Scope
@@ -202,17 +207,35 @@ func complement(stretches []scope.Stretch, segment, length int) (rest []scope.St
 	return rest, restLength
 }
 
-// Count returns the wanted words with their counts, some of which may be 0, and the number of all words.
-func (t *Text) Count(ctx context.Context) (*wordcount.Vocabulary, int64, error) {
-	workers := make([]*wordcount.Vocabulary, t.workers())
-	for i := range workers {
-		workers[i] = new(wordcount.Vocabulary)
+// Count visits each wanted word that occurs at least minCount times, and returns the number of all words.
+// To keep to a budget of memory, it takes a share of the vocabulary at a time. word is good until visit returns.
+func (t *Text) Count(ctx context.Context, memory, minCount int64, visit func(word []uint16, count int64)) (total int64, err error) {
+	passes := int(min(1+t.Size.Chars*TableBytesPerChar/memory, mostPasses))
+	for pass := 0; pass < passes && err == nil; pass++ {
+		workers := make([]*wordcount.Vocabulary, t.workers())
+		for i := range workers {
+			workers[i] = new(wordcount.Vocabulary)
+		}
+		total, err = t.eachCount(ctx, func(worker int, word []uint16, count int64) {
+			if wordcount.Partition(word, passes) == pass {
+				workers[worker].Add(word, count)
+			}
+		})
+		// A word is summed in the first table that has it, so no table grows.
+		for i, w := range workers {
+			for id, count := range w.Counts {
+				for _, later := range workers[i+1:] {
+					if other, found := later.Find(w.Word(id)); found {
+						count, later.Counts[other] = count+later.Counts[other], 0
+					}
+				}
+				if count >= max(1, minCount) {
+					visit(w.Word(id), count)
+				}
+			}
+		}
 	}
-	total, err := t.eachCount(ctx, func(worker int, word []uint16, count int64) { workers[worker].Add(word, count) })
-	for _, w := range workers[1:] {
-		workers[0].Merge(w)
-	}
-	return workers[0], total, err
+	return total, err
 }
 
 // Recount gives some words their counts in this text, and returns the number of all its words. It is
