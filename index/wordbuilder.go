@@ -122,7 +122,7 @@ func (b *WordBuilder) Finish(classOf func(tag string) uint8) (*blob.Blob, error)
 	sections := [wordsPlanes][]byte{
 		wordsPending: blob.Raw(b.pending), wordsTags: blob.Raw(records), wordsTagNames: names, wordsRanks: blob.Raw(ranks), wordsEdges: blob.Raw(b.edges),
 	}
-	if !b.transient {
+	if !b.transient && len(b.pending) == 0 { // a table with pending parts is usually replaced at once
 		sections[wordsCounts] = b.packCounts()
 	}
 	return blob.Pack(blob.Words, append(sections[:], packPlanes(b.cells, numbers, depth)...)...)

@@ -18,8 +18,8 @@ import (
 )
 
 // EachCount visits each distinct word of the segment with its count, in no promised order.
-// word is good until visit returns. It reports false, and visits none, if the words are
-// those of a segment that has no table.
+// word is good until visit returns. It reports false, and visits none, if the segment
+// has no table, or has pending parts.
 func (w *Words) EachCount(visit func(word []uint16, count int)) (listed bool, err error) {
 	list, err := blob.All[byte](w.table, wordsCounts)
 	listed = len(list) > 0
