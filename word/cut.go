@@ -35,6 +35,9 @@ type lattice struct {
 	line
 	places  []place
 	matches []match // by start, then end
+
+	searches []search
+	starts   []int32
 }
 
 // A place is a symbol, with the gap before it.
@@ -52,31 +55,41 @@ func resized[T any](list []T, n int) []T {
 	return list
 }
 
-// match finds every entry in the line. It lists keys first and looks them up
-// afterwards, with no branch between the loads, so that their cache misses overlap.
+// match finds every entry in the line. It lists all the keys, and then looks them up.
 func (l *lattice) match(t *table) {
 	symbols, end := l.symbols, l.end()
 	places, matches := resized(l.places, len(symbols)), l.matches[:0]
-	for i := 1; i <= end; i++ {
-		single := key(0).then(symbols[i].code)
-		k := single.then(symbols[i+1].code)
-		places[i].single, places[i].pair = uint32(single), uint32(k)
-		for j := i + 2; t.prefixes.has(k) && i >= margin && j < end && j < i+maxWord; j++ {
+	searches := slices.Grow(l.searches[:0], 2*end)[:2*end]
+	// starts lists, with no branch, where a longer entry may start.
+	starts, n := slices.Grow(l.starts[:0], end)[:end], 0
+	for i := range end {
+		single := key(0).then(symbols[i+1].code)
+		searches[2*i].key, searches[2*i+1].key = single, single.then(symbols[i+2].code)
+		places[i+1].pair = bit(t.prefixes.has(searches[2*i+1].key))
+	}
+	for i := margin; i < end-2; i++ {
+		starts[n] = int32(i)
+		n += int(places[i].pair)
+	}
+	for _, i := range starts[:n] {
+		k := searches[2*i-1].key
+		for j, more := i+2, true; more && int(j) < end && j < i+maxWord; j++ {
 			k = k.then(symbols[j].code)
-			matches = append(matches, match{int32(i), int32(j + 1), uint32(k)})
+			searches, matches = append(searches, search{key: k}), append(matches, match{start: i, end: j + 1})
+			more = t.prefixes.has(k)
 		}
 	}
-	for i := 1; i <= end; i++ {
-		p := &places[i]
-		p.single, p.pair = t.find(key(p.single)), t.find(key(p.pair))
+	t.findAll(searches)
+	for i := range end {
+		places[i+1].single, places[i+1].pair = searches[2*i].index, searches[2*i+1].index
 	}
 	found := 0
-	for _, m := range matches {
-		m.entry = t.find(key(m.entry))
+	for i, m := range matches {
+		m.entry = searches[2*end+i].index
 		matches[found] = m
 		found += int(bit(m.entry != 0))
 	}
-	l.places, l.matches = places, matches[:found]
+	l.places, l.matches, l.searches, l.starts = places, matches[:found], searches, starts
 }
 
 // describe notes the known words that meet each gap.
@@ -152,6 +165,12 @@ func (l *lattice) gapFeatures(i int, f *gapFeatures) {
 	f[9] = cutHash(9, uint32(l.places[i-1].ending>>5)<<9|ending>>5<<6|starting>>5<<3|uint32(l.places[i+1].starting>>5), across)
 }
 
+// sum is written out, so that the loads of many gaps are under way at once.
+func (w *cutWeights) sum(f *gapFeatures) int32 {
+	at := func(i int) int32 { return int32(w[f[i]%(1<<cutBits)]) }
+	return at(0) + at(1) + at(2) + at(3) + at(4) + at(5) + at(6) + at(7) + at(8) + at(9)
+}
+
 // A score holds the weights that meet at one place.
 type score struct {
 	cut   int32            // for a cut before the symbol
@@ -169,13 +188,16 @@ func (c *Cutter) score() {
 	for n := range lengths {
 		lengths[n] = int32(w[lengthFeature(n)])
 	}
-	var f gapFeatures
-	for i := margin; i <= c.end(); i++ {
-		c.gapFeatures(i, &f)
-		sum := int32(0)
-		for _, feature := range &f {
-			sum += int32(w[feature%(1<<cutBits)])
-		}
+	gaps := slices.Grow(c.gaps[:0], len(symbols))[:c.end()+1]
+	c.gaps = gaps
+	for i := margin; i < len(gaps); i++ {
+		c.gapFeatures(i, &gaps[i])
+	}
+	for i := margin; i < len(gaps); i++ {
+		scores[i].cut = w.sum(&gaps[i])
+	}
+	for i := margin; i < len(gaps); i++ {
+		sum := scores[i].cut
 		p := c.places[i-2 : i+1]
 		single, pair := &entries[p[2].single], &entries[p[2].pair]
 		sum += int32(entries[p[0].pair].weights[cutAfter]) + int32(entries[p[1].pair].weights[cutInside]) + int32(pair.weights[cutBefore]) +

@@ -274,3 +274,31 @@ func TestTableFindsItsKeysAndNoOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestBestTagAgainstAddingEachAlone(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	w := new(tagWeights)
+	for i := range w {
+		w[i] = [...]uint8{0, 255, 255, uint8(rng.Uint32())}[rng.IntN(4)]
+	}
+	for range 2000 {
+		var f tagFeatures
+		for i := range f {
+			f[i] = tagHash(0, rng.Uint32(), 0)
+		}
+		tags := make([]uint8, 1+rng.IntN(20))
+		for i := range tags {
+			tags[i] = uint8(rng.IntN(maxTags) >> rng.IntN(5))
+		}
+		slices.Sort(tags)
+		want := slices.MaxFunc(tags, func(a, b uint8) (difference int) {
+			for _, feature := range f {
+				difference += int(w[feature+uint32(a)]) - int(w[feature+uint32(b)])
+			}
+			return difference
+		})
+		if got := w.best(&f, tags); got != want {
+			t.Fatalf("of %v, got %d, want %d", tags, got, want)
+		}
+	}
+}

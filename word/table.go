@@ -103,6 +103,24 @@ func (t *table) find(k key) uint32 {
 	return i & -bit(t.entries[i].key == k)
 }
 
+// A search is a key, and then the index of its entry.
+type search struct {
+	key   key
+	index uint32
+}
+
+// findAll is find for many keys. Each step has a short loop of its own, so that its
+// cache misses overlap.
+func (t *table) findAll(searches []search) {
+	local := *t
+	for i, s := range searches {
+		searches[i].index = local.slot(s.key, local.pilots[scale(uint32(s.key), len(local.pilots))])
+	}
+	for i, s := range searches {
+		searches[i].index &= -bit(local.entries[s.index].key == s.key)
+	}
+}
+
 // newTable makes a table of entries. Of two with one key it keeps the first.
 func newTable(entries []entry, prefixes *prefixSet) table {
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.key == 0 })

@@ -87,7 +87,7 @@ func (m *Model) setTag(w *window, tag uint8) {
 	w[2].tag, w[2].behind = tag, w[1].behind.after(m.effects[tag])
 }
 
-type tagFeatures [26]uint32
+type tagFeatures [26]uint32 // an even number
 
 func tagHash(feature, a, b uint32) uint32 { return hash(feature, a, b) >> (32 - tagBits) }
 
@@ -123,20 +123,22 @@ func (f *tagFeatures) set(t *window) {
 }
 
 // best returns the best of some tags, and the first of equals. It adds the weights
-// of eight tags at a time, in the 16-bit lanes of two sums.
+// of eight tags at a time, in 16-bit lanes: the odd tags' sums, taken from the
+// sum of all, leave the even ones'.
 func (w *tagWeights) best(f *tagFeatures, tags []uint8) uint8 {
 	const lanes = 0x00FF00FF00FF00FF
 	best := uint64(0)
 	for len(tags) > 0 {
 		group := tags[0] &^ 7
 		weights := (*[1<<tagBits + 8]uint8)(w[group:])
-		var even, odd uint64
-		for _, feature := range f {
-			eight := binary.LittleEndian.Uint64(weights[feature%(1<<tagBits):])
-			even += eight & lanes
-			odd += eight >> 8 & lanes
+		var all, odd uint64
+		for i := 0; i < len(f)-1; i += 2 {
+			at, next := int(f[i]%(1<<tagBits)), int(f[i+1]%(1<<tagBits))
+			a, b := binary.LittleEndian.Uint64(weights[at:at+8]), binary.LittleEndian.Uint64(weights[next:next+8])
+			all += a + b
+			odd += a>>8&lanes + b>>8&lanes
 		}
-		sums := [2]uint64{even, odd}
+		sums := [2]uint64{all - odd<<8, odd}
 		for ; len(tags) > 0 && tags[0]&^7 == group; tags = tags[1:] {
 			best = max(best, sums[tags[0]&1]>>(tags[0]&6*8)&0xFFFF<<8|uint64(^tags[0]))
 		}

@@ -54,6 +54,7 @@ type Cutter struct {
 	lattice
 	folded  folded
 	tagging bool
+	gaps    []gapFeatures
 	scores  []score
 	best    []path
 	bounds  []int32
