@@ -225,7 +225,8 @@ func TestLinesNearACharacterEqualItsCount(t *testing.T) {
 			c, err := search.KWIC(t.Context(), w.Snapshot, search.KWICRequest{Pattern: "[书发]", Near: search.Near{Text: text, Window: search.Window{Left: 4, Right: 2}, Unit: "char"}})
 			storetest.Must(t, err)
 			lines := int64(0)
-			for range c.All(t.Context()) {
+			for _, err := range c.All(t.Context()) {
+				storetest.Must(t, err)
 				lines++
 			}
 			if lines != table.Count {
@@ -285,7 +286,8 @@ func TestSlotsAndSketchesEqualAPlainCount(t *testing.T) {
 			forms, err := search.Freq(t.Context(), w.Snapshot, search.FreqRequest{Pattern: `(<我们>)\s{0,}(?:(?=(.))无|(<>))`, Group: 3, ByTag: byTag})
 			storetest.Must(t, err)
 			got := map[string]int64{}
-			for form := range forms.All {
+			for form, err := range forms.All {
+				storetest.Must(t, err)
 				got[form.Text] = form.Count
 			}
 			forms.Close()

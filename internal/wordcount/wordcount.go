@@ -19,8 +19,8 @@ type Vocabulary struct {
 }
 
 type slot struct {
-	key uint64 // 0 if it is empty
-	id  int
+	key    uint64 // 0 if it is empty
+	number int    // 1 more than its id
 }
 
 const (
@@ -63,7 +63,7 @@ func (v *Vocabulary) Word(id int) []uint16 {
 // place returns the slot that holds a string, or the empty one where it belongs.
 func (v *Vocabulary) place(word []uint16, key uint64) *slot {
 	for i := home(key, len(v.slots)); ; i = (i + 1) & (len(v.slots) - 1) {
-		if s := &v.slots[i]; s.key == 0 || s.key == key && (len(word) <= keyUnits || slices.Equal(v.Word(s.id), word)) {
+		if s := &v.slots[i]; s.key == 0 || s.key == key && (len(word) <= keyUnits || slices.Equal(v.Word(s.number-1), word)) {
 			return s
 		}
 	}
@@ -71,11 +71,28 @@ func (v *Vocabulary) place(word []uint16, key uint64) *slot {
 
 // Find returns the number of a string. Several goroutines may call it at once.
 func (v *Vocabulary) Find(word []uint16) (id int, found bool) {
+	number := v.Number(word)
+	return number - 1, number > 0
+}
+
+// Number is like [Vocabulary.Find], but returns 1 more, and 0 for a string that it lacks.
+func (v *Vocabulary) Number(word []uint16) int {
 	if len(v.slots) == 0 {
-		return 0, false
+		return 0
 	}
-	s := v.place(word, keyOf(word))
-	return s.id, s.key != 0
+	key := keyOf(word)
+	// One branch covers both a match and an empty slot, and so is nearly always taken.
+	if s := &v.slots[home(key, len(v.slots))]; len(word) <= keyUnits && min(s.key, s.key^key) == 0 {
+		return s.number
+	}
+	return v.place(word, key).number
+}
+
+// Loosen makes a small table mostly empty, so that few searches pass their first slot.
+func (v *Vocabulary) Loosen() {
+	for len(v.slots) < min(32*v.Len(), 1<<16) {
+		v.grow()
+	}
 }
 
 // Add adds to the count of a string, which is not empty and holds no 0, and returns its number.
@@ -86,12 +103,12 @@ func (v *Vocabulary) Add(word []uint16, n int64) int {
 	key := keyOf(word)
 	s := v.place(word, key)
 	if s.key == 0 {
-		*s = slot{key, v.Len()}
+		*s = slot{key, v.Len() + 1}
 		v.text = append(v.text, word...)
 		v.ends, v.Counts = append(v.ends, len(v.text)), append(v.Counts, 0)
 	}
-	v.Counts[s.id] += n
-	return s.id
+	v.Counts[s.number-1] += n
+	return s.number - 1
 }
 
 func (v *Vocabulary) grow() {

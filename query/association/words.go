@@ -34,7 +34,7 @@ func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, sear
 		if err != nil {
 			return err
 		}
-		return search.Window{Left: req.Left, Right: req.Right}.EachLine(hits, s.Text, s.AppendMarks, func(line *search.Neighbourhood) {
+		return search.Window{Left: req.Left, Right: req.Right}.EachLine(hits, s.Text, text.Cutter(s, false), func(line *search.Neighbourhood) {
 			for k, m := range line.Marks {
 				if line.Nearest[k] >= 0 {
 					w.size++
@@ -91,7 +91,8 @@ func (it *items) frequentWords(ctx context.Context, text *wordscan.Text) (*wordc
 
 // rankWords scores the words that were found, given their counts there and in a text, and that text's size.
 func (it *items) rankWords(ctx context.Context, found *wordcount.Vocabulary, text *wordscan.Text, tableOf func(count, inText, size int64) Table) (rows []Row, err error) {
-	spelling, other, size := found.Word, new(wordcount.Vocabulary), int64(0)
+	spelling, other := found.Word, new(wordcount.Vocabulary)
+	var size int64
 	if it.anyScript {
 		other, size, err = it.frequentWords(ctx, text)
 		found, spelling = joinScripts(found)

@@ -181,14 +181,6 @@ func (r *reader) read(st scope.Stretch) (words int64, err error) {
 	req := &r.request
 	err = r.text.Scan(st, req.ByTag, &r.marks, func(s *wordscan.Segment, marks []index.Mark) {
 		words += int64(len(marks))
-		if r.counter == nil { // punctuation is among no rows
-			for _, m := range marks {
-				if s.Wanted[m.Tag] {
-					r.visit(s.Word(m))
-				}
-			}
-			return
-		}
 		run := 0 // of the words up to here that an item may hold
 		for i, m := range marks {
 			if i > 0 && marks[i-1].End != m.Start && slices.Contains(s.Text[marks[i-1].End:m.Start], '\n') {
@@ -209,10 +201,7 @@ func (r *reader) read(st scope.Stretch) (words int64, err error) {
 func (r *reader) spell(s *wordscan.Segment, marks []index.Mark) []uint16 {
 	item := r.item[:0]
 	for _, m := range marks {
-		for _, u := range s.Word(m) {
-			item = append(item, u)
-		}
-		item = append(item, ' ')
+		item = append(append(item, s.Word(m)...), ' ')
 	}
 	if r.request.ByTag {
 		item[len(item)-1] = '\t'
@@ -272,48 +261,73 @@ func (l *List) All(ctx context.Context) iter.Seq2[Row, error] {
 // adds nothing. A spread sums the numerators of the lesser shares, so the order of the documents cannot change it.
 type spread struct{ documents, hits, words atomic.Int64 }
 
+// A documentCounter counts some items in one document, by their [wordcount.Vocabulary.Number].
+type documentCounter struct {
+	reader
+	items    *wordcount.Vocabulary
+	counts   []int64
+	seen     []int
+	distinct int
+}
+
+// add has no branch, since whether a word is listed or new cannot be foretold.
+func (w *documentCounter) add(number int) {
+	w.seen[w.distinct] = number
+	w.distinct += int(uint64(w.counts[number]-1) >> 63)
+	w.counts[number]++
+}
+
+// count is like [reader.read], and quicker for single words.
+func (w *documentCounter) count(st scope.Stretch) (words int64, err error) {
+	if w.counter != nil {
+		return w.read(st)
+	}
+	err = w.text.Scan(st, false, &w.marks, func(s *wordscan.Segment, marks []index.Mark) {
+		words += int64(len(marks))
+		for _, m := range marks {
+			if s.Wanted[m.Tag] {
+				w.add(w.items.Number(s.Word(m)))
+			}
+		}
+	})
+	return words, err
+}
+
 func (l *List) disperse(ctx context.Context, items *wordcount.Vocabulary) ([]spread, error) {
 	documents, err := l.text.Documents()
 	if err != nil {
 		return nil, err
 	}
-	type worker struct {
-		reader
-		counts []int64
-		seen   []int
-	}
-	spreads, workers := make([]spread, items.Len()), make([]*worker, min(8, parallel.Workers(len(documents))))
+	items.Loosen()
+	spreads, workers := make([]spread, items.Len()), make([]*documentCounter, min(8, parallel.Workers(len(documents))))
 	for i := range workers {
-		w := &worker{counts: make([]int64, items.Len())}
-		w.reader = reader{List: l, visit: func(item []uint16) {
-			if id, found := items.Find(item); found {
-				if w.counts[id] == 0 {
-					w.seen = append(w.seen, id)
-				}
-				w.counts[id]++
-			}
-		}}
+		w := &documentCounter{items: items, counts: make([]int64, items.Len()+1), seen: make([]int, items.Len()+2)}
+		w.reader = reader{List: l, visit: func(item []uint16) { w.add(items.Number(item)) }}
 		workers[i] = w
 	}
 	return spreads, parallel.EachOn(ctx, len(workers), len(documents), func(n, i int) error {
 		w, words := workers[n], int64(0)
 		for _, p := range documents[i].Places {
-			more, err := w.read(scope.Stretch{Segment: p.Segment, Start: p.Start, End: p.End})
+			more, err := w.count(scope.Stretch{Segment: p.Segment, Start: p.Start, End: p.End})
 			if err != nil {
 				return err
 			}
 			words += more
 		}
-		for _, id := range w.seen {
+		for _, number := range w.seen[:w.distinct] {
+			id, count := number-1, w.counts[number]
+			w.counts[number] = 0
+			if id < 0 {
+				continue
+			}
 			spreads[id].documents.Add(1)
-			if float64(w.counts[id])*float64(l.Words) <= float64(words)*float64(items.Counts[id]) {
-				spreads[id].hits.Add(w.counts[id])
+			if float64(count)*float64(l.Words) <= float64(words)*float64(items.Counts[id]) {
+				spreads[id].hits.Add(count)
 			} else {
 				spreads[id].words.Add(words)
 			}
-			w.counts[id] = 0
 		}
-		w.seen = w.seen[:0]
+		w.distinct = 0
 		return nil
 	})
 }

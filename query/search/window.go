@@ -140,7 +140,7 @@ func (f *nearFilter) keep(segment *index.Segment, hits *Hits) (*Hits, error) {
 		if err != nil {
 			return nil, err
 		}
-		length, wanted, cut = 1, s.Wanted, s.AppendMarks
+		length, wanted, cut = 1, s.Wanted, f.words.Cutter(s, false)
 	}
 	var chosen []int
 	err = f.EachLine(hits, text, cut, func(n *Neighbourhood) {

@@ -134,7 +134,7 @@ func TestRelationsAgreeWithTrees(t *testing.T) {
 			for _, relation := range slices.Sorted(maps.Keys(all)) {
 				precision := float64(right[relation]) / float64(found[relation])
 				t.Logf("%s: %d pairs, precision %.3f, recall %.3f", relation, found[relation], precision, float64(right[relation])/float64(all[relation]))
-				if !(precision >= 0.6) {
+				if !(precision >= map[string]float64{"dev": 0.75, "test": 0.6}[name]) {
 					t.Errorf("%s is too often wrong", relation)
 				}
 			}

@@ -109,27 +109,32 @@ func JoinNotes(notes, more []error) []error {
 	return notes
 }
 
-// Scan gives visit the words of a stretch, a few whole lines at a time. Without withTags, and
-// if any tag is wanted, each Tag may be 0. marks is memory to reuse.
+// Scan gives visit the words of a stretch, a few whole lines at a time. withTags is as in
+// [Text.Cutter], and marks is memory to reuse.
 func (t *Text) Scan(st scope.Stretch, withTags bool, marks *[]index.Mark, visit func(*Segment, []index.Mark)) error {
 	const step = 2048
 	s, err := t.Segment(st.Segment)
 	for from := st.Start; from < st.End && err == nil; {
 		to := min(from+step, st.End-1)
 		to += slices.Index(s.Text[to:], '\n') + 1
-		if withTags || t.tags != nil || s.GapsHoldText() {
-			*marks, err = s.AppendMarks((*marks)[:0], from, to)
-		} else {
-			*marks = s.appendUntagged((*marks)[:0], from, to)
-		}
+		*marks, err = t.Cutter(s, withTags)((*marks)[:0], from, to)
 		visit(s, *marks)
 		from = to
 	}
 	return err
 }
 
+// Cutter returns what appends a segment's words from one position up to another. Without
+// withTags, and if any tag is wanted, each Tag may be 0.
+func (t *Text) Cutter(s *Segment, withTags bool) func(marks []index.Mark, from, to int) ([]index.Mark, error) {
+	if withTags || t.tags != nil || s.GapsHoldText() {
+		return s.AppendMarks
+	}
+	return s.appendUntagged
+}
+
 // appendUntagged needs no tag to tell a word from a gap, if every gap starts with a break.
-func (s *Segment) appendUntagged(marks []index.Mark, from, to int) []index.Mark {
+func (s *Segment) appendUntagged(marks []index.Mark, from, to int) ([]index.Mark, error) {
 	edges, start := s.Edges(), -1
 	x := edges[from>>6] & (^uint64(0) << (from & 63))
 	for i := from >> 6; start < to; x &= x - 1 {
@@ -143,7 +148,7 @@ func (s *Segment) appendUntagged(marks []index.Mark, from, to int) []index.Mark 
 		}
 		start = end
 	}
-	return marks
+	return marks, nil
 }
 
 // WithAnyTag returns the same text, in which every word is wanted.
@@ -241,6 +246,7 @@ func (t *Text) Count(ctx context.Context, memory, minCount int64, visit func(wor
 // Recount gives some words their counts in this text, and returns the number of all its words. It is
 // quicker than [Text.Count], since a few words stay in the cache.
 func (t *Text) Recount(ctx context.Context, words *wordcount.Vocabulary) (int64, error) {
+	words.Loosen()
 	workers := make([][]int64, t.workers())
 	for i := range workers {
 		workers[i] = make([]int64, words.Len())
