@@ -21,6 +21,11 @@ func withWhere(p *Params, run Run) Run {
 	in := selectionOf(p)
 	var conditions []string
 	p.Add(&conditions, "where", "only the documents that meet a `CONDITION`, such as 'date>=2020' or 'collection!=laws'; repeatable")
+	for _, names := range p.exclusive {
+		if i := slices.Index(names, "in"); i >= 0 {
+			p.Exclusive(slices.Replace(slices.Clone(names), i, i+1, "where")...)
+		}
+	}
 	return func(c *Call) (err error) {
 		*in, err = store.Where(*in, conditions...)
 		if err != nil {
