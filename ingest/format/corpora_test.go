@@ -54,6 +54,7 @@ var tokenFiles = []example{
 	{content: tokenLines("", "$w\n", "\n"), format: "vertical", text: twoLines, tokens: plainWords},
 	{content: tokenLines("", "  $w   $t \n", "\n"), format: "vertical", text: twoLines, tokens: taggedWords},
 	{content: tokenLines("", "$w\t$t\n\n", "\n\n"), format: "vertical", text: twoLines, tokens: taggedWords},
+	{content: tokenLines("", "$w \t $t \t_\n", "\n"), format: "vertical", text: twoLines, tokens: taggedWords},
 	{content: tokenLines("", "$w/$t\n", "\n"), format: "vertical", text: twoLines, tokens: taggedWords},
 	{content: "Token list\n" + tokenLines("", "\"$w\";\"$t\"\n", ";\n"), format: "vertical", text: twoLines, tokens: taggedWords},
 	{content: "<s>\n\"\tw\t\"\n我们\tr\t我们\n走\tv\t走\n</s>\n", format: "vertical", text: "\"我们走\n", tokens: "\"/w 我们/r 走/v"},
@@ -154,8 +155,15 @@ func TestEntitiesOpenNoFileAndAreBounded(t *testing.T) {
 
 func TestNaNIsFoundAcrossReads(t *testing.T) {
 	const text = `{"a\\":NaN,"b\"NaN":[-Infinity,-1,"\\\\",Infinity]} Na`
-	got := check(io.ReadAll(withoutNaN(iotest.OneByteReader(strings.NewReader(text)))))
-	same(t, "filtered", string(got), `{"a\\":null,"b\"NaN":[null,-1,"\\\\",null]} Na`)
+	sources := []io.Reader{iotest.OneByteReader(strings.NewReader(text))}
+	for i := range len(text) {
+		for k := i; k < len(text); k++ {
+			sources = append(sources, io.MultiReader(strings.NewReader(text[:i]), strings.NewReader(text[i:k]), strings.NewReader(text[k:])))
+		}
+	}
+	for _, source := range sources {
+		same(t, "filtered", string(check(io.ReadAll(withoutNaN(source)))), `{"a\\":null,"b\"NaN":[null,-1,"\\\\",null]} Na`)
+	}
 }
 
 func TestUnknownStructuresAreRefusedByName(t *testing.T) {

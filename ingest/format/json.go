@@ -25,6 +25,12 @@ type nanFilter struct{ inString, escaped bool }
 func (f *nanFilter) Reset() { *f = nanFilter{} }
 
 func (f *nanFilter) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	// Most stretches have no such word and no escaped quote, whole or cut by their end.
+	if len(src) <= len(dst) && !f.escaped && !bytes.ContainsAny(src[max(0, len(src)-len("-In")):], `NI-\`) &&
+		!bytes.Contains(src, []byte("NaN")) && !bytes.Contains(src, []byte("Inf")) && !bytes.Contains(src, []byte(`\"`)) {
+		f.inString = f.inString != (bytes.Count(src, []byte(`"`))%2 == 1)
+		return copy(dst, src), len(src), nil
+	}
 	for read < len(src) {
 		rest := src[read:]
 		if len(dst)-written < len("null") {

@@ -90,7 +90,9 @@ func (k *kanripo) column(text []byte, line int) error {
 	}
 	k.indent, k.afterBlank, k.afterPage = indent, false, false
 	k.writeColumn(trimLeft(text), line)
-	if k.margin > 0 && bytes.HasSuffix(text, []byte(pilcrow)) && columnHeight(text)*5 < k.margin*4 {
+	isShort := func(height int) bool { return height*5 < k.margin*4 }
+	mayBeShort := bytes.IndexByte(text, '(') >= 0 || isShort(countHan(text))
+	if mayBeShort && bytes.HasSuffix(text, []byte(pilcrow)) && isShort(columnHeight(text)) {
 		return k.endParagraph()
 	}
 	return k.checkSize(line)

@@ -253,6 +253,7 @@ func readVertical(in *input) error {
 	c, _ := v.columns()
 	s, w := &structure{input: in}, &in.out
 	gap, blanks, counter, number, isFirst := blankGap(in.sample()), 0, 0, 0, true
+	isSimple := c.separator == '\t' && c.word == 0 && c.tag == 1
 	var cells [][]byte
 	var tags []tag
 	err := in.eachLine(func(text []byte, line int) error {
@@ -276,8 +277,15 @@ func readVertical(in *input) error {
 		if s.hiddenIn != "" || isCommentLine(text) {
 			return nil
 		}
-		cells = c.split(cells[:0], text)
-		word, tag := cellAt(cells, c.word), cellAt(cells, c.tag)
+		var word, tag []byte
+		if isSimple && text[0] > '"' { // the commonest layout, without the general case's cost
+			word, tag = cutByte(text, '\t')
+			tag, _ = cutByte(tag, '\t')
+		}
+		if len(tag) == 0 || tag[0] <= '"' || tag[len(tag)-1] == ' ' || word[len(word)-1] == ' ' {
+			cells = c.split(cells[:0], text)
+			word, tag = cellAt(cells, c.word), cellAt(cells, c.tag)
+		}
 		if isFirst && len(tag) == 0 && c.tag >= 0 && countHan(text) != runeCount(text) {
 			return in.leaveOut(line, "the line stands above the tokens")
 		}
