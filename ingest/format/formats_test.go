@@ -63,6 +63,7 @@ var basicExamples = []example{
 	{content: "我\tB-r\n们\tE-r\n在\tS-p\n北\tB-ns\n京\tE-ns\n", format: "bmes", text: "我们在北京\n", tokens: "我们/r 在/p 北京/ns"},
 	{content: "我 B\n们 I\n在 B\n家 B\n", format: "bmes", text: "我们在家\n", tokens: "我们 在 家"},
 	{name: "a.csv", content: "李,B-PER\n明,I-PER\n\",\",O\n,\n来,O\n", format: "bio", text: "李明,\n来\n", entities: "李明/nr"},
+	{content: "\"李\",B-PER\n\"明\",I-PER\n\"\"\"\",O\n", format: "bio", text: "李明\"\n", entities: "李明/nr"},
 	{content: "李 B-PER\n\n明 I-PER\n\n好 O\n\n\n\n来 O\n", format: "bio", text: "李明好\n来\n", entities: "李明/nr"},
 	{content: "-DOCSTART- O\n\n李 B-PER\n明 I-PER\n王 B-PER\n在 O\n北 B-LOC\n京 I-LOC\n1 O\n2 O\n  O\n# O\n\n大 B_ORG\n学 E_ORG\n今 S-TIME\n", format: "bio",
 		text: "李明王在北京12 #\n大学今\n", entities: "李明/nr 王/nr 北京/ns 大学/nt 今/TIME"},

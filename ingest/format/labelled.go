@@ -30,8 +30,8 @@ func parseLabel(line []byte) (l label, ok bool) {
 		return l, false
 	}
 	unit, _ := cutField(line[:start-1])
-	if line[start-1] > ' ' && len(unit) > 2 && unit[0] == '"' { // "," and """" in CSV
-		unit = unit[1:2]
+	if line[start-1] > ' ' && len(unit) > 2 && unit[0] == '"' && unit[len(unit)-1] == '"' { // in CSV
+		unit = bytes.ReplaceAll(unit[1:len(unit)-1], []byte(`""`), []byte(`"`))
 	}
 	return newLabel(unit, line[start:end])
 }
