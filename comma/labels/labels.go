@@ -27,6 +27,7 @@ type Set string
 // last tenth of the lines of [News], which no model may learn from.
 const (
 	Train Set = "train"
+	Dev   Set = "dev" // an eighth of the same sources, for choosing settings
 	TestA Set = "test-a"
 	TestB Set = "test-b"
 )

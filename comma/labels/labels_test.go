@@ -50,7 +50,7 @@ func TestTrainingLabelsComeBeforeTheTestNews(t *testing.T) {
 		}
 		return lines
 	}
-	if test := newsLines(TestA); slices.Max(newsLines(Train)) >= slices.Min(test) || !slices.Equal(test, newsLines(TestB)) {
+	if test := newsLines(TestA); slices.Max(append(newsLines(Train), newsLines(Dev)...)) >= slices.Min(test) || !slices.Equal(test, newsLines(TestB)) {
 		t.Error("training and test news are mixed, or the two test sets differ in their sentences")
 	}
 }
