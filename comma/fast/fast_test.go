@@ -48,11 +48,57 @@ func TestLearnsItsExamples(t *testing.T) {
 	}
 }
 
+func TestTrainingGoesOnFromAModelWithVectors(t *testing.T) {
+	// 月色 is in no example, and has the vector of 天色.
+	entries := []parser.Entry{{Word: "天色", Count: 9}, {Word: "月色", Count: 9}, {Word: "景色", Count: 9}}
+	first := must(Train(t.Context(), examples(), Options{Dictionary: entries, Epochs: 60}))
+	vectors := map[string][]float32{"天色": {3, 0}, "月色": {3, 0}}
+	m := must(Train(t.Context(), examples()[:1], Options{From: first, Rate: 0.002, Vectors: func(word string) []float32 { return vectors[word] }}))
+	moved := func(word string) (sum float64) {
+		row := int(m.dictionary.Find([]rune(word)...))
+		for i, v := range m.words.Row(row) {
+			sum += math.Abs(float64(v - first.words.Row(row)[i]))
+		}
+		return sum
+	}
+	if moved("月色") < 2*moved("景色") {
+		t.Errorf("a word with a vector moved by %v, and one without by %v", moved("月色"), moved("景色"))
+	}
+	if e := examples()[1]; m.Commas(e.Text)[1].Classes.Best() != e.Commas[1].Classes.Best() {
+		t.Error("it forgot what the first model knew")
+	}
+}
+
+func TestLearnsHiddenMarks(t *testing.T) {
+	texts := []string{"天色暗。我们回家。", "天色好；我们喝茶。", "今天，我们回家。"}
+	var all []Example
+	for _, text := range texts {
+		all = append(all, Example{Text: text, HideMarks: true})
+	}
+	m, a := must(Train(t.Context(), append(all, Example{Text: "好", HideMarks: true}), Options{Epochs: 80})), new(nn.Arena)
+	for i, want := range []string{"。", "；", "，"} {
+		tokens := m.tokens(strings.Replace(texts[i], want, "，", 1))
+		scores := m.forward(a, tokens, a.Matrix(len(tokens), inputSize), nil).scores.Row(0)[clause+1:][:len(hiddenMarks)]
+		if got := hiddenMarks[slices.Index(scores, slices.Max(scores))]; got != want {
+			t.Errorf("%s: got %s", texts[i], got)
+		}
+	}
+}
+
+func TestSharpenScalesTheOddsOfClassesAlone(t *testing.T) {
+	m, text := small(t, 20), examples()[0].Text
+	softer := must(m.Sharpen(0.5)).Commas(text)[0]
+	odds := func(c Comma) float64 { return math.Log(c.Classes[comma.SB] / c.Classes[comma.Adj]) }
+	if before := m.Commas(text)[0]; math.Abs(odds(softer)/odds(before)-0.5) > 0.02 || math.Abs(softer.Clause-before.Clause) > 0.02 {
+		t.Errorf("%v became %v", before, softer)
+	}
+}
+
 func TestGradientMatchesSmallChanges(t *testing.T) {
 	m, a := small(t, 1), new(nn.Arena)
 	nn.NewOptimizer(m.params(), rand.New(rand.NewPCG(1, 2)))
 	tokens := m.tokens(examples()[1].Text)
-	p := m.forward(a, tokens, nn.NewDropout(0, rand.New(rand.NewPCG(1, 2))))
+	p := m.forward(a, tokens, a.Matrix(len(tokens), inputSize), nn.NewDropout(0, rand.New(rand.NewPCG(1, 2))))
 	d := a.Matrix(p.scores.Rows, outputSize)
 	d.Row(1)[2] = 1
 	p.backward(d, a.Matrix(len(tokens), 2*stateSize))
@@ -60,7 +106,7 @@ func TestGradientMatchesSmallChanges(t *testing.T) {
 		const step = 0.002
 		at := slices.Index(param.Grad.Data, slices.Max(param.Grad.Data))
 		param.Data[at] += step
-		slope := (m.forward(a, tokens, nil).scores.Row(1)[2] - p.scores.Row(1)[2]) / step
+		slope := (m.forward(a, tokens, a.Matrix(len(tokens), inputSize), nil).scores.Row(1)[2] - p.scores.Row(1)[2]) / step
 		if param.Data[at] -= step; math.Abs(float64(slope/param.Grad.Data[at]-1)) > 0.1 {
 			t.Errorf("weights %d: gradient %g, slope %g", i, param.Grad.Data[at], slope)
 		}

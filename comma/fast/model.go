@@ -1,5 +1,5 @@
 // Package fast classifies the commas of raw text without parsing it, for whole
-// corpora. Its model is a small network that learns from a parser's answers.
+// corpora. Its model is a small network that learns from labelled sentences.
 package fast
 
 import (
@@ -37,7 +37,8 @@ func (m *Model) Commas(sentence string) []Comma {
 	}
 	arena := nn.BorrowArena()
 	defer arena.Release()
-	return m.forward(arena, m.tokens(sentence), nil).commas()
+	tokens := m.tokens(sentence)
+	return m.forward(arena, tokens, arena.Matrix(len(tokens), inputSize), nil).commas()
 }
 
 // A token is a word of a sentence.

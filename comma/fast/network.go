@@ -10,11 +10,12 @@ import (
 
 const (
 	slotSize  = lexicon.Width
+	inputSize = 2 * slotSize
 	stateSize = 48 // of each direction of a BiLSTM
 	// A stretch is described by both states at its pause, and both at its start.
 	stretchSize = 4 * stateSize
 	hiddenSize  = 64
-	outputSize  = nn.Block // the classes, the clause, and padding
+	outputSize  = nn.Block // the classes, the clause, the marks that training hides, and padding
 	clause      = comma.NumClasses
 
 	lengthTrait = lexicon.Tags
@@ -33,7 +34,7 @@ type network struct {
 func newNetwork(words, characters int) *network {
 	return &network{
 		nn.NewTable(words, slotSize, 0.02), nn.NewTable(characters, slotSize, 0.02), nn.NewTable(characters, slotSize, 0.05), nn.NewTable(traitRows, slotSize, 0.25),
-		nn.NewBiLSTM(2*slotSize, stateSize), nn.NewBiLSTM(stretchSize, stateSize),
+		nn.NewBiLSTM(inputSize, stateSize), nn.NewBiLSTM(stretchSize, stateSize),
 		nn.NewLinear(stretchSize, hiddenSize), nn.NewLinear(4*stateSize, hiddenSize), nn.NewLinear(hiddenSize, outputSize),
 	}
 }
@@ -88,14 +89,14 @@ func neighbours(m nn.Matrix) nn.Matrix {
 	return nn.Matrix{Data: m.Data, Rows: m.Rows - 1, Cols: 2 * m.Cols, Stride: m.Stride}
 }
 
-func (m *Model) forward(a *nn.Arena, tokens []token, dropout *nn.Dropout) *pass {
+// forward adds the tokens' rows of the tables to x, which is zeros except in training.
+func (m *Model) forward(a *nn.Arena, tokens []token, x nn.Matrix, dropout *nn.Dropout) *pass {
 	p := &pass{Model: m, arena: a, tokens: tokens}
 	for i, t := range tokens {
 		if t.pause || i == len(tokens)-1 {
 			p.ends = append(p.ends, i)
 		}
 	}
-	x := a.Matrix(len(tokens), 2*slotSize)
 	p.eachLookup(x, func(table *nn.Param, row int, slot []float32) { nn.Add(slot, table.Row(row), 1) })
 	x, p.wordMask = dropout.Apply(a, x)
 	p.wordStates = m.wordReader.Forward(a, x)
@@ -114,7 +115,8 @@ func (m *Model) forward(a *nn.Arena, tokens []token, dropout *nn.Dropout) *pass 
 }
 
 // backward adds the weights' gradients, given those of the scores and of the words' states.
-func (p *pass) backward(dScores, dWords nn.Matrix) {
+// It returns the input's.
+func (p *pass) backward(dScores, dWords nn.Matrix) nn.Matrix {
 	a, n := p.arena, len(p.ends)
 	dHidden, dStates := a.Matrix(n, hiddenSize), a.Matrix(n+1, 2*stateSize)
 	p.output.Backward(p.hidden, dHidden, dScores)
@@ -128,5 +130,7 @@ func (p *pass) backward(dScores, dWords nn.Matrix) {
 	dStretches := p.stretchReader.Backward(a, p.stretchState, dStates)
 	p.local.Backward(p.stretches.Slice(0, n), dStretches.Slice(0, n), dHidden)
 	p.eachEdge(nn.Masked(a, dStretches, p.stretchMask), dWords, func(half, state []float32) { nn.Add(state, half, 1) })
-	p.eachLookup(nn.Masked(a, p.wordReader.Backward(a, p.wordStates, dWords), p.wordMask), (*nn.Param).Learn)
+	dx := nn.Masked(a, p.wordReader.Backward(a, p.wordStates, dWords), p.wordMask)
+	p.eachLookup(dx, (*nn.Param).Learn)
+	return dx
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"judou/comma"
+	"judou/comma/fast"
 	"judou/comma/parser"
 	"judou/comma/rawtext"
 	"judou/comma/tree"
@@ -18,6 +19,8 @@ import (
 const goldenDir = "../testdata/v1/"
 
 func golden(name string) []byte { return must(os.ReadFile(goldenDir + name)) }
+
+func version1Network() *fast.Model { return must(fast.Read(bytes.NewReader(golden("fast.model")))) }
 
 type answer struct {
 	text   string
@@ -82,8 +85,11 @@ func TestVersion1ParsersGiveTheSameTrees(t *testing.T) {
 }
 
 func TestVersion1ClassifiersOfRawTextGiveTheSameClasses(t *testing.T) {
+	network, own := version1Network(), must(parser.Read(bytes.NewReader(golden("parser.model"))))
 	for name, classifier := range map[string]*rawtext.Classifier{
-		"builtin.fast.tsv": Classifier(rawtext.Fast), "builtin.parse.tsv": Classifier(rawtext.Parse), "parser.parse.tsv": must(WithParser(golden("parser.model"))),
+		"builtin.fast.tsv":  rawtext.New("", nil, network, nil),
+		"builtin.parse.tsv": rawtext.New("", nil, network, Parser()),
+		"parser.parse.tsv":  rawtext.New("", nil, network, own),
 	} {
 		var got []answer
 		for _, c := range must(classifier.Commas(t.Context(), string(golden("text.txt")))) {

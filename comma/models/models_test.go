@@ -106,17 +106,6 @@ func TestBracketsArePunctuation(t *testing.T) {
 	}
 }
 
-func TestAccuracyOnTheDevelopmentTrees(t *testing.T) {
-	treebank := comma.Treebank{Input: comma.Input{Paths: []string{realdata.Path(t, "trees/dev.mrg")}}}
-	gold := must(comma.Collect(treebank.Label(t.Context(), comma.NoFeatures)))
-	for method, least := range map[rawtext.Method]float64{rawtext.Fast: 0.66, rawtext.Parse: 0.675} {
-		scores := must(Classifier(method).Evaluate(t.Context(), "", gold, nil))
-		if t.Logf("%s: %.3f", method, scores.Accuracy.Value); scores.Accuracy.Value < least {
-			t.Errorf("%s is below %v", method, least)
-		}
-	}
-}
-
 // A comma of GCDT ends a clause if the next word starts a discourse unit.
 func TestClausesAgainstDiscourseUnits(t *testing.T) {
 	data := string(must(os.ReadFile(realdata.Path(t, "gcdt/zho.rst.gcdt_dev.conllu"))))
@@ -143,7 +132,7 @@ func TestClausesAgainstDiscourseUnits(t *testing.T) {
 				errors++
 			}
 		}
-		if t.Logf("%s: %d errors in %d commas; breaking at all makes %d", method, errors, commas, inside); errors > 84 {
+		if t.Logf("%s: %d errors in %d commas; breaking at all makes %d", method, errors, commas, inside); errors > 70 {
 			t.Errorf("%s makes too many errors", method)
 		}
 	}

@@ -43,12 +43,22 @@ type Classifier struct {
 	fast   *fast.Model
 	parser *parser.Model
 	trees  *treeModel
+	// sharpness multiplies the scores of the method parse, whose mean of two opinions is otherwise too unsure.
+	sharpness float64
 }
 
 // New returns a classifier whose method is [Parse], or [Fast] if the parser is
 // nil. It is for package models, and is not promised.
 func New(name string, file []byte, network *fast.Model, parser *parser.Model) *Classifier {
-	return &Classifier{name: name, file: file, fast: network, parser: parser}
+	return &Classifier{name: name, file: file, fast: network, parser: parser, sharpness: 1}
+}
+
+// WithSharpness returns a copy whose probabilities by the method [Parse] are
+// raised to a power, and scaled to add up to 1. No class changes. Not promised.
+func (c *Classifier) WithSharpness(power float64) *Classifier {
+	sharpened := *c
+	sharpened.sharpness = power
+	return &sharpened
 }
 
 // Name identifies the method and the models, as in fast-1a2b3c4d. It differs
@@ -137,7 +147,7 @@ func (c *Classifier) addVotes(ctx context.Context, text string, predicted []fast
 		}
 		o := &predicted[at]
 		for class, share := range vote.Classes {
-			o.Classes[class] = parserShare*math.Log(share+floor) + (1-parserShare)*math.Log(o.Classes[class]+floor)
+			o.Classes[class] = c.sharpness * (parserShare*math.Log(share+floor) + (1-parserShare)*math.Log(o.Classes[class]+floor))
 		}
 		nn.Softmax(o.Classes[:])
 		o.Clause = parserShare*vote.Clause + (1-parserShare)*o.Clause
@@ -159,7 +169,7 @@ func (c *Classifier) WithTreeModel(model *comma.Model, method comma.Method) (*Cl
 	if c.parser == nil {
 		return nil, message.BadRequest("a model for trees needs the method parse")
 	}
-	return &Classifier{fast: c.fast, parser: c.parser, trees: &treeModel{model, method}}, model.Check(method)
+	return &Classifier{fast: c.fast, parser: c.parser, sharpness: c.sharpness, trees: &treeModel{model, method}}, model.Check(method)
 }
 
 // Alpha returns the α of the model for trees, or 0 if there is none. Not promised.

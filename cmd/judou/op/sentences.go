@@ -25,7 +25,7 @@ func splitSentences(p *Params) Run {
 		Suggest("punct", "comma", "clause").Default = "punct"
 	p.Add(&lengths.Max, "max-len", "cut a sentence of more than `N` characters at its likeliest breaks")
 	p.Add(&lengths.Min, "min-len", "join a sentence of fewer than `N` characters to a neighbour on its line")
-	p.Add(&method, "method", "fast, or parse, which is slower and more often right (default fast)").Suggest("fast", "parse")
+	p.Add(&method, "method", "fast, or parse, which is slower (default fast)").Suggest("fast", "parse")
 	p.Add(&modelPath, "model", "a `FILE` from \"comma train\", to apply to the parser's trees").Input()
 	parserParam(p, &parser)
 	return func(c *Call) (err error) {

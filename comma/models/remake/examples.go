@@ -12,6 +12,7 @@ import (
 	"judou/comma/fast"
 	"judou/comma/parser"
 	"judou/comma/sentence"
+	"judou/comma/tree"
 	"judou/internal/parallel"
 )
 
@@ -21,24 +22,12 @@ const (
 	swappedShare = 0.2
 )
 
-// label has the parser label a round of sentences. Few of the laws and novels
-// read like everyday modern Chinese, so half are remixed from the treebank.
-func (s sources) label(ctx context.Context, p *parser.Model, round int) ([]fast.Example, error) {
-	const size = 10_000
-	rng := rand.New(rand.NewPCG(uint64(round), 0))
-	remix := newRemixer(s, rng)
-	from := func(lines []string) func() string {
-		return func() string {
-			if all := sentence.Split(lines[rng.IntN(len(lines))]); len(all) > 0 {
-				return all[rng.IntN(len(all))].Text
-			}
-			return ""
-		}
-	}
-	draws := []func() string{remix.sentence, from(s.laws), remix.sentence, from(s.novels)}
+// remixed returns made-up sentences with the parser's votes. No other open text reads like the treebank's domains.
+func (s sources) remixed(ctx context.Context, p *parser.Model, size int) ([]fast.Example, error) {
+	remix := newRemixer(s, rand.New(rand.NewPCG(1, 9)))
 	var texts []string
 	for len(texts) < size {
-		if text := draws[len(texts)%len(draws)](); strings.ContainsAny(text, "，,") && utf8.RuneCountInString(text) <= longestText {
+		if text := remix.sentence(); utf8.RuneCountInString(text) <= longestText {
 			texts = append(texts, text)
 		}
 	}
@@ -48,6 +37,53 @@ func (s sources) label(ctx context.Context, p *parser.Model, round int) ([]fast.
 		examples[i] = fast.NewExample(texts[i], trees)
 		return err
 	})
+}
+
+// withHiddenMarks returns runs of sentences whose marks a model is to restore.
+func withHiddenMarks(paragraphs []string) (examples []fast.Example) {
+	const shortest, enough, longest = 16, 60, 160 // characters
+	for _, paragraph := range paragraphs {
+		text, sentences := "", sentence.Split(paragraph)
+		for i, s := range sentences {
+			text += s.Text
+			n := utf8.RuneCountInString(text)
+			if n < enough && i < len(sentences)-1 {
+				continue
+			}
+			if shortest <= n && n <= longest && strings.Contains(text, "，") {
+				examples = append(examples, fast.Example{Text: text, HideMarks: true})
+			}
+			text = ""
+		}
+	}
+	return examples
+}
+
+// taughtBy returns the examples with the model's answers for their commas. Where an
+// example has answers of its own, it gets the mean of the two.
+func taughtBy(m *fast.Model, examples []fast.Example) []fast.Example {
+	examples = slices.Clone(examples)
+	for i, e := range examples {
+		commas := m.Commas(e.Text)
+		for _, own := range e.Commas {
+			if at := slices.IndexFunc(commas, func(c fast.Comma) bool { return c.Offset == own.Offset }); at >= 0 {
+				c := &commas[at]
+				c.Clause = (c.Clause + own.Clause) / 2
+				for class, share := range own.Classes {
+					c.Classes[class] = (c.Classes[class] + share) / 2
+				}
+			}
+		}
+		examples[i].Commas = commas
+	}
+	return examples
+}
+
+func fromTrees(treebank []comma.Labelled) (examples []fast.Example) {
+	for _, gold := range treebank {
+		examples = append(examples, fast.NewExample(comma.Text(gold.Words), tree.KBest{{Tree: gold.Tree}}))
+	}
+	return examples
 }
 
 // A remixer makes new sentences of the treebank's stretches.

@@ -1,6 +1,8 @@
-// Remake trains the default models from their open sources:
+// Remake trains the default models from their open sources, in the root of the checkout:
 //
-//	go run ./comma/models/remake -dictionary jieba.dict.txt -treebank train.mrg -laws laws -novels novels -o comma/models
+//	go run ./comma/models/remake -data DATA -laws laws -novels novels
+//
+// Without -laws and -novels it remakes only fast.model, with the parser that is built in.
 package main
 
 import (
@@ -19,68 +21,58 @@ import (
 	"strings"
 
 	"judou/comma"
-	"judou/comma/fast"
+	"judou/comma/models"
 	"judou/comma/parser"
-	"judou/comma/tree"
 	"judou/word"
 )
 
-const (
-	rounds          = 18 // of 10,000 sentences for the parser to label
-	treebankRepeats = 3
-	fastEpochs      = 7
-)
-
 func main() {
-	dictionary := flag.String("dictionary", "", "jieba's dictionary")
-	treebank := flag.String("treebank", "", "the training trees")
+	data := flag.String("data", "", "the data folder")
 	laws := flag.String("laws", "", "a folder of laws")
 	novels := flag.String("novels", "", "a folder of novels")
-	out := flag.String("o", ".", "the folder for the models")
+	out := flag.String("o", "comma/models", "the folder for the models")
 	flag.Parse()
-	ctx := context.Background()
-	s, err := readSources(ctx, *dictionary, *laws, *novels, *treebank)
-	if err == nil {
-		err = s.train(ctx, *out)
-	}
-	if err != nil {
+	if err := remake(context.Background(), *data, *laws, *novels, *out); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func (s sources) train(ctx context.Context, out string) error {
-	trees, err := comma.Train(ctx, comma.Instances(comma.Each(s.treebank)), comma.DefaultTraining())
+func remake(ctx context.Context, data, laws, novels, out string) error {
+	if data == "" || (laws == "") != (novels == "") {
+		return errors.New("give -data, and both or neither of -laws and -novels")
+	}
+	s, err := readSources(ctx, data, laws, novels)
 	if err != nil {
 		return err
 	}
-	background, err := parser.NewBackground(ctx, s.dictionary, s.text())
+	p := models.Parser()
+	if laws != "" {
+		if p, err = s.remakeParserAndTrees(ctx, out); err != nil {
+			return err
+		}
+	}
+	network, err := s.trainFast(ctx, &folder{path: data}, p)
 	if err != nil {
 		return err
+	}
+	return save(out, "fast.model", network)
+}
+
+func (s sources) remakeParserAndTrees(ctx context.Context, out string) (*parser.Model, error) {
+	trees, err := comma.Train(ctx, comma.Instances(comma.Each(s.treebank)), comma.DefaultTraining())
+	if err != nil {
+		return nil, err
+	}
+	background, err := parser.NewBackground(ctx, s.dictionary, s.text())
+	if err != nil {
+		return nil, err
 	}
 	log.Print("training the parser")
 	p, err := parser.Train(ctx, comma.Trees(s.treebank), parser.Options{Background: background, Words: word.Builtin(), Networks: 2})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var examples []fast.Example
-	for round := range rounds {
-		log.Printf("labelling sentences: round %d of %d", round+1, rounds)
-		labelled, err := s.label(ctx, p, round)
-		if err != nil {
-			return err
-		}
-		examples = append(examples, labelled...)
-	}
-	for range treebankRepeats { // the treebank is small, but its labels are right
-		for _, gold := range s.treebank {
-			examples = append(examples, fast.NewExample(comma.Text(gold.Words), tree.KBest{{Tree: gold.Tree}}))
-		}
-	}
-	network, err := fast.Train(ctx, examples, fast.Options{Dictionary: s.dictionary, Background: p.Background(), Epochs: fastEpochs})
-	if err != nil {
-		return err
-	}
-	return errors.Join(save(out, "trees.model", trees), save(out, "parser.model", p), save(out, "fast.model", network))
+	return p, errors.Join(save(out, "trees.model", trees), save(out, "parser.model", p))
 }
 
 func save(dir, name string, model io.WriterTo) error {
@@ -92,21 +84,27 @@ func save(dir, name string, model io.WriterTo) error {
 	return errors.Join(err, file.Close())
 }
 
-// sources are all that the models learn from.
+// sources are what the parser learns from.
 type sources struct {
 	dictionary   []parser.Entry
 	laws, novels []string // distinct lines
 	treebank     []comma.Labelled
 }
 
-func readSources(ctx context.Context, dictionary, laws, novels, treebank string) (s sources, err error) {
+func readSources(ctx context.Context, data, laws, novels string) (s sources, err error) {
 	var errs [4]error
-	seen := map[string]bool{}
-	s.dictionary, errs[0] = readDictionary(dictionary)
-	s.laws, errs[1] = readLines(laws, 1, seen)
-	s.novels, errs[2] = readLines(novels, 4, seen) // all of them would outweigh the modern text
-	s.treebank, errs[3] = comma.Collect(comma.Treebank{Input: comma.Input{Paths: []string{treebank}}}.Label(ctx, comma.AllFeatures))
+	s.dictionary, errs[0] = readDictionary(filepath.Join(data, "lexicons/jieba.dict.txt"))
+	s.treebank, errs[1] = readTrees(ctx, filepath.Join(data, "trees/train.mrg"))
+	if laws != "" {
+		seen := map[string]bool{}
+		s.laws, errs[2] = readLines(laws, 1, seen)
+		s.novels, errs[3] = readLines(novels, 4, seen) // all of them would outweigh the modern text
+	}
 	return s, errors.Join(errs[:]...)
+}
+
+func readTrees(ctx context.Context, path string) ([]comma.Labelled, error) {
+	return comma.Collect(comma.Treebank{Input: comma.Input{Paths: []string{path}}}.Label(ctx, comma.AllFeatures))
 }
 
 func readDictionary(path string) (entries []parser.Entry, err error) {
