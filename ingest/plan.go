@@ -218,7 +218,7 @@ func (p *plan) addJob(ctx context.Context, j *job) (err error) {
 	switch {
 	case j.Err != nil:
 		p.found = append(p.found, j)
-		return nil
+		return nil //nolint:nilerr // compare reports it, or skips the file
 	case j.known != nil && j.known.met:
 		return nil
 	case j.known != nil && !utf8.ValidString(j.known.label()): // as 0.1.0 named it
