@@ -189,3 +189,17 @@ func TestUnknownStructuresAreRefusedByName(t *testing.T) {
 	g, _ := read(t, "a.yaml", "a: 你好\n", Options{Format: "text"})
 	same(t, "as text", g.texts(), "a: 你好\n")
 }
+
+func TestTextIsNotTakenForTagsOrMarkup(t *testing.T) {
+	for name, c := range map[string]struct{ content, want string }{
+		"talk.tsv":   {strings.Repeat("张三\tM\t明天去图书馆吗？\n李四\tF\t好的，我去拿伞。\n\n", 9), "明天去图书馆吗？"},
+		"labels.tsv": {strings.Repeat("好评\tpos\t味道很好\n差评\tneg\t送得太慢\n\n", 9), "送得太慢"},
+		"vocab.txt":  {strings.Repeat("苹果 n 一种水果\n跑 v 快速移动\n\n", 9), "快速移动"},
+		"short.csv":  {"id,text,label\n1,好吃,pos\n2,太慢了,neg\n3,。。。,neg\n4,味道不错,pos\n5,差评,neg\n", "好吃\n|太慢了\n"},
+		"braces.srt": {"1\n00:00:01,000 --> 00:00:02,000\n{\\an8}我看了{三国}和{y:i}水浒\n", "我看了{三国}和水浒"},
+	} {
+		if got, _ := read(t, name, c.content, Options{}); !strings.Contains(got.texts(), c.want) {
+			t.Errorf("%s lacks %q: %.200q", name, c.want, got.texts())
+		}
+	}
+}

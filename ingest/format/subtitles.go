@@ -83,7 +83,7 @@ func readCues(in *input) error {
 }
 
 func readASS(in *input) error {
-	s := &speech{w: &in.out}
+	s := &speech{w: &in.out, hasComments: true}
 	fields := 10
 	var previous []byte
 	return in.lineDocument(func(text []byte, line int) error {
@@ -112,6 +112,7 @@ func readASS(in *input) error {
 type speech struct {
 	w            *writer
 	rolls        bool
+	hasComments  bool // whether all that stands in braces is unseen, as in ASS
 	buffer, last []byte
 }
 
@@ -151,7 +152,7 @@ func (s *speech) plain(text []byte) []byte {
 			shown, size = newline, 2
 		case hasAnyPrefix(text, `\h`):
 			shown, size = []byte(" "), 2
-		case text[0] == '{' && bytes.IndexByte(near, '}') > 0:
+		case text[0] == '{' && s.isBraceCode(near):
 			shown, size = nil, bytes.IndexByte(near, '}')+1
 			for code := range bytes.SplitSeq(text[1:size-1], []byte(`\`)) {
 				if scale := wholeNumber(code[min(1, len(code)):]); scale >= 0 && code[0] == 'p' {
@@ -172,6 +173,12 @@ func (s *speech) plain(text []byte) []byte {
 	}
 	s.buffer = out
 	return unescapeEntities(out)
+}
+
+// isBraceCode tells {\an8} and {y:i} from {三国}.
+func (s *speech) isBraceCode(text []byte) bool {
+	inside, _, closed := bytes.Cut(text[1:], []byte("}"))
+	return closed && (s.hasComments || !hasHan(inside) || inside[0] == '\\')
 }
 
 // isCueTag tells <i>, <v 老王> and <00:01.500> from <红楼梦>.

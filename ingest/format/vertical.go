@@ -190,24 +190,33 @@ func (v verticalSample) isRunningText(c columns, rows [][][]byte) bool {
 	for i, cells := range rows {
 		word, next := cellAt(cells, c.word), cellAt(cells, c.word+1)
 		han := countHan(word)
+		// A lemma is as long as its word. A longer cell is text, beside a speaker, label or headword.
+		isLonger := func(cell []byte) bool { return han > 0 && countHan(cell) > han && countHan(cell) >= 3 }
 		distinct[string(word)] = true
 		short += bit(len(word) > 0 && han <= 8 && (han == 0 || !bytes.ContainsFunc(word, isProseMark) && !bytes.ContainsAny(word, " /<")))
 		marks += bit((char.Stop | char.Pause).HasWord(string(word)))
 		singles += bit(han == 1)
 		wide += bit(c.tag < 0 && hasHan(cellAt(cells, c.word+2)) || c.separator == ' ' && bytes.Contains(next, []byte("/")) ||
-			countHan(bytes.Join(cells, nil)) > 3*han+4)
+			countHan(bytes.Join(cells, nil)) > 3*han+4 || slices.ContainsFunc(cells, isLonger))
 		counted += bit(isNumber(string(next)))
 		restarts += bit(i > 0 && wholeNumber(cellAt(cells, c.counter)) == 1)
 	}
 	n := len(rows)
 	isList := v.tags == 0 && restarts == 0 && (counted*2 >= n || n >= 100 && len(distinct)*20 > n*19)
-	if isList || n < 2*v.sentences || short*10 < n*9 || wide*4 > n {
+	isTable := v.tags == 0 && restarts <= 1 && n > 0 && slices.ContainsFunc(rows[0], namesTableColumn) // its ids start once
+	if isList || isTable || n < 2*v.sentences || short*10 < n*9 || wide*4 > n {
 		return false
 	}
 	punctuated := marks*40 >= n && marks*2 < n
 	inSentences := v.tags > 0 || restarts > 0 || v.sentences >= 3 && n <= 60*v.sentences
 	isOneTree := c.counter >= 0 && len(rows[0]) >= 6 && n <= 60 && c.separator <= ' '
 	return punctuated || c.tag >= 0 && (inSentences || isOneTree) || v.tags > 0 && len(rows[0]) == 1 && singles*5 >= n && n >= 3*v.sentences
+}
+
+// namesTableColumn reports whether a header's cell is that of a table of texts or of frequencies.
+func namesTableColumn(cell []byte) bool {
+	names := []string{"text", "review", "content", "comment", "title", "label", "freq", "frequency", "count"}
+	return slices.Contains(names, strings.ToLower(string(cell)))
 }
 
 // isTagOf tells a word's tag from its number, its lemma and its pinyin.

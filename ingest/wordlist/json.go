@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -27,7 +28,7 @@ func jsonFormat(sample []byte) string {
 			return "jsonl"
 		}
 		return "json"
-	case bytes.HasPrefix(start, []byte("[")) && bytes.HasPrefix(bytes.TrimLeft(start, "[{"), []byte(`"`)), string(start) == "[]", string(start) == "{}":
+	case bytes.HasPrefix(start, []byte("[")) && bytes.HasPrefix(bytes.TrimLeft(start, "[{,0123456789"), []byte(`"`)), string(start) == "[]", string(start) == "{}":
 		return "json"
 	}
 	return ""
@@ -89,12 +90,13 @@ func (l *list) emitMembers(object map[string]any) {
 		return len(items) > 0 && hasHan(scalar(items[0]))
 	}) == len(keys)
 	areWords := 2*count(keys, hasHan) > len(keys) && !areLists
+	areIDs := areSerialNumbers(object)
 	for _, key := range keys {
 		value := object[key]
 		inner, isObject := value.(map[string]any)
 		items, _ := value.([]any)
 		switch _, isNumber := value.(json.Number); {
-		case areWords && isNumber:
+		case areWords && isNumber && !areIDs:
 			l.emit(Entry{Word: key, Freq: l.freq(scalar(value), 0)})
 		case areWords && strings.TrimSpace(key) != "":
 			l.emit(l.entryOf(key, inner, 0))
@@ -105,6 +107,20 @@ func (l *list) emitMembers(object map[string]any) {
 			l.emitItem(items[i])
 		}
 	}
+}
+
+// areSerialNumbers reports whether an object's values run 0, 1, 2 or 1, 2, 3 and on, as in a tokenizer's vocabulary.
+func areSerialNumbers(object map[string]any) bool {
+	values := map[string]bool{}
+	for _, value := range object {
+		values[scalar(value)] = true
+	}
+	for n := 1; n < len(object); n++ {
+		if !values[strconv.Itoa(n)] {
+			return false
+		}
+	}
+	return len(object) >= 4 && (values["0"] || values[strconv.Itoa(len(object))])
 }
 
 // emitItem takes "年画", ["年画", 4, "n"], an object, or a list of any of these.
