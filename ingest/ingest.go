@@ -10,6 +10,7 @@ import (
 
 	"judou/ingest/format"
 	"judou/internal/message"
+	"judou/internal/parallel"
 	"judou/store"
 )
 
@@ -79,7 +80,17 @@ func Files(ctx context.Context, s *store.Store, req Request) (Summary, error) {
 	}
 	var summary Summary
 	err = s.CreateOrUpdate(ctx, func(tx *store.Tx) error {
-		l, err := readLedger(tx.Base())
+		// The ledger is decoded while the inputs are listed.
+		var l *ledger
+		listed := make([][]found, len(inputs))
+		err := parallel.Each(ctx, 1+len(inputs), func(_, i int) (err error) {
+			if i == 0 {
+				l, err = readLedger(tx.Base())
+			} else {
+				listed[i-1], err = inputs[i-1].list(ctx)
+			}
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -87,7 +98,7 @@ func Files(ctx context.Context, s *store.Store, req Request) (Summary, error) {
 		for _, own := range s.Files() {
 			p.ignore = append(p.ignore, inputAt(own, false).path)
 		}
-		if err := p.make(ctx, inputs); err != nil {
+		if err := p.make(ctx, inputs, listed); err != nil {
 			return err
 		}
 		if err := p.carryOut(ctx, tx); err != nil {

@@ -142,12 +142,14 @@ func (in input) list(ctx context.Context) ([]found, error) {
 	if len(listed) == 0 {
 		return nil, message.Errorf("%s: the folder holds no files", in.given)
 	}
+	given := source.Label(in.given)
+	folder := strings.TrimSuffix(filepath.Join(given, "_"), "_") // with its separator, unless it is "."
 	files, now := make([]found, len(listed)), time.Now()
 	return files, parallel.Each(ctx, len(files), func(_, i int) error {
 		f := &files[i]
-		f.File, f.shown = listed[i], source.Label(in.given)
+		f.File, f.shown = listed[i], given
 		if in.isDir {
-			f.shown = filepath.Join(f.shown, f.Label)
+			f.shown = folder + filepath.FromSlash(f.Label)
 		}
 		if f.Err == nil {
 			f.Err = f.stat(now)

@@ -83,7 +83,18 @@ func decodeFields(d *msgpack.Decoder, fields ...any) error {
 	if err != nil {
 		return err
 	}
-	return d.DecodeMulti(fields[:min(n, len(fields))]...)
+	for _, field := range fields[:min(n, len(fields))] {
+		switch field := field.(type) {
+		case msgpack.CustomDecoder:
+			err = field.DecodeMsgpack(d)
+		default:
+			err = d.Decode(field)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (l *ledger) DecodeMsgpack(d *msgpack.Decoder) error {
@@ -97,6 +108,16 @@ func (r *root) DecodeMsgpack(d *msgpack.Decoder) error {
 func (f *file) DecodeMsgpack(d *msgpack.Decoder) error {
 	return decodeFields(d, &f.Name, &f.Stamp, &f.Hash, &f.Options, &f.Own, &f.Documents, &f.Duplicates, &f.NotText,
 		&f.Label, &f.Target, &f.IsCopy, &f.Seen, &f.OnOtherDisk, &f.TargetIngested)
+}
+
+// Every file has a stamp and sightings, and decoding them by reflection would slow each update.
+
+func (s *stamp) DecodeMsgpack(d *msgpack.Decoder) error {
+	return decodeFields(d, &s.Size, &s.Modified, &s.Changed, &s.Settled)
+}
+
+func (s *sightings) DecodeMsgpack(d *msgpack.Decoder) error {
+	return decodeFields(d, &s.Added, &s.Lost, &s.Back)
 }
 
 func (u *duplicate) DecodeMsgpack(d *msgpack.Decoder) error {

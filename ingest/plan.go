@@ -73,13 +73,13 @@ func newPlan(l *ledger, request Request, summary *Summary) *plan {
 	}
 }
 
-func (p *plan) make(ctx context.Context, inputs []input) error {
+func (p *plan) make(ctx context.Context, inputs []input, listed [][]found) error {
 	p.ledger.Ingests++
 	for _, r := range p.rootsInScope() {
 		p.rootsByPath[r.Path] = append(p.rootsByPath[r.Path], r)
 	}
-	for _, in := range inputs {
-		if err := p.survey(ctx, in); err != nil {
+	for i, in := range inputs {
+		if err := p.survey(ctx, in, listed[i]); err != nil {
 			return err
 		}
 	}
@@ -97,11 +97,7 @@ func (p *plan) make(ctx context.Context, inputs []input) error {
 }
 
 // survey finds the root and the record of each of an input's files.
-func (p *plan) survey(ctx context.Context, in input) error {
-	files, err := in.list(ctx)
-	if err != nil {
-		return err
-	}
+func (p *plan) survey(ctx context.Context, in input, files []found) error {
 	files = slices.DeleteFunc(files, func(f found) bool { return in.isDir && slices.Contains(p.ignore, f.Path) })
 	if len(files) == 0 {
 		return nil
@@ -113,12 +109,17 @@ func (p *plan) survey(ctx context.Context, in input) error {
 	p.originalsOf(home.collection)
 	excludes := p.applyOptions(in, home, prefix)
 	for _, f := range files {
+		if f.target == "" {
+			continue
+		}
 		if known := home.file(path.Join(prefix, f.Name)); known != nil && f.target != known.Target && f.Err == nil {
 			known.Target, p.byRealPath, p.ledgerChanged = f.target, nil, true
 		}
 	}
 	// Links come last, so that a file keeps its own name.
-	slices.SortStableFunc(files, func(a, b found) int { return min(1, len(a.target)) - min(1, len(b.target)) })
+	if slices.ContainsFunc(files, func(f found) bool { return f.target != "" }) {
+		slices.SortStableFunc(files, func(a, b found) int { return min(1, len(a.target)) - min(1, len(b.target)) })
+	}
 	for _, f := range files {
 		j := &job{found: f, root: home, inFolder: in.isDir}
 		switch {

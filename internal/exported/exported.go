@@ -111,10 +111,14 @@ type Finder struct{ lists map[string]*List }
 
 // Around returns the list of the nearest folder around a file that has one, or nil.
 func (f *Finder) Around(file string) *List {
-	folder := filepath.Dir(file)
-	list, known := f.lists[folder]
-	if known || folder == file {
+	key, _ := filepath.Split(file) // which is quicker than Dir
+	list, known := f.lists[key]
+	if known {
 		return list
+	}
+	folder := filepath.Dir(file)
+	if folder == file {
+		return nil
 	}
 	list = readList(folder)
 	if list == nil {
@@ -123,7 +127,7 @@ func (f *Finder) Around(file string) *List {
 	if f.lists == nil {
 		f.lists = map[string]*List{}
 	}
-	f.lists[folder] = list
+	f.lists[key] = list
 	return list
 }
 
