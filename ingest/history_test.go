@@ -185,6 +185,9 @@ func (h *history) delete(f *modelFolder) {
 	if file := h.pick(f); file != nil {
 		file.onDisk = ""
 		h.erase(f.path + "/" + file.name)
+		if file.target != "" { // a target that was ingested too would keep its text in the store
+			h.erase(file.target)
+		}
 	}
 }
 
