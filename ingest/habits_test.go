@@ -297,3 +297,13 @@ func TestOptionsReachAllThatTheyWereGivenFor(t *testing.T) {
 	d.write("c/f.md", "己")
 	d.counts("1 0 0 0 0", "c")
 }
+
+func TestAFoldersOptionsSpareARootWhoseNameStartsAlike(t *testing.T) {
+	d := newDesk(t)
+	d.write("c/s/a.txt", "甲\n广告", "c/s2/b.txt", "乙\n广告")
+	d.ingest("c/s2")
+	d.ingest("c")
+	d.ingest("c/s", dropping("广告"))
+	d.ingest("c/s2")
+	d.holds("c/s/a.txt=甲 s2/b.txt=乙\n广告")
+}

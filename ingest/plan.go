@@ -277,7 +277,7 @@ func (p *plan) applyOptions(in input, home *root, prefix string) (excludes globs
 	home.Options.Exclude = given.addTo(home.Options.Exclude)
 	p.ledgerChanged = p.ledgerChanged || !slices.Equal(remembered.Exclude, home.Options.Exclude)
 	for folder, options := range home.Folders {
-		if prefix == "" || strings.HasPrefix(folder+"/", prefix+"/") {
+		if isWithin(prefix, folder) {
 			home.Folders[folder] = p.request.options(options)
 		}
 	}
@@ -286,7 +286,7 @@ func (p *plan) applyOptions(in input, home *root, prefix string) (excludes globs
 		if r == home || inside && name != "" {
 			p.dropExcluded(r, home, given, remembered.Exclude)
 		}
-		if inside && name != "" && strings.HasPrefix(name+"/", prefix) && !globs(home.Options.Exclude).matches(name) {
+		if inside && name != "" && isWithin(prefix, name) && !globs(home.Options.Exclude).matches(name) {
 			own := r.Options.Exclude
 			r.Options = p.request.options(r.Options)
 			r.Options.Exclude = own
@@ -294,6 +294,11 @@ func (p *plan) applyOptions(in input, home *root, prefix string) (excludes globs
 	}
 	// What is named outright is wanted, though its root excludes it.
 	return slices.DeleteFunc(slices.Clone(home.Options.Exclude), func(glob string) bool { return prefix != "" && (globs{glob}).matches(prefix) })
+}
+
+// isWithin reports whether a path under a root is a folder's, or lies in it. The folder "" is the root.
+func isWithin(folder, name string) bool {
+	return folder == "" || strings.HasPrefix(name+"/", folder+"/")
 }
 
 // dropExcluded drops the files of a root, which is home or lies in it, that the given globs exclude from home. One that
