@@ -3,8 +3,6 @@ package ingest
 import (
 	"fmt"
 	"maps"
-	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,77 +40,6 @@ func (o Options) validate() error {
 	}
 	_, err := o.pathPattern()
 	return err
-}
-
-// globs are the patterns of [Options.Exclude].
-type globs []string
-
-// atAnyDepth returns a glob over whole paths.
-func atAnyDepth(glob string) string {
-	glob = strings.TrimSuffix(filepath.ToSlash(glob), "/")
-	if strings.Contains(glob, "/") {
-		return strings.TrimPrefix(glob, "./")
-	}
-	return "**/" + glob
-}
-
-// matches reports whether a path under the root, or a folder on it, is excluded.
-func (g globs) matches(name string) bool {
-	return slices.ContainsFunc(g, func(glob string) bool {
-		return doublestar.MatchUnvalidated(atAnyDepth(glob), name) || doublestar.MatchUnvalidated(atAnyDepth(glob)+"/**", name)
-	})
-}
-
-// within returns globs that were given for a folder as they read from its root.
-func (g globs) within(folder string) (rooted globs) {
-	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", "{", "[{]", "}", "[}]").Replace(folder)
-	for _, glob := range g {
-		rooted = append(rooted, literal+"/"+atAnyDepth(glob))
-	}
-	return rooted
-}
-
-// alsoUnder adds, for each glob that starts with a folder as the user typed it, the rest of that glob.
-func (g globs) alsoUnder(folder string) globs {
-	for _, glob := range g {
-		if rest, ok := strings.CutPrefix(path.Clean(filepath.ToSlash(glob)), path.Clean(filepath.ToSlash(folder))+"/"); ok {
-			g = append(slices.Clip(g), "./"+rest)
-		}
-	}
-	return g
-}
-
-func (g globs) addTo(list []string) []string {
-	return append(slices.Clone(list), slices.DeleteFunc(slices.Clone(g), func(glob string) bool { return slices.Contains(list, glob) })...)
-}
-
-// A reading is options, ready for use. Most files share their root's.
-type reading struct {
-	options     Options
-	fingerprint uint64
-	pathPattern *regexp.Regexp
-}
-
-// readingFor applies the request to the options that a file was last read with or, for a new file, to its folder's or root's.
-func (p *plan) readingFor(j *job, old *file) (_ *reading, err error) {
-	r := j.root
-	if old != nil && (old.Own != nil || old.root != r) {
-		return newReading(p.request.options(old.options()))
-	}
-	for folder := path.Dir(j.Name); len(r.Folders) > 0 && folder != "."; folder = path.Dir(folder) {
-		if options, found := r.Folders[folder]; found {
-			return newReading(p.request.options(options))
-		}
-	}
-	if p.readings[r] == nil {
-		p.readings[r], err = newReading(p.request.options(r.Options))
-	}
-	return p.readings[r], err
-}
-
-func newReading(o Options) (*reading, error) {
-	pattern, _ := o.pathPattern() // validate reports it
-	return &reading{o, o.fingerprint(), pattern}, o.validate()
 }
 
 // forOtherFiles returns the options without those that are facts about

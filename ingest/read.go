@@ -165,8 +165,11 @@ func (s *sink) readExported(ctx context.Context, file *hashingFile) (err error) 
 }
 
 func hasLineToDrop(path string, patterns []string) bool {
+	if len(patterns) == 0 {
+		return false
+	}
+	text, _ := os.ReadFile(path) // reading it reports a failure
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		text, _ := os.ReadFile(path)                   // reading it reports a failure
 		found, _ := regexp.Match("(?m)"+pattern, text) // it was validated
 		return found
 	})

@@ -2,6 +2,8 @@ package store
 
 import (
 	"github.com/vmihailenco/msgpack/v5"
+
+	"judou/index"
 )
 
 // decodeFormat2 reads the manifest of formats 1 and 2, which had fields of their own for the two kinds of layer.
@@ -26,7 +28,7 @@ func decodeFormat2(data []byte, m *manifest) error {
 	}
 	*m = manifest{Generation: old.Generation, Totals: old.Totals, Ledger: old.Ledger}
 	if old.Model != "" {
-		m.Layers = []layerEntry{{Name: "commas", Model: old.Model}} // which sorts before the lexicons
+		m.Layers = []layerEntry{{Name: index.CommaLayer, Model: old.Model}} // which sorts before the lexicons
 	}
 	for _, l := range old.Lexicons {
 		m.Layers = append(m.Layers, layerEntry{Name: LexiconLayer + l.Name, Definition: l.Blob})

@@ -226,7 +226,8 @@ func (in *input) writeHTML(r io.Reader, source htmlSource) error {
 		var err error
 		switch kind {
 		case html.ErrorToken:
-			if err = tokens.Err(); errors.Is(err, io.EOF) {
+			err = tokens.Err()
+			if errors.Is(err, io.EOF) {
 				return h.endLine()
 			}
 		case html.TextToken:
