@@ -273,7 +273,7 @@ func (t *table) joinThousands(cells []string) []string {
 	return cells
 }
 
-// unescape undoes what judou's TSV does for control characters, and its CSV
+// unescape undoes what judou's TSV does for quotes and control characters, and its CSV
 // for cells that a spreadsheet would run.
 func (t *table) unescape(cell string) string {
 	if !t.own {
@@ -284,6 +284,10 @@ func (t *table) unescape(cell string) string {
 			return cell[1:]
 		}
 		return cell
+	}
+	// Only a cell that holds a quote is quoted. So "a", as 0.1.0 wrote it, is a word with its quotes.
+	if last := len(cell) - 1; last > 2 && cell[0] == '"' && cell[last] == '"' && strings.Contains(cell[1:last], `""`) {
+		cell = strings.ReplaceAll(cell[1:last], `""`, `"`)
 	}
 	var plain strings.Builder
 	for {

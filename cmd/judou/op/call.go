@@ -53,7 +53,7 @@ var ErrInputTaken = errors.New("the script is on standard input, so this command
 func NewCall(ctx context.Context, in io.Reader, out, errOut io.Writer, wording message.Wording) *Call {
 	c := &Call{Ctx: ctx, In: in, Out: out, Err: errOut, Wording: wording}
 	c.Shared.Add(&c.DB, "db", "the store's `FILE` (default $JUDOU_DB, then judou.db)").Input()
-	c.Shared.Add(&c.Format, "format", "table, tsv, csv or jsonl (default: a table on a terminal, else tsv)").Suggest("table", "tsv", "csv", "jsonl")
+	c.Shared.Add(&c.Format, "format", "table, tsv, csv, jsonl or xlsx (default: a table on a terminal, else tsv)").Suggest("table", "tsv", "csv", "jsonl", "xlsx")
 	c.Shared.Add(&c.Output, "output", "write to `FILE`; its extension picks the format").Output("").Short = "o"
 	c.Shared.Add(&c.Limit, "limit", "print `N` rows; 0 is all (default: a page on a terminal, else all)")
 	return c
@@ -69,6 +69,9 @@ func (c *Call) settle(more []string) error {
 	}
 	if promised := formatOf(c.Output); c.Format == "" && slices.Contains(known, promised) {
 		c.Format = output.Format(promised)
+	}
+	if c.Format == output.XLSX && c.ToTerminal() {
+		return message.BadRequest("a workbook needs a file; name one with {param output}")
 	}
 	if c.Limit < 0 {
 		return message.BadRequest("{param limit} %d: use 0 for all rows", c.Limit)
@@ -190,6 +193,9 @@ func firstRows[R any](n int, rows iter.Seq2[R, error]) iter.Seq2[R, error] {
 
 // Text prints running text.
 func (c *Call) Text(write func(*output.Text) error) error {
+	if c.Format == output.XLSX {
+		return message.BadRequest("this gives running text, not rows for a workbook")
+	}
 	return c.Write(func(w io.Writer) error {
 		text := output.NewText(w, c.ToTerminal())
 		return cmp.Or(write(text), text.Flush())

@@ -86,7 +86,7 @@ func (c *Call) checkOutput(path, format string) error {
 		return nil
 	}
 	if promised := formatOf(path); promised != format && slices.Contains(strings.Fields(foreignFormats), promised) {
-		return message.BadRequest("%s: this does not write .%s files; for rows, write a .csv file, which Excel opens", path, promised)
+		return message.BadRequest("%s: this does not write .%s files; for rows, write a .xlsx or .csv file", path, promised)
 	}
 	switch {
 	case slices.ContainsFunc(c.Store().Files(), func(file string) bool { return absolute(file) == absolute(path) }):

@@ -17,10 +17,6 @@ type aligner struct {
 	right  []bool
 }
 
-func newAligner(columns int) *aligner {
-	return &aligner{make([]int, columns), make([]bool, columns)}
-}
-
 func (a *aligner) align(rows []byte) (out []byte) {
 	var cells [][]string
 	for line := range strings.Lines(string(rows)) {

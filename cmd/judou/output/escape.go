@@ -14,13 +14,13 @@ func plainPrefix(s string) int {
 		case c >= 0xE3 && c <= 0xEC && i+2 < len(s) && s[i+1]&0xC0 == 0x80 && s[i+2]&0xC0 == 0x80: // U+3000 to U+CFFF
 			i += 3
 		case c < utf8.RuneSelf:
-			if c < ' ' || c == 0x7F || c == '\\' || c == '"' || c == ',' {
+			if c < ' ' || c == 0x7F || c == '\\' || c == '"' || c == '&' || c == '<' || c == '>' || c == '_' {
 				return i
 			}
 			i++
 		default:
 			r, size := utf8.DecodeRuneInString(s[i:])
-			if size == 1 || controls(r) {
+			if size == 1 || controls(r) || r == 0xFFFE || r == 0xFFFF {
 				return i
 			}
 			i += size
@@ -70,18 +70,26 @@ func appendInText(dst []byte, r rune) []byte {
 	return appendVisible(dst, r)
 }
 
-// appendEscaped spells out control characters. If reversible, it also doubles backslashes.
-func appendEscaped(dst []byte, s string, reversible bool) []byte {
-	return escape(dst, s, func(dst []byte, r rune) []byte {
-		if r == '\\' && reversible {
-			dst = append(dst, '\\')
+// Visible returns one line of text with its control characters spelled out.
+func Visible(s string) string { return string(escape(nil, s, appendVisible)) }
+
+// appendTSV quotes a cell that holds a quote, which pandas, R and Excel would take to open one.
+func appendTSV(dst []byte, s string) []byte {
+	if plainPrefix(s) == len(s) {
+		return append(dst, s...)
+	}
+	quote := ""
+	if strings.Contains(s, `"`) {
+		quote = `"`
+	}
+	dst = escape(append(dst, quote...), s, func(dst []byte, r rune) []byte {
+		if r == '\\' || r == '"' {
+			dst = append(dst, byte(r))
 		}
 		return appendVisible(dst, r)
 	})
+	return append(dst, quote...)
 }
-
-// Visible returns one line of text with its control characters spelled out.
-func Visible(s string) string { return string(appendEscaped(nil, s, false)) }
 
 func appendJSON(dst []byte, s string) []byte {
 	dst = escape(append(dst, '"'), s, func(dst []byte, r rune) []byte {

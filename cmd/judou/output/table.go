@@ -1,10 +1,11 @@
-// Package output prints rows as an aligned table, TSV, CSV or JSON Lines. In
+// Package output prints rows as an aligned table, TSV, CSV, JSON Lines or a workbook. In
 // each, a corpus's text stays text: it cannot break a row, run as a formula, or
 // control the terminal.
 package output
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"math"
 	"strconv"
@@ -20,6 +21,7 @@ const (
 	TSV     Format = "tsv"
 	CSV     Format = "csv"
 	JSONL   Format = "jsonl"
+	XLSX    Format = "xlsx"
 	JSON    Format = "json" // one array, for the API
 )
 
@@ -36,17 +38,21 @@ type Table struct {
 	// Page, if it is set, drops the rows outside it.
 	Page *Page
 
-	w       io.Writer
-	format  Format
-	isJSON  bool
-	keys    []string // what precedes each cell
-	limit   int64
-	rows    int64
-	column  int
-	buf     []byte
-	rowAt   int // where the current row starts in buf
-	aligner *aligner
-	err     error
+	w         io.Writer
+	format    Format
+	isJSON    bool
+	keys      []string // what precedes each cell
+	rowEnd    string
+	hasHeader bool // the header has been added
+	limit     int64
+	rows      int64
+	column    int
+	buf       []byte
+	rowAt     int    // where the current row starts in buf
+	right     []bool // the columns that are aligned to the right
+	aligner   *aligner
+	workbook  *workbook
+	err       error
 }
 
 // A Page is some consecutive rows of a table.
@@ -59,44 +65,47 @@ const flushBytes = 64 << 10
 
 // NewTable starts a table. Rows past limit are dropped; 0 is no limit.
 func NewTable(w io.Writer, format Format, limit int, columns ...string) *Table {
-	t := &Table{w: w, format: format, isJSON: format == JSON || format == JSONL, limit: int64(limit), keys: make([]string, len(columns))}
+	t := &Table{w: w, format: format, isJSON: format == JSON || format == JSONL, limit: int64(limit), keys: make([]string, len(columns)), right: make([]bool, len(columns))}
 	for i, name := range columns {
 		switch {
 		case t.isJSON && i == 0:
 			t.keys[i] = "{" + string(appendJSON(nil, name)) + ":"
 		case t.isJSON:
 			t.keys[i] = "," + string(appendJSON(nil, name)) + ":"
+		case format == XLSX:
+			t.keys[0] = "<row>"
 		case i > 0 && format == CSV:
 			t.keys[i] = ","
 		case i > 0:
 			t.keys[i] = "\t"
 		}
 	}
+	t.rowEnd = "\n"
 	switch format {
 	case JSON:
-		t.buf, t.rowAt = []byte("["), 1
+		t.buf, t.rowAt, t.rowEnd = []byte("["), 1, "}"
 		return t
 	case JSONL:
+		t.rowEnd = "}\n"
 		return t
 	case CSV:
 		t.buf = append(t.buf, "\uFEFF"...) // without it, Excel reads the system's code page
 	case Aligned:
-		t.aligner = newAligner(len(columns))
+		t.aligner = &aligner{make([]int, len(columns)), t.right}
+	case XLSX:
+		t.workbook = newWorkbook(w, len(columns))
+		t.w, t.rowEnd = t.workbook, "</row>"
 	}
 	for _, name := range columns {
 		t.Text(name)
 	}
-	t.buf, t.column = append(t.buf, '\n'), 0
-	t.rowAt = len(t.buf)
+	t.buf, t.column = append(t.buf, t.rowEnd...), 0
+	t.rowAt, t.hasHeader = len(t.buf), true
 	return t
 }
 
 // AlignRight aligns a column of text to the right, as numbers are.
-func (t *Table) AlignRight(column int) {
-	if t.aligner != nil {
-		t.aligner.right[column] = true
-	}
-}
+func (t *Table) AlignRight(column int) { t.right[column] = true }
 
 func (t *Table) next() {
 	t.buf = append(t.buf, t.keys[t.column]...)
@@ -111,8 +120,34 @@ func (t *Table) Text(s string) *Table {
 		t.buf = appendJSON(t.buf, s)
 	case CSV:
 		t.buf = appendCSV(t.buf, s)
+	case TSV:
+		t.buf = appendTSV(t.buf, s)
+	case XLSX:
+		style := byte(plainStyle)
+		if !t.hasHeader {
+			style = headerStyle
+		} else if t.right[t.column-1] {
+			style = rightStyle
+		}
+		t.buf, t.err = t.workbook.appendText(t.buf, t.column-1, s, style), cmp.Or(t.err, checkCell(s))
 	default:
-		t.buf = appendEscaped(t.buf, s, t.format == TSV)
+		t.buf = escape(t.buf, s, appendVisible)
+	}
+	return t
+}
+
+// startNumber and endNumber go around the digits of a cell.
+func (t *Table) startNumber() {
+	t.AlignRight(t.column)
+	t.next()
+	if t.format == XLSX {
+		t.buf = append(t.buf, "<c><v>"...)
+	}
+}
+
+func (t *Table) endNumber() *Table {
+	if t.format == XLSX {
+		t.buf = append(t.buf, "</v></c>"...)
 	}
 	return t
 }
@@ -131,19 +166,18 @@ func (t *Table) Match(s string) *Table {
 
 // Int adds a whole number.
 func (t *Table) Int(n int64) *Table {
-	t.AlignRight(t.column)
-	t.next()
+	t.startNumber()
 	t.buf = strconv.AppendInt(t.buf, n, 10)
-	return t
+	return t.endNumber()
 }
 
 // Float adds a number: rounded in an aligned table, and otherwise exact.
 func (t *Table) Float(x float64) *Table {
-	t.AlignRight(t.column)
 	if math.IsNaN(x) || math.IsInf(x, 0) {
+		t.AlignRight(t.column)
 		return t.None(1)
 	}
-	t.next()
+	t.startNumber()
 	switch size := math.Abs(x); {
 	case t.format != Aligned && x != 0 && size < 1e-6:
 		t.buf = strconv.AppendFloat(t.buf, x, 'e', -1, 64)
@@ -156,15 +190,14 @@ func (t *Table) Float(x float64) *Table {
 	default:
 		t.buf = strconv.AppendFloat(t.buf, x, 'f', 6, 64)
 	}
-	return t
+	return t.endNumber()
 }
 
 // Rounded adds a number with this many decimals.
 func (t *Table) Rounded(x float64, decimals int) *Table {
-	t.AlignRight(t.column)
-	t.next()
+	t.startNumber()
 	t.buf = strconv.AppendFloat(t.buf, x, 'f', decimals, 64)
-	return t
+	return t.endNumber()
 }
 
 // List adds several strings: an array in JSON, and otherwise joined by commas.
@@ -190,6 +223,8 @@ func (t *Table) None(n int) *Table {
 		t.next()
 		if t.isJSON {
 			t.buf = append(t.buf, "null"...)
+		} else if t.format == XLSX {
+			t.buf = append(t.buf, "<c/>"...)
 		}
 	}
 	return t
@@ -204,15 +239,14 @@ func (t *Table) End() bool {
 		t.buf, t.Page.More = t.buf[:t.rowAt], true
 	case t.Page != nil && t.rows <= t.Page.Offset, t.limit > 0 && t.rows > t.limit:
 		t.buf = t.buf[:t.rowAt]
-	case t.format == JSON:
-		t.buf = append(t.buf, '}')
-		if t.keys[0][0] != ',' { // every later row follows one
+	default:
+		t.buf = append(t.buf, t.rowEnd...)
+		if t.format == JSON && t.keys[0][0] != ',' { // every later row follows one
 			t.keys[0] = "," + t.keys[0]
 		}
-	case t.format == JSONL:
-		t.buf = append(t.buf, "}\n"...)
-	default:
-		t.buf = append(t.buf, '\n')
+		if t.format == XLSX && (t.limit == 0 || t.limit > maxSheetRows) {
+			t.err = cmp.Or(t.err, checkRows(t.Len()))
+		}
 	}
 	t.rowAt = len(t.buf)
 	if t.rowAt >= flushBytes {
@@ -247,7 +281,10 @@ func (t *Table) Close() error {
 		t.buf = append(t.buf, ']')
 		t.rowAt++
 	}
-	return t.Flush()
+	if err := t.Flush(); err != nil || t.format != XLSX {
+		return err
+	}
+	return t.workbook.close()
 }
 
 // WriteGrid writes ready cells under their header, with the columns from firstNumber on aligned to the right.

@@ -3,6 +3,7 @@ package output
 import (
 	"encoding/csv"
 	"encoding/json"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -25,7 +26,7 @@ func printed(t *testing.T, format Format, limit int, cells ...string) string {
 func TestEachFormat(t *testing.T) {
 	cells := []string{`=他说："茶,好。"`, "a\tb\\\x1b[2J", "𠮷", "dropped"}
 	for format, want := range map[Format]string{
-		TSV:     "text\tn\n=他说：\"茶,好。\"\t0\na\\tb\\\\\\x1b[2J\t100\n𠮷\t200\n",
+		TSV:     "text\tn\n\"=他说：\"\"茶,好。\"\"\"\t0\na\\tb\\\\\\x1b[2J\t100\n𠮷\t200\n",
 		CSV:     "\uFEFFtext,n\n\"'=他说：\"\"茶,好。\"\"\",0\n\"a\tb\\\\x1b[2J\",100\n𠮷,200\n",
 		JSONL:   `{"text":"=他说：\"茶,好。\"","n":0}` + "\n" + `{"text":"a\tb\\\u001b[2J","n":100}` + "\n" + `{"text":"𠮷","n":200}` + "\n",
 		JSON:    `[{"text":"=他说：\"茶,好。\"","n":0},{"text":"a\tb\\\u001b[2J","n":100},{"text":"𠮷","n":200}]`,
@@ -59,6 +60,26 @@ func TestAnyTextStaysOneHarmlessCell(t *testing.T) {
 			if out := printed(t, format, 0, cell); strings.ContainsFunc(out, func(c rune) bool { return unicode.IsControl(c) && c != '\t' && c != '\n' }) {
 				t.Fatalf("%s lets a control character of %q through", format, cell)
 			}
+		}
+	}
+}
+
+func TestAWorkbookRefusesWhatExcelWouldCutShort(t *testing.T) {
+	for _, c := range []struct {
+		cell        string
+		total, most int
+		want        string
+	}{
+		{strings.Repeat("茶", maxCellUnits), maxSheetRows, 0, ""},
+		{"茶", maxSheetRows + 1, 5, ""},
+		{strings.Repeat("𠮷", maxCellUnits/2+1), 1, 0, "a cell has 16384 characters"},
+		{"茶", maxSheetRows + 1, 0, "a workbook holds 1048575 rows"},
+	} {
+		table := NewTable(io.Discard, XLSX, c.most, "text")
+		table.Total = int64(c.total)
+		table.Text(c.cell).End()
+		if err := table.Close(); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%d rows with %d bytes in a cell: got %v, want %q", c.total, len(c.cell), err, c.want)
 		}
 	}
 }
