@@ -14,6 +14,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"time"
@@ -26,8 +27,8 @@ var suites = map[string]func(*bench){}
 // first needed. Any failure or disagreement ends the run.
 type bench struct {
 	data, work string
-	only       string // of the jobs in the suites every-*
-	headed     bool   // whether the suite has printed the head of its table
+	only       *regexp.Regexp // of the jobs in the suites every-*
+	headed     bool           // whether the suite has printed the head of its table
 	random     *rand.Rand
 	made       map[string]any
 	missed     int
@@ -38,7 +39,7 @@ func main() {
 	data := flag.String("data", filepath.Join("..", "shared", "data"), "folder with bench/*.tar.xz and pku/199801.txt")
 	work := flag.String("work", filepath.Join(os.TempDir(), "judou-bench"), "folder for the corpus, the peers and the stores; it is kept")
 	seed := flag.Uint64("seed", uint64(time.Now().Unix()), "seed for the queries")
-	only := flag.String("only", "", "in the suites every-*, time only the commands that hold this")
+	only := flag.String("only", "", "in the suites every-*, time only the jobs that match this regular expression")
 	flag.Parse()
 	names := flag.Args()
 	if len(names) == 0 {
@@ -49,7 +50,7 @@ func main() {
 			log.Fatalf("no suite %q; there are %v", name, slices.Sorted(maps.Keys(suites)))
 		}
 	}
-	b := &bench{data: must(filepath.Abs(*data)), work: must(filepath.Abs(*work)), only: *only, random: rand.New(rand.NewPCG(*seed, 0)), made: map[string]any{}}
+	b := &bench{data: must(filepath.Abs(*data)), work: must(filepath.Abs(*work)), only: must(regexp.Compile(*only)), random: rand.New(rand.NewPCG(*seed, 0)), made: map[string]any{}}
 	check(os.MkdirAll(b.work, 0o777))
 	fmt.Printf("%s, %s/%s, %d cores, seed %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *seed)
 	for _, name := range names {

@@ -95,7 +95,7 @@ func (b *bench) matrix(s *subject) {
 	jobs := b.jobs(s)
 	defer noteUntimed(jobs)
 	for _, j := range jobs {
-		if b.only != "" && !strings.Contains(j.command, b.only) {
+		if !b.only.MatchString(cmp.Or(j.label, j.command)) {
 			continue
 		}
 		viaCLI := func() { b.judouUnread(s.db, j.commandLine()...) }

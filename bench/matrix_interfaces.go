@@ -72,15 +72,18 @@ func (b *bench) startServer(db string) liveServer {
 	return liveServer{c, c.line()}
 }
 
-// ask requests every row that the command would print, as TSV.
+// ask requests every row that the command would print, as TSV unless it names a format.
 func (s liveServer) ask(j job) {
-	query := url.Values{"format": {"tsv"}}
+	query := url.Values{}
 	for _, flag := range j.flags {
 		name, value, hasValue := strings.Cut(flag, "=")
 		if !hasValue {
 			value = "true"
 		}
 		query.Add(name, value)
+	}
+	if !query.Has("format") {
+		query.Set("format", "tsv")
 	}
 	method, body := http.MethodGet, io.Reader(nil)
 	if j.op().HTTP == op.OnText {

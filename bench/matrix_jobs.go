@@ -10,7 +10,7 @@ import (
 )
 
 func (b *bench) jobs(s *subject) []job {
-	return slices.Concat(b.changeJobs(s), b.studyJobs(s), b.searchJobs(s), b.fileJobs(s))
+	return slices.Concat(b.changeJobs(s), b.studyJobs(s), b.searchJobs(s), b.wordJobs(s), b.fileJobs(s))
 }
 
 // question returns a job that reads the store. Its input is the corpus's text.
@@ -69,6 +69,7 @@ func (b *bench) studyJobs(s *subject) []job {
 	}
 	return []job{
 		s.question("stats"),
+		s.question("stats --per collection"),
 		s.question("docs"),
 		s.question("export"),
 		s.question("lexicon list"),
@@ -105,6 +106,7 @@ func (b *bench) searchJobs(s *subject) []job {
 		s.question("count", word).beside("ripgrep", counting),
 		s.question("count --per collection", word).beside("ripgrep", counting),
 		s.question("kwic", word).beside("ripgrep", inContext),
+		s.question("kwic --format xlsx", word).beside("ripgrep", inContext),
 		s.question("kwic --sort right --limit 40", word).beside("ripgrep", inContext),
 		s.question("freq", word+".").beside("ripgrep", grep("-o", word+".?")),
 		s.question("collocates --lexicon gold", word),
@@ -118,8 +120,42 @@ func (b *bench) searchJobs(s *subject) []job {
 		return jobs
 	}
 	annotate := job{command: "comma annotate", reads: []string{s.text}, before: func() { b.ingest(s.db, s.paths...) }}
-	tag := job{command: "tag", reads: []string{s.text}, before: func() { b.judou(s.db, "tag", "--remove") }}
-	return append(jobs, annotate, s.question("comma find --count"), tag)
+	return append(jobs, annotate, s.question("comma find --count"), s.question("comma find --class SB --min-probability 0.8 --limit 40"))
+}
+
+// wordJobs come after the others on the store, since the first of them tags it.
+func (b *bench) wordJobs(s *subject) (jobs []job) {
+	tagged := b.path("every", "tagged.db")
+	b.ingest(tagged, b.excerpt(s, "start.txt", 2_000_000))
+	b.judou(tagged, "tag", "--adapt=false")
+	verbs := column(b.judou(tagged, "wordlist", "--tag", "VERB", "--limit", "100").output, "word")
+	word := verbs[b.random.IntN(len(verbs))]
+	if s.chars <= mostAnnotated {
+		jobs = append(jobs, job{command: "tag", reads: []string{s.text}, before: func() { b.judou(s.db, "tag", "--remove") }})
+	}
+	questions := []job{
+		s.question("count", "<"+word+"></NOUN>"),
+		s.question("count", `[word="`+word+`"][]{0,2}[word="的"]`),
+		s.question("kwic --tags --sort good --limit 40", "<"+word+">"),
+		s.question("kwic --near 的 --limit 40", "<"+word+">"),
+		s.question("freq --group 1", "<"+word+">(</NOUN>)"),
+		s.question("collocates", "<"+word+">"),
+		s.question("sketch", word),
+		s.question("wordlist --limit 1000"),
+		s.question("wordlist --ngram 2 --limit 1000"),
+		s.question("trend --per collection", "<"+word+">"),
+		s.question("words --by term --limit 1000"),
+	}
+	if names := column(b.judou(s.db, "docs", "--limit", "2").output, "name"); len(names) > 1 {
+		keywords := s.question("keywords --in " + names[0])
+		keywords.label = "keywords --in DOC"
+		questions = append(questions, keywords)
+	}
+	for _, j := range questions {
+		j.before = func() { once(b, s.db+" tagged", func() result { return b.judou(s.db, "tag") }) }
+		jobs = append(jobs, j)
+	}
+	return jobs
 }
 
 // fileJobs need no store. Those on raw text take the start of the subject's.
@@ -129,7 +165,7 @@ func (b *bench) fileJobs(s *subject) []job {
 		return job{command: command, args: []string{path}, flags: flags, reads: []string{path}}
 	}
 	long, short := b.excerpt(s, "long.txt", 250_000), b.excerpt(s, "short.txt", 25_000)
-	jobs := []job{on("segment", long), on("sentences", long), on("comma classify", long, "method=fast"), on("parse", short)}
+	jobs := []job{on("segment", long), on("sentences", long, "max-len=40"), on("comma classify", long, "method=fast"), on("parse", short)}
 	if !strings.HasPrefix(s.about, "sample") {
 		return jobs
 	}
