@@ -76,8 +76,11 @@ type file struct {
 
 func (f *file) Write(rows []byte) (int, error) {
 	if !f.started {
-		types := map[output.Format]string{output.CSV: "text/csv", output.TSV: "text/tab-separated-values", output.JSONL: "application/jsonl"}
-		f.w.Header().Set("Content-Type", types[f.format]+"; charset=utf-8")
+		const utf8 = "; charset=utf-8"
+		types := map[output.Format]string{
+			output.CSV: "text/csv" + utf8, output.TSV: "text/tab-separated-values" + utf8, output.JSONL: "application/jsonl" + utf8, output.XLSX: output.XLSXType,
+		}
+		f.w.Header().Set("Content-Type", types[f.format])
 		f.w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="judou-%s.%s"`, f.name, f.format))
 		f.started = true
 	}

@@ -38,7 +38,7 @@ func endpoints() map[string]*op.Op {
 	return served
 }
 
-func (s *server) serveEndpoint(w http.ResponseWriter, r *http.Request, name string) error {
+func (s *server) serveEndpoint(w http.ResponseWriter, r *http.Request, words message.Wording, name string) error {
 	o := s.endpoints[name]
 	if o == nil {
 		names := append(slices.Sorted(maps.Keys(s.endpoints)), "version")
@@ -53,7 +53,7 @@ func (s *server) serveEndpoint(w http.ResponseWriter, r *http.Request, name stri
 	if err != nil {
 		return err
 	}
-	c := op.NewCall(r.Context(), body, nil, io.Discard, wording)
+	c := op.NewCall(r.Context(), body, nil, io.Discard, words)
 	if err := cmp.Or(choosePage(c, o, values), setParameters(request, values)); err != nil {
 		return err
 	}
@@ -116,15 +116,16 @@ func parameters(request *op.Request) (names []string) {
 	return names
 }
 
-// parseQuery refuses a parameter that is not among the known ones.
+// parseQuery refuses a parameter that is neither lang nor among the known ones.
 func parseQuery(raw, endpoint string, known []string) (url.Values, error) {
 	values, err := url.ParseQuery(raw)
 	if err != nil {
 		return nil, message.BadRequest("%v", err)
 	}
+	known = slices.Compact(slices.Sorted(slices.Values(append(known, "lang"))))
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if !slices.Contains(known, name) {
-			return nil, message.BadRequest("%s has no parameter %q; it has %s", endpoint, name, strings.Join(slices.Sorted(slices.Values(known)), ", "))
+			return nil, message.BadRequest("%s has no parameter %q; it has %s", endpoint, name, strings.Join(known, ", "))
 		}
 		if !utf8.ValidString(strings.Join(values[name], " ")) {
 			return nil, message.BadRequest("%s is not UTF-8", name)
@@ -144,7 +145,7 @@ func setParameters(request *op.Request, values url.Values) error {
 		case p.Positional && len(given) > 1 && !p.Repeats():
 			return message.BadRequest("%s takes one %s", request.Endpoint(), p.Name)
 		case p.Positional && len(given) > maxPatterns:
-			return message.BadRequest("a request takes at most %d %ss", maxPatterns, p.Name)
+			return message.BadRequest("a request takes %s at most %d times", message.Param(p.Name), maxPatterns)
 		}
 		for _, value := range given {
 			if err := p.Set(cmp.Or(value, p.Bare)); err != nil {
@@ -170,7 +171,7 @@ func choosePage(c *op.Call, o *op.Op, values url.Values) error {
 	}
 	c.Format = cmp.Or(output.Format(strings.ToLower(values.Get("format"))), output.JSON)
 	switch c.Format {
-	case output.CSV, output.TSV, output.JSONL:
+	case output.CSV, output.TSV, output.JSONL, output.XLSX:
 		if page.Offset > 0 {
 			return message.BadRequest("a file has no offset; it starts with the first row")
 		}
@@ -182,11 +183,11 @@ func choosePage(c *op.Call, o *op.Op, values url.Values) error {
 			page.Rows = defaultRows
 		}
 		if page.Rows == 0 || page.Offset+page.Rows > maxRows {
-			return message.BadRequest("pages reach the first %d rows; format=jsonl, csv or tsv gives them all", maxRows)
+			return message.BadRequest("pages reach the first %d rows; format=jsonl, csv, tsv or xlsx gives them all", maxRows)
 		}
 		c.Page, c.Limit = &page, int(page.Offset+page.Rows+1) // one more shows whether there is another page
 	default:
-		return message.BadRequest("format=%s: use json, jsonl, csv or tsv", c.Format)
+		return message.BadRequest("format=%s: use json, jsonl, csv, tsv or xlsx", c.Format)
 	}
 	return nil
 }

@@ -62,6 +62,16 @@ func TestEndpointsPrintWhatTheirCommandsDo(t *testing.T) {
 	}
 }
 
+func TestAWorkbookIsADownload(t *testing.T) {
+	s := newSite(t)
+	var want bytes.Buffer
+	cli.Run(t.Context(), []string{"--db", s.store.Path, "--format", "xlsx", "docs"}, nil, &want, io.Discard)
+	response, got := s.fetch("/api/docs?format=xlsx&lang=zh", "")
+	if h := response.Header; got != want.String() || !strings.HasSuffix(h.Get("Content-Type"), "spreadsheetml.sheet") || !strings.Contains(h.Get("Content-Disposition"), "judou-docs.xlsx") {
+		t.Errorf("got %d bytes with %v, want %d", len(got), h, want.Len())
+	}
+}
+
 func TestPagesAddUpToTheWhole(t *testing.T) {
 	s := newSite(t)
 	for _, path := range []string{"kwic?pattern=茶&sort=left", "iws?by=iwp", "compare?top=5", "missed?top=1", "split?top=1"} {
@@ -123,7 +133,7 @@ func TestWrongRequestsGetTheirStatusAndCause(t *testing.T) {
 		{"kwic?pattern=a&sample=999999999", "", 400, "at most"},
 		{"kwic?pattern=a&sample=0x7FFFFFF", "", 400, "whole number"},
 		{"kwic?pattern=a&format=xml", "", 400, "use json"},
-		{"count?" + strings.Repeat("pattern=a&", 101), "", 400, "at most 100 patterns"},
+		{"count?" + strings.Repeat("pattern=a&", 101), "", 400, "at most 100 times"},
 		{"split?text&min-len=2", "", 400, "min-len"},
 		{"chart/top?top=501", "", 400, "reach"},
 		{"chart/size?measure=x", "", 400, "use recalled"},
@@ -131,6 +141,7 @@ func TestWrongRequestsGetTheirStatusAndCause(t *testing.T) {
 		{"compare?words=x", "", 400, "won or lost"},
 		{"compare?base-power=3", "", 400, "base-power"},
 		{"passage?doc=none", "", 404, "no document"},
+		{"stats?lang=fr", "", 400, "use en or zh"},
 		{"version?x=1", "", 400, "no parameter"},
 		{"parse?encoding=x", "好", 400, "encoding"},
 		{"sentences", strings.Repeat("好。", 50_000), 413, "over 256 KB"},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/http"
 
@@ -12,17 +11,18 @@ import (
 	"judou/store"
 )
 
-// A failure is an error as the API reports it.
+// A failure is an error with the status and the code that the API gives it.
 type failure struct {
-	status  int
-	Code    string `json:"code"`
-	Message string `json:"error"`
+	status int
+	code   string
+	cause  error
 }
 
-func (f *failure) Error() string { return f.Message }
+func (f *failure) Error() string { return f.cause.Error() }
+func (f *failure) Unwrap() error { return f.cause }
 
 func refuse(status int, code, format string, args ...any) *failure {
-	return &failure{status, code, fmt.Sprintf(format, args...)}
+	return &failure{status, code, message.Errorf(format, args...)}
 }
 
 func failureOf(err error) *failure {
@@ -44,12 +44,12 @@ func failureOf(err error) *failure {
 	case ofFile, errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNotAStore), errors.Is(err, store.ErrNewer):
 		status, code = http.StatusInternalServerError, "store"
 	}
-	return &failure{status, code, wording.Of(err)}
+	return &failure{status, code, err}
 }
 
-func writeFailure(w http.ResponseWriter, err error) {
+func writeFailure(w http.ResponseWriter, words message.Wording, err error) {
 	f := failureOf(err)
-	writeJSON(w, f.status, f)
+	writeJSON(w, f.status, map[string]string{"code": f.code, "error": words.Of(f.cause)})
 }
 
 const jsonType = "application/json; charset=utf-8"

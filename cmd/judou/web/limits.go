@@ -67,7 +67,6 @@ func (l *limits) run(ctx context.Context, in lane, timeLimit time.Duration, work
 }
 
 func (l *limits) watch(ctx context.Context, timeLimit time.Duration, stop func(error)) {
-	const advice = "narrow it with `in`, or run it on the command line"
 	start, ticks := time.Now(), time.NewTicker(100*time.Millisecond)
 	defer ticks.Stop()
 	for {
@@ -77,9 +76,9 @@ func (l *limits) watch(ctx context.Context, timeLimit time.Duration, stop func(e
 		case <-ticks.C:
 		}
 		if time.Since(start) > timeLimit {
-			stop(tooCostly("this takes more than %v; %s", timeLimit, advice))
+			stop(tooCostly("this takes more than %v; narrow it with {param in}, or run it on the command line", timeLimit))
 		} else if liveHeap() > l.heapBytes {
-			stop(tooCostly("this takes more than %d MB of memory; %s", l.heapBytes>>20, advice))
+			stop(tooCostly("this takes more than %d MB of memory; narrow it with {param in}, or run it on the command line", l.heapBytes>>20))
 		}
 	}
 }

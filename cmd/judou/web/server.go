@@ -39,6 +39,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
 
+	words, wrongLanguage := wordingFor(r.URL.Query().Get("lang"))
 	path, err := authorize(w, r, s.token)
 	if err == nil {
 		r = r.Clone(r.Context())
@@ -49,14 +50,16 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		switch name, isAPI := strings.CutPrefix(r.URL.Path, "/api/"); {
 		case !isAPI:
 			err = servePage(w, r)
+		case wrongLanguage != nil:
+			err = wrongLanguage
 		case name == "version":
 			err = s.serveVersion(w, r)
 		default:
-			err = s.serveEndpoint(w, r, name)
+			err = s.serveEndpoint(w, r, words, name)
 		}
 	}
 	if err != nil {
-		writeFailure(w, err)
+		writeFailure(w, words, err)
 	}
 }
 
