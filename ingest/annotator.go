@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync/atomic"
 	"unicode/utf8"
@@ -14,6 +13,7 @@ import (
 	"judou/index"
 	"judou/internal/blob"
 	"judou/internal/char"
+	"judou/internal/message"
 	"judou/internal/parallel"
 	"judou/internal/units"
 )
@@ -128,7 +128,7 @@ func (a *annotator) classify(ctx context.Context, segment *index.Segment, chunk 
 		err := a.classifyLine(ctx, string(written[lineStart:lineEnd]), func(at int, class comma.Class, probability float64) {
 			at += lineStart
 			if at < earliest || at >= lineEnd || class >= comma.NumClasses || !startsWithComma(written[at:]) {
-				flaw = fmt.Errorf("the model %s gave %v to something that is not the next comma", a.model.Name(), class)
+				flaw = message.Errorf("the model %s gave %v to something that is not the next comma", a.model.Name(), class)
 				return
 			}
 			pos, offset, earliest = pos+foldedLen(written[offset:at]), at, at+1

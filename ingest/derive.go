@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"judou/index"
 	"judou/ingest/format"
 	"judou/internal/char"
+	"judou/internal/message"
 	"judou/internal/source"
 	"judou/store"
 )
@@ -51,7 +51,7 @@ func DeriveFromStore(ctx context.Context, snapshot *store.Snapshot, in []string)
 			d.words.AddOrigin(document.Hash)
 		}
 	}
-	return d.finish("the store")
+	return d.finish(message.Phrase("the store"))
 }
 
 // DeriveFromFiles returns the lexicon of segmented or tagged files and folders,
@@ -147,10 +147,10 @@ func (d *deriver) add(p format.Passage) {
 	}
 }
 
-func (d *deriver) finish(from string) (*index.Lexicon, error) {
+func (d *deriver) finish(from any) (*index.Lexicon, error) {
 	lexicon, err := d.words.Finish()
 	if errors.Is(err, index.ErrNoWords) {
-		err = fmt.Errorf("%s: %w", from, ErrNoTokens)
+		err = message.Errorf("%v: %w", from, ErrNoTokens)
 	}
 	return lexicon, err
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"encoding/binary"
-	"fmt"
 	"hash/crc32"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 
 	"judou/index"
 	"judou/internal/blob"
+	"judou/internal/message"
 )
 
 // FormatVersion is the version of the file format that this package writes.
@@ -124,7 +124,7 @@ func decodeManifest(data []byte) (*manifest, error) {
 	m := new(manifest)
 	switch version := binary.LittleEndian.Uint32(data); {
 	case version > FormatVersion:
-		return nil, fmt.Errorf("%w: it has format version %d, and this judou reads up to version %d; upgrade judou", ErrNewer, version, FormatVersion)
+		return nil, message.Errorf("%w: it has format version %d, and this judou reads up to version %d; upgrade judou", ErrNewer, version, FormatVersion)
 	case version <= 2:
 		err = decodeFormat2(data[4:end], m)
 	default:

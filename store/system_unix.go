@@ -4,12 +4,13 @@ package store
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"judou/internal/message"
 )
 
 // openFilesAreFixed says whether an open file cannot be replaced.
@@ -30,7 +31,7 @@ func copyAccess(to *os.File, path string) error {
 	}
 	if now := statOf(to); now.Uid != old.Uid || now.Gid != old.Gid {
 		if err := to.Chown(int(old.Uid), int(old.Gid)); err != nil {
-			return fmt.Errorf("a copy could not keep its owner and group: %w", errors.Unwrap(err))
+			return message.Errorf("a copy could not keep its owner and group: %w", errors.Unwrap(err))
 		}
 	}
 	_ = to.Chmod(os.FileMode(old.Mode).Perm()) // some file systems have no permissions

@@ -162,7 +162,7 @@ func cutConditions(narrowed string) (pattern string, conditions []condition, err
 
 func noneMeets(narrowed string) error {
 	_, conditions, _ := strings.Cut(narrowed, conditionMark)
-	return message.Errorf("%w %s; `{op docs}` lists their names and metadata", ErrNoMatch, strings.ReplaceAll(conditions, conditionMark, " and "))
+	return message.Errorf("%w %s; `{op docs}` lists their names and metadata", ErrNoMatch, message.Join("%v and %v", strings.Split(conditions, conditionMark)))
 }
 
 // holds reports whether a document meets the condition, given what it has for the key.

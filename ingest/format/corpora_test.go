@@ -137,7 +137,8 @@ func TestHeadersAndAttributesAreMetadata(t *testing.T) {
 
 func TestEveryUnreadFieldIsNamed(t *testing.T) {
 	_, account := read(t, "a", `{"title":"题","text":"`+strings.Repeat(firstText, 99)+`"}`, Options{})
-	same(t, "field", account.Field, "text, and not title")
+	same(t, "field", account.Field, "text")
+	same(t, "other fields", account.OtherFields, "title")
 }
 
 func TestEntitiesOpenNoFileAndAreBounded(t *testing.T) {

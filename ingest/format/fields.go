@@ -2,7 +2,6 @@ package format
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -179,7 +178,7 @@ func (in *input) selectFields(s *survey) (selection, error) {
 		}
 		others := slices.DeleteFunc(s.byHan(), func(p string) bool { return p == path || s.han[p] == 0 || slices.Contains(sel.meta, p) })
 		if len(others) > 0 {
-			in.account.Field = fmt.Sprintf("%s, and not %s", path, list(others))
+			in.account.Field, in.account.OtherFields = path, list(others)
 		}
 	case slices.Contains(s.paths, typed):
 		sel.text = []string{typed}

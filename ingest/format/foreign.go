@@ -6,11 +6,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"judou/internal/message"
 )
 
 // foreignFormats are plainly structured, and have no reader. As prose, their
 // markup would be counted. Each is known by how it starts, or else by its extensions.
-var foreignFormats = [...]struct{ kind, start, extensions string }{
+var foreignFormats = [...]struct {
+	kind              message.Phrase
+	start, extensions string
+}{
 	{"a Praat TextGrid", `File type = "ooTextFile`, "textgrid"},
 	{"a CHAT transcript", `@(UTF8|Begin)\s*\n`, "cha"},
 	{"LaTeX", `(%.*\n\s*)*\\documentclass\b`, "tex"},

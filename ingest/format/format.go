@@ -2,8 +2,6 @@
 package format
 
 import (
-	"cmp"
-
 	"judou/internal/passage"
 	"judou/internal/source"
 )
@@ -72,6 +70,7 @@ type Account struct {
 	Skipped      []Problem // files, archive members and records that gave no document
 	SkippedCount int
 	Field        string // the text field, if it was chosen over others that hold Chinese
+	OtherFields  string // those others, with commas between them
 	Unwrapped    int    // documents whose hard wraps were joined
 	DroppedLines int    // lines that matched Options.DropLines
 }
@@ -90,7 +89,9 @@ func (a *Account) Skip(p Problem) {
 func (a *Account) Add(b Account) {
 	a.Problems, a.ProblemCount = appendListed(a.Problems, b.Problems...), a.ProblemCount+b.ProblemCount
 	a.Skipped, a.SkippedCount = appendListed(a.Skipped, b.Skipped...), a.SkippedCount+b.SkippedCount
-	a.Field = cmp.Or(a.Field, b.Field)
+	if a.Field == "" {
+		a.Field, a.OtherFields = b.Field, b.OtherFields
+	}
 	a.Unwrapped += b.Unwrapped
 	a.DroppedLines += b.DroppedLines
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"judou/internal/message"
 	"judou/internal/source"
 )
 
@@ -143,16 +144,16 @@ func (in *input) lineDocument(write func(text []byte, line int) error) error {
 	return in.document("", nil, func() error { return in.eachLine(write) })
 }
 
-func (in *input) tooLong(line int, what string) error {
+func (in *input) tooLong(line int, what message.Phrase) error {
 	return in.Errorf(line, "a %s is longer than the limit of %d MiB; split it", what, maxLine>>20)
 }
 
 // leaveOut notes a part of the text that cannot be read, or refuses it if strict.
 func (in *input) leaveOut(line int, format string, args ...any) error {
 	if in.options.Strict {
-		return in.Errorf(line, format+"; correct it, or leave out {param strict}", args...)
+		return in.Errorf(line, "%v; correct it, or leave out {param strict}", message.Note(format, args...))
 	}
-	in.account.Note(in.Problem(line, format+"; it is left out", args...))
+	in.account.Note(in.Problem(line, "%v; it is left out", message.Note(format, args...)))
 	return nil
 }
 

@@ -52,7 +52,7 @@ func TestRealFiles(t *testing.T) {
 				}
 			}
 			same(t, "counts", got, want)
-			account.Field = "" // a remark, not a problem
+			account.Field, account.OtherFields = "", "" // a remark, not a problem
 			same(t, want.name, account, Account{})
 			if len(content) > 1<<20 {
 				break

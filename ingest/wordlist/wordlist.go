@@ -122,7 +122,7 @@ func (l *list) read(at source.Place, text io.Reader, given string) error {
 	}
 	l.sample = bytes.Clone(sample)
 	if kind := l.otherKind(); kind != "" && given != "list" {
-		return l.Errorf(0, "%w of words, but "+kind+"; fetch or save the word list itself", source.ErrNotText)
+		return l.Errorf(0, "%w of words, but %s; fetch or save the word list itself", source.ErrNotText, kind)
 	}
 	l.Format = given
 	if given == "" {
@@ -147,7 +147,7 @@ var (
 )
 
 // otherKind names what a failed download leaves in place of a list, or returns "".
-func (l *list) otherKind() string {
+func (l *list) otherKind() message.Phrase {
 	text := bytes.TrimSpace(l.sample)
 	switch {
 	case markup().Match(text[:min(len(text), 2<<10)]) && !bytes.HasPrefix(text, []byte("<s>")) && !bytes.HasPrefix(text, []byte("<unk>")):
@@ -200,8 +200,8 @@ func (l *list) emit(e Entry) {
 	l.add(e)
 }
 
-func (l *list) skip(line int, why string) {
-	l.Skipped = append(l.Skipped, format.Problem{File: l.Name, Line: line, Err: &message.Message{Format: why}})
+func (l *list) skip(line int, why message.Phrase) {
+	l.Skipped = append(l.Skipped, format.Problem{File: l.Name, Line: line, Err: message.Note("%s", why)})
 }
 
 func (l *list) note(line int, format string, args ...any) {

@@ -20,7 +20,10 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync/atomic"
+
+	"judou/internal/message"
 )
 
 const blockSize = 4096
@@ -33,7 +36,12 @@ var ErrDamaged = errors.New("the store is damaged")
 
 // Damaged returns an error that wraps [ErrDamaged].
 func Damaged(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
+	for i, arg := range args {
+		if text, ok := arg.(string); ok { // which may lie in a mapping that the error outlives
+			args[i] = strings.Clone(text)
+		}
+	}
+	return message.Errorf("%w: %v", ErrDamaged, message.Note(format, args...))
 }
 
 // A Kind says what a blob holds. It is the top byte of the blob's ID.
@@ -86,7 +94,7 @@ func Pack(kind Kind, sections ...[]byte) (*Blob, error) {
 		size += pad(len(s))
 	}
 	if size > MaxSize {
-		return nil, fmt.Errorf("one line or lexicon would take %d MiB in the store; the limit is %d MiB", size>>20, MaxSize>>20)
+		return nil, message.Errorf("one line or lexicon would take %d MiB in the store; the limit is %d MiB", size>>20, MaxSize>>20)
 	}
 	b := Open(ID(kind)<<56|ID(rand.Uint64()>>8), make([]byte, tableSize(size)+size), size)
 	binary.LittleEndian.PutUint32(b.payload, uint32(len(sections)))

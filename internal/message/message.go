@@ -29,6 +29,31 @@ type (
 	Op    string
 )
 
+// A Phrase is a constant that is translated where it is an argument, as plain strings are not.
+// It suits a table of kinds that share one sentence.
+type Phrase string
+
+// Count returns a number with its noun, as an argument: "1 line", "2 lines".
+func Count[N int | int64](n N, noun string) *Message {
+	if n != 1 {
+		noun += "s"
+	}
+	return Note("%d "+noun, n)
+}
+
+// Join returns a list as one argument. The format, such as "%v or %v", joins two items.
+func Join[T any](format Phrase, items []T) *Message {
+	list := Note("")
+	for i, item := range items {
+		if i == 0 {
+			list = Note("%v", item)
+		} else {
+			list = Note(string(format), list, item)
+		}
+	}
+	return list
+}
+
 // Note returns a remark on a result.
 func Note(format string, args ...any) *Message { return &Message{Format: format, Args: args} }
 
@@ -64,8 +89,12 @@ func (w Wording) Of(err error) string {
 	m, isMessage := err.(*Message) //nolint:errorlint // wrappers are handled below
 	if !isMessage {
 		// Another kind of error keeps its own words around those of the errors in it.
-		text := err.Error()
-		for _, inner := range unwrap(err) {
+		// With none in it, as in a sentinel or an error of the system, its text is its key.
+		text, wrapped := err.Error(), unwrap(err)
+		if len(wrapped) == 0 {
+			return apply(w.Translate, text)
+		}
+		for _, inner := range wrapped {
 			text = strings.Replace(text, inner.Error(), w.Of(inner), 1)
 		}
 		return text
@@ -75,6 +104,8 @@ func (w Wording) Of(err error) string {
 		switch arg := arg.(type) {
 		case error:
 			args[i] = errors.New(w.Of(arg))
+		case Phrase:
+			args[i] = w.format(string(arg))
 		case Param:
 			args[i] = apply(w.Param, string(arg))
 		case Op:
@@ -83,10 +114,13 @@ func (w Wording) Of(err error) string {
 			args[i] = arg
 		}
 	}
-	format := apply(w.Translate, m.Format)
+	return fmt.Errorf(w.format(m.Format), args...).Error()
+}
+
+func (w Wording) format(format string) string {
+	format = apply(w.Translate, format)
 	format = replaceMarks(format, "{param ", w.Param)
-	format = replaceMarks(format, "{op ", w.Op)
-	return fmt.Errorf(format, args...).Error()
+	return replaceMarks(format, "{op ", w.Op)
 }
 
 func replaceMarks(format, opening string, word func(name string) string) string {

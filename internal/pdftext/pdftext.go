@@ -7,7 +7,6 @@ package pdftext
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"os"
@@ -288,7 +287,7 @@ func (r *pageReader) endLine() {
 func (r *pageReader) box(index int) box {
 	b, err := r.pdfium.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: r.text, Index: index})
 	if err != nil {
-		r.err = fmt.Errorf("character %d: %w", index, err)
+		r.err = message.Errorf("character %d: %w", index, err)
 		return box{}
 	}
 	return box{float64(b.Rect.Left), float64(b.Rect.Right), float64(b.Rect.Top), float64(b.Rect.Bottom)}

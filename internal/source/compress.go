@@ -7,7 +7,6 @@ import (
 	"compress/bzip2"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -135,7 +134,7 @@ func damaged(kind string, err error) error {
 		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return message.Errorf("the %s %w (%s); fetch the file again", kind, errDamaged, err.Error())
+	return message.Errorf("the %s %w (%s); fetch the file again", kind, errDamaged, errors.New(err.Error()))
 }
 
 // decompressed returns what is inside any compression around l.
@@ -161,7 +160,7 @@ func (l *layer) decompressed() (*layer, error) {
 		return l, nil
 	}
 	if err != nil {
-		return nil, damaged(kind, fmt.Errorf("header: %w", err))
+		return nil, damaged(kind, message.Errorf("header: %w", err))
 	}
 	inner, err := l.open(r, kind, l.depth+1)
 	if err != nil {

@@ -55,8 +55,8 @@ func (p Place) Problem(line int, format string, args ...any) Problem {
 }
 
 // Refuse returns the error for a kind of file that is not read. It wraps [ErrNotText].
-func (p Place) Refuse(kind, advice string) error {
-	return p.Errorf(0, "%w that can be read here, but "+kind+"; "+advice, ErrNotText)
+func (p Place) Refuse(kind, advice message.Phrase) error {
+	return p.Errorf(0, "%w that can be read here, but %s; %s", ErrNotText, kind, advice)
 }
 
 func (p Place) wrap(err error) error { return Problem{File: p.Name, Err: err} }
@@ -157,8 +157,9 @@ func (r *Reader) read(m *sizeLimit, at Place, content io.Reader, kind string, de
 
 // foreignFiles are kinds of file that people keep text in, and that are refused by name.
 var foreignFiles = [...]struct {
-	at                  int
-	magic, kind, advice string
+	at           int
+	magic        string
+	kind, advice message.Phrase
 }{
 	{0, `{\rtf`, "RTF", "save it as DOCX or text"},
 	{0, "\xD0\xCF\x11\xE0", "an Office file that is old or has a password", "save it as DOCX or XLSX, with none"},

@@ -7,7 +7,6 @@ import (
 	"compress/bzip2"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
@@ -17,6 +16,8 @@ import (
 	"github.com/klauspost/compress/zip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz/lzma"
+
+	"judou/internal/message"
 )
 
 // A Zip is a zip file whose members are the parts of one book or Office file.
@@ -142,7 +143,7 @@ func (z *Zip) open(member *zip.File, read func(io.Reader) error) error {
 		return z.Errorf(0, "member %q has a password or a rare compression; unpack the archive first", name)
 	}
 	if err := cmp.Or(err, headerErr); err != nil {
-		return z.wrap(damaged("zip", fmt.Errorf("member %q: %w", name, err)))
+		return z.wrap(damaged("zip", message.Errorf("member %q: %w", name, err)))
 	}
 	defer r.Close()
 	return read(r)

@@ -7,7 +7,6 @@ package commas
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -148,7 +147,7 @@ func parseFeatures(given []string) ([]feature, error) {
 // tablesWith returns each segment's table, or nil, for the sources that have
 // all these features. A name that none has is a mistake, and not a count of zero.
 func tablesWith(snapshot *store.Snapshot, sources []Source, features []feature) (tables [numSources][]*index.CommaTable, err error) {
-	var refusals []string
+	var refusals []*message.Message
 	found := false
 	for source := range numSources {
 		if !allows(sources, source) {
@@ -160,14 +159,14 @@ func tablesWith(snapshot *store.Snapshot, sources []Source, features []feature) 
 		}
 		unknown := slices.IndexFunc(features, func(f feature) bool { return !names[f.name] })
 		if len(names) > 0 && unknown >= 0 {
-			refusals = append(refusals, fmt.Sprintf("%s commas have no feature %q, but %s",
+			refusals = append(refusals, message.Note("%s commas have no feature %q, but %s",
 				source, features[unknown].name, strings.Join(slices.Sorted(maps.Keys(names)), ", ")))
 		} else if len(names) > 0 {
 			tables[source], found = all, true
 		}
 	}
 	if !found && len(refusals) > 0 {
-		return tables, message.BadRequest("{param feature}: %s", strings.Join(refusals, "; "))
+		return tables, message.BadRequest("{param feature}: %s", message.Join("%v; %v", refusals))
 	}
 	return tables, nil
 }

@@ -204,14 +204,17 @@ func (e Evidence) IWP(r rune) float64 {
 }
 
 // DescribeEvidence says in a few words what the named evidence is.
-func DescribeEvidence(name string) string {
+func DescribeEvidence(name string) string { return EvidenceNote(name).Error() }
+
+// EvidenceNote is DescribeEvidence for judou's own front ends. It is not promised to other programs.
+func EvidenceNote(name string) *message.Message {
 	switch name {
 	case Builtin:
-		return "the built-in table"
+		return message.Note("the built-in table")
 	case Corpus:
-		return "the corpus's own segmented text"
+		return message.Note("the corpus's own segmented text")
 	}
-	return "the lexicon " + name
+	return message.Note("the lexicon %s", name)
 }
 
 // EvidenceOf returns the named evidence, or the default for "".

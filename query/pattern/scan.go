@@ -1,7 +1,6 @@
 package pattern
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,16 +26,18 @@ type Error struct {
 }
 
 // Error returns the message with its place in the pattern.
-func (e *Error) Error() string {
+func (e *Error) Error() string { return e.withPlace(e.Message).Error() }
+
+// Unwrap returns the same as a bad request, for a front end to word.
+func (e *Error) Unwrap() error { return e.withPlace(e.problem) }
+
+func (e *Error) withPlace(problem any) error {
 	const shown = 20
 	typed := []rune(e.Pattern)
 	at := min(e.Column-1, len(typed))
-	return fmt.Sprintf("pattern %s►%s, column %d: %s",
-		string(typed[max(0, at-shown):at]), string(typed[at:min(len(typed), at+shown)]), e.Column, e.Message)
+	return message.BadRequest("pattern %s►%s, column %d: %v",
+		string(typed[max(0, at-shown):at]), string(typed[at:min(len(typed), at+shown)]), e.Column, problem)
 }
-
-// Unwrap returns the message alone, as a bad request.
-func (e *Error) Unwrap() error { return e.problem }
 
 func newError(pattern string, column int, format string, args ...any) error {
 	problem := message.BadRequest(format, args...)

@@ -329,7 +329,7 @@ func (m *Mismatch) String() string { return m.Note().Error() }
 
 // Note is String for judou's own front ends. It is not promised to other programs.
 func (m *Mismatch) Note() *message.Message {
-	return message.Note("the words are in %s characters, and the text in %s ones; {param any-script} matches both", m.Lexicon, m.Text)
+	return message.Note("the words are in %s characters, and the text in %s ones; {param any-script} matches both", message.Phrase(m.Lexicon), message.Phrase(m.Text))
 }
 
 // CompareScripts returns nil unless a lexicon is plainly in one script and the

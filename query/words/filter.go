@@ -46,9 +46,9 @@ func (r *Result) explain(furthest outcome) error {
 	case kept:
 		return message.Note("every string found is one of a numbered series, such as 第五条")
 	case known:
-		return message.Note("every word found is in %s", strings.Join(r.request.Exclude, " or "))
+		return message.Note("every word found is in %s", message.Join("%v or %v", r.request.Exclude))
 	}
-	return message.Note("no word is %d times commoner here than in %s", Particular, strings.Join(r.request.Against, " and "))
+	return message.Note("no word is %d times commoner here than in %s", Particular, message.Join("%v and %v", r.request.Against))
 }
 
 // A filter turns repeats into the words that a request wants.

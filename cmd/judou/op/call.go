@@ -87,7 +87,7 @@ func (c *Call) settle(more []string) error {
 func (c *Call) Store() *store.Store {
 	return &store.Store{
 		Path:    cmp.Or(c.DB, os.Getenv("JUDOU_DB"), "judou.db"),
-		Waiting: func(reason string) { c.Note("waiting for %s", reason) },
+		Waiting: func(reason string) { c.Note("waiting for %s", message.Phrase(reason)) },
 	}
 }
 
@@ -220,18 +220,10 @@ func (c *Call) Word(err error) string {
 	return strings.ReplaceAll(strings.TrimSpace(text), "\n", "; ")
 }
 
-// plural returns a number with its noun, as a part of a note: "1 line", "2 lines".
-func plural[N int | int64](n N, noun string) *message.Message {
-	if n != 1 {
-		noun += "s"
-	}
-	return message.Note("%d "+noun, n)
-}
-
 // NoteEvidence says which word evidence a ranking used, if there was one.
 func (c *Call) NoteEvidence(name string) {
 	if name != "" {
-		c.Note("word evidence: %s (%s)", name, iws.DescribeEvidence(name))
+		c.Note("word evidence: %s (%s)", name, iws.EvidenceNote(name))
 	}
 }
 
@@ -244,13 +236,13 @@ func (c *Call) NoteMismatch(m *search.Mismatch) {
 
 // noteProblems spells out the first few of what a reader repaired and skipped, and counts the rest.
 func (c *Call) noteProblems(a format.Account, most int) {
-	list := func(one, rest string, problems []format.Problem, count int) {
+	list := func(one, rest message.Phrase, problems []format.Problem, count int) {
 		listed := min(len(problems), most)
 		for _, p := range problems[:listed] {
-			c.Note(one, p)
+			c.Note(string(one), p)
 		}
 		if more := max(count, len(problems)) - listed; more > 0 {
-			c.Note(rest, more)
+			c.Note(string(rest), more)
 		}
 	}
 	list("%v", "and %d more like that", a.Problems, a.ProblemCount)

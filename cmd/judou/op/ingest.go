@@ -125,7 +125,7 @@ func noteSummary(c *Call, s ingest.Summary) {
 	for _, k := range slices.SortedFunc(maps.Keys(s.Kinds), func(a, b ingest.Kind) int {
 		return cmp.Or(cmp.Compare(s.Kinds[b], s.Kinds[a]), cmp.Compare(a.Format, b.Format), cmp.Compare(a.Encoding, b.Encoding))
 	}) {
-		kind := message.Note("%s as %s (%s)", plural(s.Kinds[k], "document"), k.Format, k.Encoding)
+		kind := message.Note("%s as %s (%s)", message.Count(s.Kinds[k], "document"), k.Format, k.Encoding)
 		if kinds != nil {
 			kind = message.Note("%v, %v", kinds, kind)
 		}
@@ -135,21 +135,21 @@ func noteSummary(c *Call, s ingest.Summary) {
 		c.Note("read %v", kinds)
 	}
 	if s.Field != "" {
-		c.Note("read the field %s; {param field} chooses others", s.Field)
+		c.Note("read the field %s, and not %s; {param field} chooses others", s.Field, s.OtherFields)
 	}
 	if s.WithoutPathMeta > 0 {
-		c.Note("{param meta-from-path} found nothing in the path of %s", plural(s.WithoutPathMeta, "file"))
+		c.Note("{param meta-from-path} found nothing in the path of %s", message.Count(s.WithoutPathMeta, "file"))
 	}
 	if s.Unwrapped > 0 {
-		c.Note("joined the hard-wrapped lines of %s; {param unwrap} never keeps them", plural(s.Unwrapped, "document"))
+		c.Note("joined the hard-wrapped lines of %s; {param unwrap} never keeps them", message.Count(s.Unwrapped, "document"))
 	}
 	if s.DroppedLines > 0 {
-		c.Note("dropped %s", plural(s.DroppedLines, "line"))
+		c.Note("dropped %s", message.Count(s.DroppedLines, "line"))
 	}
 	if copied, original := s.DuplicateExample[0], s.DuplicateExample[1]; s.DuplicatesSkipped > 0 {
-		c.Note("skipped %s (%s repeats %s)", plural(s.DuplicatesSkipped, "duplicate"), copied, original)
+		c.Note("skipped %s (%s repeats %s)", message.Count(s.DuplicatesSkipped, "duplicate"), copied, original)
 	} else if s.Duplicates > 0 {
-		c.Note("found %s (%s repeats %s); {param dedupe} skips duplicates", plural(s.Duplicates, "duplicate"), copied, original)
+		c.Note("found %s (%s repeats %s); {param dedupe} skips duplicates", message.Count(s.Duplicates, "duplicate"), copied, original)
 	}
 	for _, b := range s.Boilerplate {
 		share := message.Note("%.0f%% of the files sampled in %s", 100*b.Share, b.Collection)

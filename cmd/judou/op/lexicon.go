@@ -71,7 +71,7 @@ func addLexicon(p *Params) Run {
 		return putLexicon(c, name, func(*store.Snapshot) (*index.Lexicon, error) {
 			for _, a := range accounts {
 				noteWordList(c, a.Account, listedProblems)
-				c.Note("%s: read %s as %s (%s), and skipped %s", a.Path, plural(a.Words, "word"), a.Format, a.Encoding, plural(len(a.Skipped), "line"))
+				c.Note("%s: read %s as %s (%s), and skipped %s", a.Path, message.Count(a.Words, "word"), a.Format, a.Encoding, message.Count(len(a.Skipped), "line"))
 			}
 			return lexicon, nil
 		})
@@ -206,7 +206,7 @@ func printDictionary(c *Call, layout, name string, n int, entry func(int) wordli
 			}
 		})
 		if skipped > 0 {
-			c.Note("left out %s that %s would misread", plural(skipped, "word"), c.Format)
+			c.Note("left out %s that %s would misread", message.Count(skipped, "word"), c.Format)
 		}
 		return err
 	})

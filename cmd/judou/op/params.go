@@ -182,7 +182,7 @@ func (p *Param) Set(text string) (err error) {
 func (p *Param) store(text string) error {
 	var value any = text
 	var err error
-	advice := "use a whole number"
+	advice := message.Phrase("use a whole number")
 	switch p.Value.Kind() {
 	case reflect.Bool:
 		value, err = strconv.ParseBool(text)
@@ -196,7 +196,7 @@ func (p *Param) store(text string) error {
 		advice = "use a number"
 	}
 	if err != nil {
-		return &message.Message{Format: advice}
+		return message.Errorf("%s", advice)
 	}
 	p.put(reflect.ValueOf(value))
 	return nil

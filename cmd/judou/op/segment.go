@@ -205,7 +205,7 @@ func readGold(c *Call, paths []string, options format.Options) ([][]word.Word, e
 	case len(gold.lines) == 0:
 		return nil, message.Errorf("%s: the text is not cut into words; if it is, {param input-format} segmented or tagged says so", strings.Join(paths, ", "))
 	case len(gold.raw) > 0:
-		c.Note("left out %s with no words, such as %s", plural(len(gold.raw), "document"), gold.raw[0])
+		c.Note("left out %s with no words, such as %s", message.Count(len(gold.raw), "document"), gold.raw[0])
 	}
 	return gold.lines, nil
 }

@@ -217,7 +217,7 @@ func chooseCharacters(p *Params) Run {
 			return err
 		}
 		c.NoteEvidence(result.Evidence)
-		if size := plural(result.Size, "word"); len(result.Rows) == 0 {
+		if size := message.Count(result.Size, "word"); len(result.Rows) == 0 {
 			c.Note("found no character that recalls more than the starting set: %d of %s", result.Start.Recalled, size)
 		} else {
 			defer c.Note("recalled %d of %s, up from %d, with {param with} %s", result.Rows[len(result.Rows)-1].Recalled, size, result.Start.Recalled, result.With())

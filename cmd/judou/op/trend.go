@@ -69,7 +69,7 @@ func printTrend(c *Call, snapshot *store.Snapshot, req trend.Request) error {
 		}
 	}
 	if result.Undated > 0 {
-		c.Note("left out %s with no %s", plural(result.Undated, "character"), req.Per)
+		c.Note("left out %s with no %s", message.Count(result.Undated, "character"), message.Phrase(req.Per))
 	}
 	switch {
 	case c.Format == "svg":

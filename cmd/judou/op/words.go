@@ -85,7 +85,7 @@ func (req *wordsRequest) find(c *Call, snapshot *store.Snapshot) (*words.Result,
 	case err != nil:
 	case result.Total > 0:
 		c.NoteEvidence(result.Evidence)
-		c.Note("found %s with a count of %d or more", plural(result.Total, "word"), result.MinCount)
+		c.Note("found %s with a count of %d or more", message.Count(result.Total, "word"), result.MinCount)
 	case req.save == "":
 		c.Note("no words: %v", result.Note)
 	default:
@@ -136,7 +136,7 @@ func (req *wordsRequest) printDictionary(c *Call, snapshot *store.Snapshot, resu
 			return err
 		}
 		if phrases := len(result.Words) - len(entries); phrases > 0 {
-			c.Note("left out %s that running text seldom has as one word; {param by} term keeps them", plural(phrases, "string"))
+			c.Note("left out %s that running text seldom has as one word; {param by} term keeps them", message.Count(phrases, "string"))
 		}
 	}
 	return printDictionary(c, layout, "words", len(entries), func(i int) wordlist.Entry {
@@ -195,11 +195,10 @@ func (req *wordsRequest) saveLexicon(c *Call) error {
 		return message.BadRequest("{param save} prints nothing; `{op lexicon show} %s` then writes the words", req.save)
 	}
 	var saved int
-	note := "saved as the lexicon %s: %s"
+	var replaced bool
 	err := ingest.PutLexicon(c.Ctx, c.Store(), req.save, func(snapshot *store.Snapshot) (*index.Lexicon, error) {
-		if _, err := snapshot.Lexicon(req.save); err == nil {
-			note = "replaced the lexicon %s: %s"
-		}
+		_, err := snapshot.Lexicon(req.save)
+		replaced = err == nil
 		result, err := req.find(c, snapshot)
 		if err != nil {
 			return nil, err
@@ -207,8 +206,10 @@ func (req *wordsRequest) saveLexicon(c *Call) error {
 		saved = len(result.Words)
 		return words.Lexicon(result.Words)
 	})
-	if err == nil {
-		c.Note(note, req.save, plural(saved, "word"))
+	if err == nil && replaced {
+		c.Note("replaced the lexicon %s: %s", req.save, message.Count(saved, "word"))
+	} else if err == nil {
+		c.Note("saved as the lexicon %s: %s", req.save, message.Count(saved, "word"))
 	}
 	return err
 }

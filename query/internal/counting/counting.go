@@ -10,7 +10,6 @@ package counting
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"sync/atomic"
 
 	"judou/index"
+	"judou/internal/message"
 	"judou/internal/tuning"
 )
 
@@ -160,7 +160,7 @@ func (s *spill) write(data []byte) (extent, error) {
 		_, err = s.file.WriteAt(data, at.offset)
 	}
 	if err != nil {
-		return at, fmt.Errorf("the job needs more than its memory, and its temporary file failed (TMPDIR names its folder): %w", err)
+		return at, message.Errorf("the job needs more than its memory, and its temporary file failed (TMPDIR names its folder): %w", err)
 	}
 	return at, nil
 }
