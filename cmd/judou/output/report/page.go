@@ -109,6 +109,9 @@ func (p page) setting(r *judou.Report, req judou.ReportRequest) {
 		item("Lexicon's source", fmt.Sprintf("%s of the documents; without them the corpus has %s characters", grouped(int64(r.SourceDocuments)), grouped(r.Unseen.Chars)))
 	}
 	p.printf("</dl>")
+	if warning := scriptWarning(r); warning != "" {
+		p.printf(`<p class="warning"><b>Warning.</b> %s</p>`, warning)
+	}
 }
 
 func (p page) definitions(power int) {

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/base64"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"judou"
 	"judou/ingest"
+	"judou/internal/storetest"
 )
 
 func sampleReport(t *testing.T) *judou.Report {
@@ -118,5 +120,26 @@ func TestTypeset(t *testing.T) {
 	}
 	if want := []string{"999", "1,841,657", "−0.2500", "0.0000", "0.9869", "9.16 × 10<sup>−4</sup>", "4.99 × 10<sup>−12</sup>"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAReportWarnsOfALexiconInTheOtherScript(t *testing.T) {
+	dir := t.TempDir()
+	storetest.WriteFiles(t, dir, map[string]string{
+		"text.txt":  strings.Repeat("經濟，發展，國家，學習，這個問題還沒有解決。\n", 20),
+		"words.txt": "经济\n发展\n国家\n学习\n问题\n解决\n这个\n没有\n语言\n历史\n电话\n汽车\n",
+	})
+	for _, anyScript := range []bool{false, true} {
+		req := judou.ReportRequest{Lexicon: filepath.Join(dir, "words.txt"), AnyScript: anyScript}
+		r, _, err := judou.ReportFiles(t.Context(), ingest.Request{Paths: []string{filepath.Join(dir, "text.txt")}}, req)
+		storetest.Must(t, err)
+		var text strings.Builder
+		storetest.Must(t, WriteText(&text, r))
+		page, _ := parsePage(t, r, req)
+		for _, report := range []string{text.String(), page} {
+			if warns := strings.Contains(report, "lexicon is in simplified characters and the text in traditional"); warns == anyScript {
+				t.Errorf("with both scripts %v, the warning is %v in\n%.600s", anyScript, warns, report)
+			}
+		}
 	}
 }

@@ -73,6 +73,16 @@ func ClosingRemark(r *judou.Report) string {
 	return "No Table 6: the lexicon came from all of this text, so none is left to measure without it."
 }
 
+// scriptWarning says that the figures of recall mean little, if the lexicon is in the other script than the text.
+// It stands in the report itself, which outlives the command's notes.
+func scriptWarning(r *judou.Report) string {
+	if r.Mismatch == nil {
+		return ""
+	}
+	return fmt.Sprintf("The lexicon is in %s characters and the text in %s ones. "+
+		"Words were matched as written, so recall is far lower than with both scripts matched together.", r.Mismatch.Lexicon, r.Mismatch.Text)
+}
+
 func describeCorpus(r *judou.Report, number func(int64) string) string {
 	count := func(n int64, noun string) string {
 		if n != 1 {

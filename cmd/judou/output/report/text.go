@@ -15,6 +15,9 @@ func WriteText(w io.Writer, r *judou.Report) error {
 	if r.Whole != nil {
 		fmt.Fprintf(w, "Lexicon: %s\n", describeLexicon(r, plain))
 	}
+	if warning := scriptWarning(r); warning != "" {
+		fmt.Fprintf(w, "Warning: %s\n", warning)
+	}
 	for _, table := range Tables(r) {
 		fmt.Fprintf(w, "\n%s. %s\n", table.ID, table.title)
 		columns, lines := table.grid()
