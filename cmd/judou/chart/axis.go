@@ -19,6 +19,8 @@ type Axis struct {
 	Myriads bool
 	// Max makes the axis reach at least this far, so that several charts can share a scale.
 	Max float64
+	// Ceiling, unless it is 0, ends the scale of values. One above it is drawn at the end, with an arrow.
+	Ceiling float64
 	// Names label the values 0, 1, 2 and so on, in place of numbers. They need Whole.
 	Names []string
 }
@@ -73,6 +75,9 @@ func newScale(axis Axis, values []float64) scale {
 			s.min, s.max = min(s.min, v), max(s.max, v)
 		}
 	}
+	if axis.Ceiling > 0 {
+		s.max = min(s.max, axis.Ceiling)
+	}
 	if span := s.max - s.min; span < 1e-300 || axis.Whole && span < 1 {
 		s.max = 1
 	}
@@ -86,8 +91,14 @@ func (s scale) kind() string {
 	return "linear"
 }
 
+// cuts reports whether a value lies past the end of the scale.
+func (s scale) cuts(v float64) bool { return s.Ceiling > 0 && v > max(s.max, s.Ceiling) }
+
 // at returns a value's coordinate.
 func (s scale) at(v float64) float64 {
+	if s.cuts(v) {
+		return s.end
+	}
 	share := (v - s.min) / (s.max - s.min)
 	if s.Log {
 		share = math.Log1p(v) / math.Log1p(s.max)

@@ -26,7 +26,8 @@ type Lines struct {
 	Title, Description string
 	X, Y               Axis
 	Series             []Series
-	// Width and Height default to 560 and 320. The legend adds to the height.
+	Notes              []string // are drawn under the legend
+	// Width and Height default to 560 and 320. The legend and the notes add to the height.
 	Width, Height int
 }
 
@@ -63,9 +64,10 @@ func (l Lines) SVG() string {
 	}
 	xTicks := x.ticks(room, false)
 	legend := newLegend(l.Series, x.start, width-margin)
+	notes := wrap(l.Notes, width-2*margin)
 
 	var c canvas
-	c.open(width, height+legend.height(), l.Title, l.Description,
+	c.open(width, height+legend.height()+float64(len(notes)*lineHeight), l.Title, l.Description,
 		"left", x.start, "right", x.end, "top", y.end, "bottom", y.start,
 		"x-min", exact(x.min), "x-max", exact(x.max), "x-scale", x.kind(),
 		"y-min", exact(y.min), "y-max", exact(y.max), "y-scale", y.kind())
@@ -77,9 +79,15 @@ func (l Lines) SVG() string {
 		}
 		c.printf(`<g data-series="%v" data-colour="%v">`, i, penOf(s.Pen).colour)
 		s.draw(&c, placed, marked(placed))
+		for i, p := range s.Points {
+			if y.cuts(p.Y) {
+				c.printf(`<path d="M%v %vl-4 7h8z" fill="%v"><title>%v</title></path>`, placed[i].X, placed[i].Y-12, textColour, y.label(p.Y, 4))
+			}
+		}
 		c.printf("</g>\n")
 	}
 	legend.draw(&c, height)
+	c.notes(height+legend.height(), notes)
 	return c.close()
 }
 

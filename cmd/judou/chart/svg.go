@@ -11,6 +11,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mattn/go-runewidth"
 )
@@ -71,6 +72,15 @@ func (c *canvas) text(x, y float64, anchor, text string) {
 	}
 }
 
+// notes writes lines from the height top down.
+func (c *canvas) notes(top float64, lines []string) {
+	c.printf(`<g fill="%v">`, axisColour)
+	for i, line := range lines {
+		c.text(margin, top+(float64(i)+0.3)*lineHeight, "start", line)
+	}
+	c.printf("</g>\n")
+}
+
 func (c *canvas) line(x1, y1, x2, y2 float64, colour string) {
 	c.printf(`<path d="M%v %vL%v %v" stroke="%v"/>`+"\n", x1, y1, x2, y2, colour)
 }
@@ -111,4 +121,23 @@ func fit(label string, room float64) string {
 		}
 	}
 	return label
+}
+
+// wrap breaks paragraphs into lines no wider than room: at a space if there is one, and never before a Chinese mark.
+func wrap(paragraphs []string, room float64) (lines []string) {
+	for _, text := range paragraphs {
+		for textWidth(text) > room {
+			end := len(fit(text, room)) - len("…")
+			if next, size := utf8.DecodeRuneInString(text[end:]); strings.ContainsRune("，。；：、）", next) {
+				end += size // it takes the room of the ellipsis
+			} else if space := strings.LastIndexByte(text[:end], ' '); space > end/2 && next < utf8.RuneSelf {
+				end = space
+			}
+			lines, text = append(lines, text[:end]), strings.TrimSpace(text[end:])
+		}
+		if text != "" {
+			lines = append(lines, text)
+		}
+	}
+	return lines
 }
