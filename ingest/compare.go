@@ -57,6 +57,10 @@ func (j *job) hasChanged(ctx context.Context) (bool, error) {
 	}
 	// Another root's file gives way only to what was its copy, once it is gone or changed alike.
 	if !same && j.known != original && (j.known == nil || !original.isGone()) && !sameContent(ctx, original.path(), j.Path) {
+		if original.root.Path == "" {
+			return false, message.Errorf("%s would be named %s, which is the name of another text that was added in the web page; "+
+				"give this one another {param collection}, or first run `{op remove} %[2]s`", j.shown, j.source)
+		}
 		if original.isGone() {
 			return false, message.Errorf("%s would be named %s, which is the name of another text in the store, whose file is gone; "+
 				"give this one another {param collection}, or first run `{op remove} %[2]s`", j.shown, j.source)
@@ -85,7 +89,7 @@ func (p *plan) keep(j *job) {
 	if original.NotText != "" {
 		p.skip(j.shown, errors.New(original.NotText))
 	}
-	if j.known != original && original.isGone() {
+	if j.known != original && (original.isGone() || original.root.Path == "") {
 		moved := *original
 		p.record(j, &moved)
 		return
@@ -102,7 +106,7 @@ func (p *plan) record(j *job, f *file) {
 	if j.Label != j.Name {
 		f.Label = j.Label
 	}
-	if !f.IsCopy && j.root.Path != "" && j.fingerprint != j.root.Options.fingerprint() {
+	if j.sent != nil || !f.IsCopy && j.root.Path != "" && j.fingerprint != j.root.Options.fingerprint() {
 		f.Own = &j.options
 	}
 	for _, old := range []*file{j.known, j.original, j.predecessor} {

@@ -19,6 +19,7 @@ import (
 type ledger struct {
 	Collections []*collection
 	Ingests     int64 // how many have changed it: the clock of sightings
+	UploadModel uploadModel
 }
 
 type collection struct {
@@ -28,7 +29,7 @@ type collection struct {
 
 // A root is a folder or a file that was named to ingest.
 type root struct {
-	Path    string // absolute; "" for standard input
+	Path    string // absolute; "" for standard input and uploads
 	IsDir   bool
 	Options Options
 	Files   []*file
@@ -98,7 +99,7 @@ func decodeFields(d *msgpack.Decoder, fields ...any) error {
 }
 
 func (l *ledger) DecodeMsgpack(d *msgpack.Decoder) error {
-	return decodeFields(d, &l.Collections, &l.Ingests)
+	return decodeFields(d, &l.Collections, &l.Ingests, &l.UploadModel)
 }
 
 func (r *root) DecodeMsgpack(d *msgpack.Decoder) error {

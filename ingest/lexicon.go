@@ -23,6 +23,15 @@ type ListAccount struct {
 
 // ReadLexicon reads word lists into one lexicon. The path "-" is stdin.
 func ReadLexicon(ctx context.Context, paths []string, stdin io.Reader, options wordlist.Options) (*index.Lexicon, []ListAccount, error) {
+	return readLexicon(paths, func(i int, add func(wordlist.Entry)) (wordlist.Account, error) {
+		if paths[i] == "-" {
+			return wordlist.Read(ctx, stdin, stdinName, options, add)
+		}
+		return wordlist.ReadFile(ctx, paths[i], options, add)
+	})
+}
+
+func readLexicon(paths []string, read func(i int, add func(wordlist.Entry)) (wordlist.Account, error)) (*index.Lexicon, []ListAccount, error) {
 	var builder index.LexiconBuilder
 	accounts := make([]ListAccount, len(paths))
 	for i, path := range paths {
@@ -37,11 +46,8 @@ func ReadLexicon(ctx context.Context, paths []string, stdin io.Reader, options w
 		a.Path = path
 		if path == "-" {
 			a.Path = stdinName
-			a.Account, err = wordlist.Read(ctx, stdin, stdinName, options, add)
-		} else {
-			a.Account, err = wordlist.ReadFile(ctx, path, options, add)
 		}
-		if err != nil {
+		if a.Account, err = read(i, add); err != nil {
 			return nil, nil, err
 		}
 		a.Words -= refused

@@ -53,7 +53,8 @@ type job struct {
 	source   string // collection/label
 	inFolder bool   // and not named by itself
 	export   *exported.Document
-	revival  *revival // set if the text comes from the store, and not from the file
+	revival  *revival  // set if the text comes from the store, and not from the file
+	sent     *sentFile // set if it was uploaded, and has no path
 
 	known       *file  // the record of this very path
 	original    *file  // the record that holds the documents of this name
@@ -92,6 +93,7 @@ func (p *plan) make(ctx context.Context, inputs []input, listed [][]found) error
 	if err := p.findPredecessors(ctx); err != nil {
 		return err
 	}
+	p.takeOverUploads(ctx)
 	return p.findMissing(ctx)
 }
 

@@ -108,7 +108,7 @@ func (s *sink) read(ctx context.Context, j *job, advance func(int)) error {
 	if j.revival != nil {
 		return j.revival.copyTo(s)
 	}
-	f, err := os.Open(j.Path)
+	f, err := j.open()
 	if err != nil {
 		if j.inFolder {
 			j.Err, err = err, nil

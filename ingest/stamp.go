@@ -51,7 +51,7 @@ func hashFile(ctx context.Context, path string) (index.Hash, error) {
 // A hashingFile hashes a file as a reader goes through it.
 type hashingFile struct {
 	ctx     context.Context
-	file    *os.File
+	file    openFile
 	hasher  xxh3.Hasher
 	advance func(n int)
 }

@@ -162,21 +162,23 @@ func appendWholeChars(dst, text []uint16) []uint16 {
 
 // putWordModel turns the layer on, and drops the tables of any other model, whose name it returns.
 func putWordModel(tx *store.Tx, model *word.Model) (replaced string, err error) {
-	name := model.Name()
 	if old := tx.Base().Layer(index.WordLayer); old != nil {
-		if old.Model == name {
+		if old.Model == model.Name() {
 			return "", nil
 		}
 		replaced, err = old.Model, tx.RemoveLayer(index.WordLayer)
 	}
+	return replaced, cmp.Or(err, addWordLayer(tx, model))
+}
+
+func addWordLayer(tx *store.Tx, model *word.Model) (err error) {
 	var definition *blob.Blob
-	if err == nil && name != word.Builtin().Name() {
-		definition, err = blob.Pack(blob.Layer, model.Bytes())
+	if model.Name() != word.Builtin().Name() {
+		if definition, err = blob.Pack(blob.Layer, model.Bytes()); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return "", err
-	}
-	return replaced, tx.PutLayer(index.WordLayer, name, definition)
+	return tx.PutLayer(index.WordLayer, model.Name(), definition)
 }
 
 // storedWordModel returns the layer's model, or nil if this judou lacks it or cannot read its file.

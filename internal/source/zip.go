@@ -18,6 +18,7 @@ import (
 	"github.com/ulikunitz/xz/lzma"
 
 	"judou/internal/message"
+	"judou/internal/scratch"
 )
 
 // A Zip is a zip file whose members are the parts of one book or Office file.
@@ -182,14 +183,11 @@ func (l *layer) randomAccess() (content io.ReaderAt, size int64, release func(),
 	if err != nil || len(start) < inMemory {
 		return bytes.NewReader(start), int64(len(start)), func() {}, err
 	}
-	f, err := os.CreateTemp("", "judou-")
+	f, err := scratch.New()
 	if err != nil {
 		return nil, 0, nil, err
 	}
-	release = func() {
-		f.Close()
-		os.Remove(f.Name())
-	}
+	release = func() { f.Close() }
 	if size, err = io.Copy(f, io.MultiReader(bytes.NewReader(start), l)); err != nil {
 		release()
 	}

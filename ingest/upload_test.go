@@ -1,0 +1,218 @@
+package ingest_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"judou/index"
+	"judou/ingest"
+	"judou/internal/storetest"
+	"judou/store"
+	"judou/word"
+)
+
+// An uploader adds text to one store, from the page and from disk.
+type uploader struct {
+	*testing.T
+	store *store.Store
+	dir   string
+}
+
+func newUploader(t *testing.T) uploader {
+	return uploader{t, &store.Store{Path: filepath.Join(t.TempDir(), "test.db")}, t.TempDir()}
+}
+
+func (u uploader) try(req ingest.UploadRequest, files map[string]string) (ingest.Summary, error) {
+	var upload ingest.Upload
+	defer upload.Close()
+	for name, text := range files {
+		storetest.Must(u, upload.Add(name, strings.NewReader(text)))
+	}
+	return upload.Ingest(u.Context(), u.store, req)
+}
+
+// counted gives added, replaced, unchanged, removed, skipped and missing.
+func (u uploader) counted(s ingest.Summary, err error) string {
+	u.Helper()
+	storetest.Must(u, err)
+	return fmt.Sprint(s.Added, s.Replaced, s.Unchanged, s.Removed, s.Skipped, s.Missing)
+}
+
+func (u uploader) upload(files map[string]string) string {
+	u.Helper()
+	return u.counted(u.try(ingest.UploadRequest{}, files))
+}
+
+func (u uploader) fromDisk(path string) (ingest.Summary, error) {
+	return ingest.Files(u.Context(), u.store, ingest.Request{Paths: []string{filepath.Join(u.dir, path)}, Prune: true})
+}
+
+func (u uploader) expect(got, counts, names string) {
+	u.Helper()
+	var stored []string
+	storetest.View(u, u.store, func(snapshot *store.Snapshot) {
+		documents, err := snapshot.Documents()
+		storetest.Must(u, err)
+		for _, d := range documents {
+			stored = append(stored, d.Name)
+		}
+	})
+	if got != counts || strings.Join(stored, " ") != names {
+		u.Fatalf("got %s and %v, want %s and %s", got, stored, counts, names)
+	}
+}
+
+func news(changes ...string) map[string]string {
+	files := map[string]string{"news/a.txt": "山上的花开了。\n", "news/2019/b.txt": "河里的鱼多了。\n", "news/2019/c.txt": "村里的人来了。\n"}
+	for i := 0; i < len(changes); i += 2 {
+		files[changes[i]] = changes[i+1]
+	}
+	return files
+}
+
+const newsNames = "news/2019/b.txt news/2019/c.txt news/a.txt"
+
+func TestAFolderUploadedAgainReplacesOnlyWhatChanged(t *testing.T) {
+	u := newUploader(t)
+	u.expect(u.upload(news("news/.hidden/x.txt", "藏。", "news/photo.png", "\x89PNG\r\n\x1a\n\x00\x00\x00")), "3 0 0 0 1 0", newsNames)
+	u.expect(u.upload(news()), "0 0 3 0 0 0", newsNames)
+	u.expect(u.upload(news("news/a.txt", "山上的花谢了。\n", "news/d.txt", "新的。\n")), "1 1 2 0 0 0", newsNames+" news/d.txt")
+	_, err := ingest.Remove(t.Context(), u.store, []string{"news/2019/b.txt", "news/d.txt"})
+	storetest.Must(t, err)
+	u.expect(u.upload(news()), "1 1 1 0 0 0", newsNames)
+	_, err = ingest.Verify(t.Context(), u.store)
+	storetest.Must(t, err)
+}
+
+func TestOtherFilesOfTheSameNamesAreNotMerged(t *testing.T) {
+	u := newUploader(t)
+	u.upload(news("one.txt", "一。\n", "two.txt", "二。\n"))
+	const names = newsNames + " texts/one.txt texts/two.txt"
+	for _, files := range []map[string]string{
+		{"one.txt": "壹。\n"},
+		{"one.txt": "壹。\n", "two.txt": "二。\n"},
+		news("news/2019/b.txt", "别的。\n", "news/2019/c.txt", "又一个。\n"),
+	} {
+		if _, err := u.try(ingest.UploadRequest{}, files); !errors.Is(err, ingest.ErrNameTaken) {
+			t.Errorf("%v: got %v", files, err)
+		}
+	}
+	_, err := u.try(ingest.UploadRequest{Collection: "c", Replace: true}, map[string]string{"x/a.txt": "甲。\n", "y/a.txt": "乙。\n"})
+	if err == nil || !strings.Contains(err.Error(), "x/a.txt and y/a.txt are different files") {
+		t.Errorf("got %v", err)
+	}
+	u.expect(u.counted(u.try(ingest.UploadRequest{Replace: true}, map[string]string{"one.txt": "壹。\n"})), "0 1 0 0 0 0", names)
+	u.expect(u.counted(u.try(ingest.UploadRequest{Collection: "z"}, map[string]string{"two.txt": "贰。\n"})), "1 0 0 0 0 0", names+" z/two.txt")
+}
+
+func TestAnUploadCountsWhatTheStoreHasOnce(t *testing.T) {
+	u := newUploader(t)
+	storetest.WriteFiles(t, u.dir, news())
+	u.counted(u.fromDisk("news"))
+	b, c := news()["news/2019/b.txt"], news()["news/2019/c.txt"]
+	u.expect(u.upload(news()), "0 0 3 0 0 0", newsNames)
+	u.expect(u.upload(map[string]string{"b.txt": b}), "0 0 1 0 0 0", newsNames)
+	u.expect(u.upload(map[string]string{"2019/b.txt": b, "2019/c.txt": c, "2019/d.txt": "新的。\n"}), "1 0 2 0 0 0",
+		"news/2019/b.txt news/2019/c.txt news/2019/d.txt news/a.txt")
+	const names = "all/x.txt draft/b.txt news/2019/b.txt news/2019/c.txt news/2019/d.txt news/a.txt"
+	u.expect(u.upload(map[string]string{"all/news/2019/b.txt": b, "all/x.txt": "另。\n", "draft/b.txt": b}), "2 0 1 0 0 0", names)
+	u.expect(u.counted(u.fromDisk("news")), "0 0 3 0 0 0", names)
+}
+
+func TestAnIngestFromDiskRespectsUploads(t *testing.T) {
+	u := newUploader(t)
+	u.upload(news("news/only.txt", "只在网页。\n"))
+	storetest.WriteFiles(t, u.dir, news("news/a.txt", "别的文字。\n"))
+	if _, err := u.fromDisk("news"); err == nil || !strings.Contains(err.Error(), "added in the web page") {
+		t.Errorf("another text of the same name: %v", err)
+	}
+	storetest.WriteFiles(t, u.dir, news())
+	u.expect(u.counted(u.fromDisk("news")), "0 0 3 0 0 0", newsNames+" news/only.txt")
+
+	// From then on the files are followed like any others.
+	storetest.WriteFiles(t, u.dir, news("news/a.txt", "改过的。\n"))
+	storetest.Must(t, os.Remove(filepath.Join(u.dir, "news/2019/b.txt")))
+	const names = "news/2019/c.txt news/a.txt news/only.txt"
+	u.expect(u.counted(u.fromDisk("news")), "0 1 1 1 0 0", names)
+
+	loose := map[string]string{"one.txt": "一。\n", "two.txt": "二。\n"}
+	u.upload(loose)
+	storetest.WriteFiles(t, filepath.Join(u.dir, "numbers"), loose)
+	u.expect(u.counted(u.fromDisk("numbers")), "0 2 0 0 0 0", names+" numbers/one.txt numbers/two.txt")
+}
+
+func TestAnUploadedFileKeepsItsOptions(t *testing.T) {
+	u := newUploader(t)
+	files := map[string]string{"r/r.csv": "title,body\n短题,很长很长的正文在这里。\n"}
+	s, err := u.try(ingest.UploadRequest{Options: func(o *ingest.Options) { o.Reader.Field = "title" }}, files)
+	if err != nil || s.Chars != 2 {
+		t.Fatalf("got %d characters, %v", s.Chars, err)
+	}
+	u.expect(u.upload(files), "0 0 1 0 0 0", "r/r.csv#1")
+	storetest.WriteFiles(t, u.dir, files)
+	u.expect(u.counted(u.fromDisk("r")), "0 0 1 0 0 0", "r/r.csv#1")
+}
+
+func TestAnUploadedArchiveIsReadInPlace(t *testing.T) {
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	member, err := w.Create("m.txt")
+	storetest.Must(t, err)
+	fmt.Fprintln(member, "包里的字。")
+	storetest.Must(t, w.Close())
+	u := newUploader(t)
+	u.expect(u.upload(map[string]string{"d/1.zip": packed.String(), "d/2.zip": packed.String(), "d/3.txt": "字。\n"}), "3 0 0 0 0 0", "d/1.zip!m.txt d/2.zip!m.txt d/3.txt")
+}
+
+func TestUploadsTagWordsAndLearnAsTheCorpusGrows(t *testing.T) {
+	u, r := newUploader(t), rand.New(rand.NewPCG(1, 1))
+	var models []string
+	add := func(name string, chars int) {
+		var text strings.Builder
+		for range chars / 50 {
+			text.WriteString(storetest.Text(r, 50) + "\n")
+		}
+		u.counted(u.try(ingest.UploadRequest{Options: storetest.Raw}, map[string]string{name: text.String()}))
+		storetest.View(t, u.store, func(snapshot *store.Snapshot) { models = append(models, snapshot.Layer(index.WordLayer).Model) })
+	}
+	add("tiny.txt", 100)
+	if info, err := os.Stat(u.store.Path); err != nil || info.Size() > 1<<20 || models[0] != word.Builtin().Name() {
+		t.Errorf("a tiny store has the model %s, and is %v, %v", models[0], info, err)
+	}
+	add("large.txt", 260_000)
+	add("small.txt", 1000)
+	add("double.txt", 260_000)
+	if models[1] == models[0] || models[2] != models[1] || models[3] == models[2] {
+		t.Errorf("the models are %v", models)
+	}
+	_, err := ingest.Verify(t.Context(), u.store)
+	storetest.Must(t, err)
+
+	_, err = ingest.Tag(t.Context(), u.store, ingest.TagRequest{NoAdapt: true})
+	storetest.Must(t, err)
+	if add("later.txt", 1000); models[4] != models[0] {
+		t.Errorf("the user's choice of model gave way to %s", models[4])
+	}
+}
+
+func TestOnlyRelativeNamesAreUploaded(t *testing.T) {
+	var upload ingest.Upload
+	defer upload.Close()
+	for _, name := range []string{"", ".", "/a.txt", "../a.txt", "a/../b", "a//b", "a/", `a\b`, "a\nb", "a\x00", "\xff.txt", ".../a", strings.Repeat("长", 400)} {
+		if upload.Add(name, strings.NewReader("字")) == nil {
+			t.Errorf("%q was accepted", name)
+		}
+	}
+	odd := map[string]string{`d/CON`: "一。", `d/a:b*?"<>|.txt`: "二。", "d/A.txt": "三。", "d/a.txt": "四。"}
+	u := newUploader(t)
+	u.expect(u.upload(odd), "4 0 0 0 0 0", strings.Join(slices.Sorted(maps.Keys(odd)), " "))
+}

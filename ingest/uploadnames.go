@@ -1,0 +1,127 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+
+	"judou/index"
+	"judou/store"
+)
+
+// looseFiles is the collection of files that are sent together, in no folder.
+const looseFiles = "texts"
+
+// uploadNames gives uploaded files their names in the store, as collection/label.
+type uploadNames struct {
+	collection string // that the request names
+	loose      int    // the files in no folder
+	bySource   map[string]*file
+	byHash     map[index.Hash][]string
+}
+
+func newUploadNames(l *ledger, collection string, files []*sentFile) *uploadNames {
+	n := &uploadNames{collection: collection, bySource: map[string]*file{}, byHash: map[index.Hash][]string{}}
+	for _, f := range files {
+		if !f.inFolder() {
+			n.loose++
+		}
+	}
+	for _, f := range filesOf(l.Collections...) {
+		if !f.IsCopy {
+			n.bySource[f.source()], n.byHash[f.Hash] = f, append(n.byHash[f.Hash], f.source())
+		}
+	}
+	return n
+}
+
+// of names the files of one folder, or a file in none, as an ingest from disk would. So what the
+// store has already, as a part of another folder or by itself, counts once unless a collection is named.
+func (n *uploadNames) of(files []*sentFile) []string {
+	above := n.folderAbove(files)
+	names := make([]string, len(files))
+	for i, f := range files {
+		label := strings.TrimPrefix(f.name, f.top()+"/")
+		own, shared := store.CollectionOfFile(f.name)+"/"+f.name, looseFiles+"/"+f.name
+		switch {
+		case n.collection != "":
+			names[i] = n.collection + "/" + label
+		case above != "":
+			names[i] = above + f.name
+		case f.inFolder():
+			names[i] = cmp.Or(n.storedTail(f), f.name)
+		case n.bySource[own] != nil || n.loose == 1 && n.bySource[shared] == nil:
+			names[i] = own
+		default:
+			names[i] = shared
+		}
+	}
+	return names
+}
+
+// folderAbove returns the stored folder, with its slash, under which most of the files lie unchanged.
+func (n *uploadNames) folderAbove(files []*sentFile) string {
+	votes := map[string]int{}
+	for _, f := range files {
+		if n.bySource[f.name] != nil {
+			return ""
+		}
+	}
+	for _, f := range files {
+		for _, source := range n.byHash[f.hash] {
+			if above, found := strings.CutSuffix(source, "/"+f.name); found {
+				if votes[above]++; 2*votes[above] > len(files) {
+					return above + "/"
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// storedTail returns the end of the file's name, or else all of it, that the store has with the same bytes.
+func (n *uploadNames) storedTail(f *sentFile) string {
+	for tail, more := f.name, true; more; _, tail, more = strings.Cut(tail, "/") {
+		if stored := n.bySource[tail]; stored != nil && (tail == f.name || stored.Hash == f.hash) {
+			return tail
+		}
+	}
+	return ""
+}
+
+// takeOverUploads lets each new file on disk take the place of an uploaded one in another collection
+// that has its bytes, and whose name as it was sent is the end of its path. Its text must not count twice.
+func (p *plan) takeOverUploads(ctx context.Context) {
+	uploaded := map[string]*file{}
+	for _, c := range p.scope() {
+		for _, r := range c.Roots {
+			for i := 0; r.Path == "" && i < len(r.Files); i++ {
+				uploaded[r.Files[i].Name] = r.Files[i]
+			}
+		}
+	}
+	var taken []*job
+	for _, j := range p.jobs {
+		if len(uploaded) == 0 || j.root.Path == "" || j.original != nil || j.predecessor != nil {
+			continue
+		}
+		for tail, more := filepath.ToSlash(j.Path), true; more; _, tail, more = strings.Cut(tail, "/") {
+			old := uploaded[tail]
+			if old == nil || old.forgotten || old.met || p.bySource[old.source()] != nil || old.Stamp.Size != j.stamp.Size {
+				continue
+			}
+			if hash, _ := hashFile(ctx, j.Path); hash == old.Hash { // reading it reports a failure
+				j.predecessor, old.met, taken = old, true, append(taken, j)
+				if reading, err := p.readingFor(j, old); err == nil {
+					j.reading = reading
+				}
+				break
+			}
+		}
+	}
+	if len(taken) > 0 {
+		p.note("files that were added in the web page, and now go by their place on disk: %d, such as %s, which was %s",
+			len(taken), taken[0].source, taken[0].predecessor.source())
+	}
+}

@@ -1,0 +1,148 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"judou/internal/message"
+	"judou/store"
+)
+
+// An uploaded file is recorded under its collection's root that has no path, as standard input is.
+// So it is never missing, and never pruned. An ingest that meets it on disk takes the record over.
+
+// An UploadRequest (not promised) says how to ingest an [Upload].
+type UploadRequest struct {
+	// Collection overrules the name that each folder gives its collection.
+	Collection string
+	// Options may change the reader options. It gets those remembered for a file.
+	Options func(*Options)
+	// Replace lets a file replace any other of its name. See [ErrNameTaken].
+	Replace bool
+	// Reading is told how many of the bytes have been read, and Tagging how many of the characters
+	// have been cut into words. They may be nil, and are called from several goroutines.
+	Reading, Tagging func(done, total int64)
+}
+
+// ErrNameTaken is wrapped by the error for uploaded files that have the names of stored ones, with other
+// bytes. With no path, only a folder that is mostly unchanged shows that they are new versions of those.
+var ErrNameTaken = errors.New("the corpus has other files of the same names")
+
+// Ingest is like [Files], and in the same change cuts the text into words and tags them.
+func (u *Upload) Ingest(ctx context.Context, s *store.Store, req UploadRequest) (summary Summary, err error) {
+	if len(u.files) == 0 {
+		return Summary{}, noFiles()
+	}
+	slices.SortStableFunc(u.files, compareSent)
+	request := Request{Paths: []string{u.files[0].top()}, Collection: req.Collection, Options: req.Options, Progress: req.Reading}
+	if err := request.validate(); err != nil {
+		return Summary{}, err
+	}
+	err = s.CreateOrUpdate(ctx, func(tx *store.Tx) error {
+		l, err := readLedger(tx.Base())
+		if err != nil {
+			return err
+		}
+		p := newPlan(l, request, &summary)
+		p.change.progress = req.Tagging
+		if err := p.makeForUpload(u.files, req.Replace); err != nil {
+			return err
+		}
+		if err := p.carryOutAndTag(ctx, tx); err != nil {
+			return err
+		}
+		if summary.Added > 0 && summary.Replaced+summary.Removed == 0 {
+			tx.Tidy()
+		}
+		return summary.check(request.Paths)
+	})
+	if err != nil {
+		return Summary{}, err
+	}
+	return summary, nil
+}
+
+// makeForUpload is [plan.make] for files in the order of [compareSent].
+func (p *plan) makeForUpload(files []*sentFile, replace bool) error {
+	p.ledger.Ingests++
+	names := newUploadNames(p.ledger, p.request.Collection, files)
+	excludes := globs(p.request.options(Options{}).Exclude)
+	var changed, doubtful []string
+	for rest := files; len(rest) > 0; {
+		n := 1 // of the files in one folder
+		for n < len(rest) && rest[n].top() == rest[0].top() {
+			n++
+		}
+		var unchangedBytes, changedBytes int64
+		var unchangedFiles, firstChanged = 0, len(changed)
+		for i, source := range names.of(rest[:n]) {
+			if _, label, _ := strings.Cut(source, "/"); excludes.matches(label) || excludes.matches(rest[i].name) {
+				continue
+			}
+			j, err := p.addUploaded(rest[i], source, len(files) > 1)
+			switch {
+			case err != nil:
+				return err
+			case j == nil || j.original == nil || !j.original.hasText():
+			case j.original.Hash == j.sent.hash:
+				unchangedFiles, unchangedBytes = unchangedFiles+1, unchangedBytes+j.sent.size
+			default:
+				changed, changedBytes = append(changed, source), changedBytes+j.original.Stamp.Size
+			}
+		}
+		if unchangedFiles < len(changed)-firstChanged || unchangedBytes < changedBytes {
+			doubtful = append(doubtful, changed[firstChanged:]...)
+		}
+		rest = rest[n:]
+	}
+	if len(doubtful) > 0 && !replace {
+		return message.Errorf("%w: %d, such as %s; if these are their new versions, use {param replace}, and if not, another {param collection}",
+			ErrNameTaken, len(doubtful), doubtful[0])
+	}
+	if len(changed) > 0 {
+		p.note("files that differ from those stored under their names: %d, such as %s", len(changed), changed[0])
+	}
+	slices.SortFunc(p.jobs, func(a, b *job) int { return strings.Compare(a.source, b.source) })
+	return nil
+}
+
+// addUploaded plans to read a file or to keep what the store has. It returns nil for one that was sent twice.
+func (p *plan) addUploaded(f *sentFile, source string, amongOthers bool) (_ *job, err error) {
+	if first := p.bySource[source]; first != nil && first.sent.hash == f.hash {
+		return nil, nil
+	} else if first != nil {
+		return nil, message.Errorf("%s and %s are different files, but both would be named %s; add each to a {param collection} of its own", first.shown, f.name, source)
+	}
+	name, label, _ := strings.Cut(source, "/")
+	c := p.ledger.collection(name)
+	j := &job{sent: f, source: source, root: p.pathlessRoot(c), original: p.originalsOf(c)[label], inFolder: amongOthers || f.inFolder()}
+	j.Name, j.Label, j.shown, j.stamp = f.name, label, f.name, stamp{Size: f.size}
+	var remembered Options
+	if j.original != nil {
+		remembered = j.original.options()
+	}
+	options := p.request.options(remembered)
+	options.Exclude = nil
+	if j.reading, err = newReading(options); err != nil {
+		return nil, err
+	}
+	p.bySource[source] = j
+	if j.original == nil || j.original.Hash != f.hash || j.original.Options != j.fingerprint {
+		p.jobs = append(p.jobs, j)
+		return j, nil
+	}
+	if !j.original.isGone() {
+		j.known = j.original // so a file on disk goes on standing for it
+	}
+	p.keep(j)
+	return j, nil
+}
+
+func (p *plan) pathlessRoot(c *collection) *root {
+	if i := slices.IndexFunc(c.Roots, func(r *root) bool { return r.Path == "" }); i >= 0 {
+		return c.Roots[i]
+	}
+	return p.addRoot(c, &root{})
+}
