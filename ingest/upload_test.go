@@ -188,9 +188,9 @@ func TestUploadsTagWordsAndLearnAsTheCorpusGrows(t *testing.T) {
 	if info, err := os.Stat(u.store.Path); err != nil || info.Size() > 1<<20 || models[0] != word.Builtin().Name() {
 		t.Errorf("a tiny store has the model %s, and is %v, %v", models[0], info, err)
 	}
-	add("large.txt", 260_000)
+	add("large.txt", 300_000)
 	add("small.txt", 1000)
-	add("double.txt", 260_000)
+	add("double.txt", 300_000)
 	if models[1] == models[0] || models[2] != models[1] || models[3] == models[2] {
 		t.Errorf("the models are %v", models)
 	}
