@@ -175,7 +175,7 @@ func TestNoRequestNamesAFileOrChangesTheStore(t *testing.T) {
 	file := s.store.Path + ".d/words"
 	for name := range web.Endpoints() {
 		var body string
-		if name == "parse" || name == "fold" || name == "sentences" || name == "segment" || name == "comma/classify" {
+		if name == "parse" || name == "fold" || name == "sentences" || name == "segment" || name == "comma/classify" || name == "comma/text" {
 			body = pasted
 		}
 		for _, flag := range strings.Fields("db output file model parser trees labels save memory") {

@@ -1,24 +1,17 @@
 package web
 
 import (
-	"cmp"
-	"fmt"
-	"path"
-	"slices"
-
 	"judou/cmd/judou/chart"
 	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
 	"judou/internal/message"
 	"judou/query/recall"
-	"judou/query/search"
 	"judou/store"
 )
 
 const (
 	defaultReach, maxReach  = 500, 2000
 	sizeSteps               = 6
-	maxBars                 = 30
 	chartWidth, chartHeight = 440, 236
 )
 
@@ -42,17 +35,19 @@ type curves struct {
 	reach   int
 	measure string
 	bySize  bool
+	drawn   bool // only the rows of the points that are drawn
 }
 
 func chartByTop(p *op.Params) op.Run  { return (&curves{}).define(p) }
 func chartBySize(p *op.Params) op.Run { return (&curves{bySize: true}).define(p) }
 
 func (v *curves) define(p *op.Params) op.Run {
-	v.reach, v.measure = defaultReach, "recalled"
+	v.reach = defaultReach
 	v.declare(p)
 	languageParam(p, &v.language)
 	p.Add(&v.reach, "reach", "")
-	p.Add(&v.measure, "measure", "").OneOf("recalled", "cumulative", "one_side")
+	p.Add(&v.drawn, "drawn", "")
+	measureParam(p, &v.measure)
 	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
 		if v.reach < 1 || v.reach > maxReach || min(v.set.Top, v.baseSet.Top) < 0 || max(v.set.Top, v.baseSet.Top) > v.reach {
 			return message.BadRequest("reach is 1 to %d, and top is 0 to the reach", maxReach)
@@ -62,6 +57,7 @@ func (v *curves) define(p *op.Params) op.Run {
 			return err
 		}
 		c.NoteMismatch(mismatch)
+		c.Fields["mismatch"] = mismatch != nil
 		sets := []recall.Request{v.set}
 		if p.Given(v.baseNames...) {
 			sets = append(sets, v.base())
@@ -80,6 +76,9 @@ func (v *curves) define(p *op.Params) op.Run {
 				}
 				lines.Series = append(lines.Series, v.series(rows, req.Top, count, name)...)
 			}
+			if len(sets) > 1 {
+				lines.Series = append(lines.Series, chart.Series{Name: v.say("Set A", "集合 A"), Pen: 1}, chart.Series{Name: v.say("Set B", "集合 B"), Pen: 1, Dashed: true})
+			}
 			c.Fields["svg"] = lines.SVG()
 			return nil
 		})
@@ -97,7 +96,7 @@ func (v *curves) frame() (count func(recall.Row) int, lines chart.Lines) {
 	case "one_side":
 		count, lines.Y.Title = func(r recall.Row) int { return r.OneSide }, v.say("One-side recall", "单侧召回率")
 	}
-	lines.X = chart.Axis{Title: v.say("Top N IIWs added", "加入的强独立词数 N"), Log: true, Whole: true}
+	lines.X = chart.Axis{Title: v.say("N, the word-like characters added (log scale)", "N：加入的强独立词个数（对数刻度）"), Log: true, Whole: true}
 	if v.bySize {
 		lines.X = chart.Axis{Title: v.say("Corpus size, in characters", "语料规模（字）"), Whole: true, Myriads: v.language == "zh"}
 	}
@@ -109,7 +108,7 @@ func (v *curves) rowsOf(c *op.Call, snapshot *store.Snapshot, req recall.Request
 	if v.bySize {
 		req.Growth = sizeSteps
 	}
-	if !v.bySize || !isBase { // no slider moves the base
+	if !v.bySize || !isBase && !v.drawn { // no slider moves the base
 		for n := range v.reach + 1 {
 			req.Tops = append(req.Tops, n)
 		}
@@ -122,9 +121,7 @@ func (v *curves) rowsOf(c *op.Call, snapshot *store.Snapshot, req recall.Request
 func (v *curves) series(rows []recall.Row, top int, count func(recall.Row) int, set string) (series []chart.Series) {
 	for pen, category := range [...][3]string{{"total", "All words", "全部词"}, {"name", "Names", "人名"}, {"place", "Places", "地名"}, {"org", "Organisations", "机构名"}} {
 		line := chart.Series{Name: v.say(category[1], category[2]), Pen: pen + 1, Dashed: set == "B"}
-		if line.Dashed && pen == 0 {
-			line.Name = "B"
-		} else if line.Dashed {
+		if line.Dashed {
 			line.Name = ""
 		}
 		for _, r := range rows {
@@ -142,44 +139,4 @@ func (v *curves) series(rows []recall.Row, top int, count func(recall.Row) int, 
 		}
 	}
 	return series
-}
-
-// chartOfCounts draws how densely each group of documents holds a pattern.
-func chartOfCounts(p *op.Params) op.Run {
-	req := search.CountRequest{Patterns: []string{""}, Per: "collection"}
-	var l language
-	p.Arg(&req.Patterns[0], "pattern", "a pattern")
-	op.SearchParams(p, &req.Options)
-	op.PerParam(p, &req.Per)
-	languageParam(p, &l)
-	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
-		counts, err := search.Count(c.Ctx, snapshot, req)
-		if err != nil {
-			return err
-		}
-		var hits, documents int64
-		for _, r := range counts.Rows {
-			hits, documents = hits+r.Count, documents+r.Documents
-		}
-		rows := slices.DeleteFunc(counts.Rows, func(r search.CountRow) bool { return r.Chars == 0 })
-		if len(rows) > maxBars { // otherwise their own order, as of years, says more
-			slices.SortStableFunc(rows, func(a, b search.CountRow) int { return cmp.Compare(b.PerMillion(), a.PerMillion()) })
-		}
-		title := l.say("Hits per million characters", "每百万字命中数")
-		bars := chart.Bars{Title: title, X: chart.Axis{Title: title, Myriads: l == "zh"}, Width: 360}
-		for _, r := range rows[:min(len(rows), maxBars)] {
-			if r.Count == 0 && len(rows) > maxBars {
-				break
-			}
-			label := cmp.Or(r.Group, "—")
-			if req.Per == "doc" { // a long label loses its end, which is what tells documents apart
-				label = path.Base(label)
-			}
-			bars.Bars = append(bars.Bars, chart.Bar{Label: label, Value: r.PerMillion(), Text: fmt.Sprintf("%.1f", r.PerMillion())})
-		}
-		c.Fields["svg"], c.Fields["count"], c.Fields["documents"], c.Fields["groups"] = bars.SVG(), hits, documents, len(rows)
-		return op.List(c, op.Columns("group count documents per_million chars"), rows, func(t *output.Table, r search.CountRow) {
-			t.Text(r.Group).Int(r.Count).Int(r.Documents).Float(r.PerMillion()).Int(r.Chars)
-		})
-	})
 }
