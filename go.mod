@@ -45,3 +45,5 @@ require (
 	github.com/vmihailenco/tagparser/v2 v2.0.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect
 )
+
+ignore ./node_modules

@@ -146,6 +146,9 @@ func (c *Call) newTable(w io.Writer, columns []string) *output.Table {
 
 func (c *Call) closeTable(t *output.Table) error {
 	err := t.Close()
+	if c.Page != nil && (t.Total > 0 || !c.Page.More) {
+		c.Fields["total"] = t.Len()
+	}
 	if err == nil && c.Limit > 0 && t.Len() > int64(c.Limit) && c.ToTerminal() {
 		c.Note("%d of %d rows; {param limit} 0 prints them all", c.Limit, t.Len())
 	}

@@ -47,6 +47,14 @@ func startBrowser(t *testing.T) context.Context {
 	return ctx
 }
 
+// inBrowser runs some tests in one browser.
+func inBrowser(t *testing.T, tests map[string]func(*testing.T, context.Context)) {
+	chromium := startBrowser(t)
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) { test(t, chromium) })
+	}
+}
+
 // A tab shows a site. It fails its test on any error in a script, and on any breach of the content policy.
 type tab struct {
 	*site
@@ -121,6 +129,23 @@ func (p tab) press(selector, keys string) {
 	p.t.Helper()
 	p.is(fmt.Sprintf(`(e => (e?.focus(), e === document.activeElement))(document.querySelector(%q))`, selector), true)
 	p.do(chromedp.KeyEvent(keys))
+}
+
+// choose picks a value of a select.
+func (p tab) choose(selector, value string) {
+	p.t.Helper()
+	p.is(fmt.Sprintf(`(e => (e.value = %q, e.value !== '' || %t) && e.dispatchEvent(new Event('change')))(document.querySelector(%q))`, value, value == "", selector), true)
+}
+
+func (p tab) back() { p.is(`(history.back(), true)`, true) }
+
+// leadsToItsLines clicks a count, checks that it opens as many lines, and closes them.
+func (p tab) leadsToItsLines(selector string) {
+	p.t.Helper()
+	p.click(selector)
+	p.is(fmt.Sprintf(`((count, total) => [count > 0, total - count, document.querySelectorAll('#lines tbody tr').length - Math.min(count, 50)])(
+		...[%q, '#lines .total'].map(s => Number(document.querySelector(s).textContent.replace(/\D/g, ''))))`, selector), []any{true, 0, 0})
+	p.click("#lines .close")
 }
 
 // download clicks a button, and returns the file that it saves.

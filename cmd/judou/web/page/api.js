@@ -1,4 +1,6 @@
-// Calls the JSON API. A request is { path, params, body }.
+// Calls the JSON API. A request is { path, params, body, method }.
+
+import { state } from './state.js';
 
 /** Leaves out empty parameters, and repeats those that are lists. */
 export function queryOf(params) {
@@ -6,12 +8,12 @@ export function queryOf(params) {
   return String(new URLSearchParams(pairs.filter(([, value]) => value !== '' && value !== false && value != null)));
 }
 
-export const addressOf = ({ path, params = {} }) => `api/${path}?${queryOf(params)}`;
+const addressOf = ({ path, params = {} }) => `api/${path}?${queryOf({ lang: state.lang, ...params })}`;
 
 export async function send(request, signal) {
   let response;
   try {
-    response = await fetch(addressOf(request), { method: request.body == null ? 'GET' : 'POST', body: request.body, signal });
+    response = await fetch(addressOf(request), { method: request.method ?? (request.body == null ? 'GET' : 'POST'), body: request.body, signal });
   } catch (error) {
     throw signal?.aborted ? error : Object.assign(new Error(''), { code: 'stopped' });
   }

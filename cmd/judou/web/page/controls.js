@@ -2,7 +2,7 @@
 
 import { h, put } from './dom.js';
 import { number, t } from './language.js';
-import { MAX_ROWS, change, state } from './state.js';
+import { MAX_ROWS, change, link, state } from './state.js';
 
 const syncs = [];
 export const syncControls = () => syncs.forEach((sync) => sync());
@@ -46,6 +46,15 @@ export function checkbox(name, text, isOn = () => state[name], set = (on) => cha
   return bound(h('label.check', {}, box, text), () => { box.checked = Boolean(isOn()); });
 }
 
+/** A link to the present state with some changes. The state may change while it stands, so its address is made when it is about to be used. */
+export function linkTo(changes, attributes, ...children) {
+  const a = h('a', attributes, children);
+  const aim = () => { a.href = link(typeof changes === 'function' ? changes() : changes); };
+  for (const name of ['pointerdown', 'focus', 'click']) a.addEventListener(name, aim);
+  a.href = '#';
+  return a;
+}
+
 /** A column has a head, a function that gives its cell for a row, and a kind, which is its class. */
 export function table(columns, rows) {
   return h('table', {},
@@ -53,20 +62,20 @@ export function table(columns, rows) {
     h('tbody', {}, rows.map((row, i) => h('tr', {}, columns.map((c) => h('td', { class: c.kind }, c.cell(row, i)))))));
 }
 
-export const pageOf = (size) => ({ limit: size, offset: state.page * size });
+export const pageOf = (size, name = 'page') => ({ limit: size, offset: state[name] * size });
 
-/** total returns the number of rows, or undefined while it is not known. */
-export function pager(size, total) {
+/** total returns the number of rows, or undefined while it is not known. name is the page's in the state. */
+export function pager(size, total, name = 'page') {
   const pages = () => Math.ceil(Math.min(total() ?? 0, MAX_ROWS) / size);
-  const go = (page) => change({ page: Math.max(0, Math.min(pages() - 1, page)) });
-  const back = h('button.quiet.previous', { 'aria-label': t('previous'), onclick: () => state.page > 0 && go(state.page - 1) }, '‹');
-  const next = h('button.quiet.next', { 'aria-label': t('next'), onclick: () => state.page < pages() - 1 && go(state.page + 1) }, '›');
+  const go = (page) => change({ page: state.page, [name]: Math.max(0, Math.min(pages() - 1, page)) });
+  const back = h('button.quiet.previous', { 'aria-label': t('previous'), onclick: () => state[name] > 0 && go(state[name] - 1) }, '‹');
+  const next = h('button.quiet.next', { 'aria-label': t('next'), onclick: () => state[name] < pages() - 1 && go(state[name] + 1) }, '›');
   const field = h('input', { type: 'number', min: 1, 'aria-label': t('page'), onchange: () => go((Math.trunc(field.valueAsNumber) || 1) - 1) });
   const count = h('span');
-  return bound(h('div.pager', {}, back, mirrored(field, () => state.page + 1), count, next), (element) => {
-    element.hidden = pages() < 2 && state.page === 0;
+  return bound(h('div.pager', {}, back, mirrored(field, () => state[name] + 1), count, next), (element) => {
+    element.hidden = pages() < 2 && state[name] === 0;
     count.textContent = `/ ${number(pages())}`;
-    back.ariaDisabled = state.page === 0;
-    next.ariaDisabled = state.page >= pages() - 1;
+    back.ariaDisabled = state[name] === 0;
+    next.ariaDisabled = state[name] >= pages() - 1;
   });
 }

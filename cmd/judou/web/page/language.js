@@ -5,6 +5,9 @@ import { strings } from './strings.js';
 
 export const language = state.lang;
 
+/** Adds strings, each a pair of English and Chinese. */
+export const addStrings = (more) => Object.assign(strings, more);
+
 /** Returns a string with {0}, {1}… filled in, or undefined if there is no such string. */
 export const t = (key, ...values) => strings[key]?.[language === 'zh' ? 1 : 0].replace(/\{(\d)\}/g, (_, i) => values[i]);
 

@@ -1,49 +1,66 @@
 // Puts the page together, and draws it again whenever the state or the store changes.
 
-import { bound, labelled, mirrored, rebuilt, select, syncControls } from './controls.js';
+import { bound, labelled, rebuilt, select, syncControls } from './controls.js';
 import { corpus, lexicon, watch } from './corpus.js';
+import { documentChooser } from './documents.js';
 import { h, put } from './dom.js';
 import { language, number, short, t } from './language.js';
-import { failureNotice, hint, notice } from './panel.js';
+import { linesDialog } from './lines.js';
+import { failureNotice } from './panel.js';
 import { change, link, onChange, state } from './state.js';
+import './strings/study.js';
 import { commasView } from './views/commas.js';
+import { libraryView } from './views/library.js';
 import { recallView } from './views/recall.js';
 import { searchView } from './views/search.js';
 import { setEditor } from './views/seteditor.js';
 import { wordsView } from './views/words.js';
 
-// A view has an element, its panels, and update, which makes them follow the state.
-const views = { recall: recallView(), words: wordsView(), search: searchView(), commas: commasView() };
+// A view has an element, its panels, and update, which makes them follow the state. It may say that it
+// usesSet, usesLexicon, needsNoText, or ignoresChoice of documents.
+const views = { search: searchView(), commas: commasView(), recall: recallView(), words: wordsView(), library: libraryView() };
+const PARTS_OF_RECALL = ['recall', 'words'];
 const editor = setEditor();
+const dialogs = [linesDialog()];
+
+/** A view that needs text gives way to the library while there is none. */
+function current() {
+  if (corpus.overview?.chars > 0 || views[state.view]?.needsNoText || state.view === 'commas') return state.view;
+  return corpus.overview || corpus.failure?.code === 'no_store' ? 'library' : null;
+}
+
+const tab = (view, id, isCurrent) => bound(h('a', { id }, t(`view.${view}`)), (a) => {
+  a.href = link({ view });
+  a.ariaCurrent = isCurrent() ? 'page' : null;
+});
 
 function header() {
-  const tab = (view) => bound(h('a', { id: `tab-${view}` }, t(`view.${view}`)), (a) => {
-    a.href = link({ view });
-    a.ariaCurrent = state.view === view ? 'page' : null;
-  });
-  const scope = h('input', { name: 'in', list: 'collections', placeholder: t('inAll'), title: t('inHelp'), autocomplete: 'off', onchange: () => change({ in: scope.value.trim() }) });
-  const collections = () => corpus.overview?.rows.slice(0, 500).map((row) => row.collection) ?? [];
-  const lexicons = () => corpus.overview?.lexicons.map((name) => [name, name]) ?? [];
+  const tabs = Object.keys(views).filter((view) => view !== 'words');
   return h('header.top', {},
     h('h1', {}, h('img', { src: 'icon.svg', alt: '' }), h('span', { lang: 'zh' }, '句读'), 'judou'),
-    h('nav', {}, Object.keys(views).map(tab)),
+    h('nav', {}, tabs.map((view) => tab(view, `tab-${view}`, () => view === (current() === 'words' ? 'recall' : current())))),
     bound(h('p', { id: 'summary', role: 'status' }), (p) => {
       const o = corpus.overview;
       const text = o ? `${o.store} · ${t('summary', number(o.documents), short(o.chars))}` : '';
       if (p.textContent !== text) p.textContent = text;
     }),
-    bound(labelled(t('in'), mirrored(scope, () => state.in)), (label) => { label.hidden = !collections().length; }),
-    rebuilt(h('datalist', { id: 'collections' }), collections, () => collections().map((value) => h('option', { value }))),
-    bound(labelled(t('lexicon'), select('lexicon', lexicons, lexicon)), (label) => { label.hidden = !lexicon(); }),
     h('button.quiet', { id: 'language', onclick: () => change({ lang: language === 'zh' ? 'en' : 'zh', page: state.page }) }, t('otherLanguage')));
 }
 
+/** Says what the view shows, and of which documents. */
+function about() {
+  const lexicons = () => corpus.overview?.lexicons.map((name) => [name, name]) ?? [];
+  const only = (element, test) => bound(element, () => { element.hidden = !test(views[current()] ?? { ignoresChoice: true }); });
+  return h('div.about', {},
+    only(h('nav', {}, PARTS_OF_RECALL.map((view) => tab(view, `part-${view}`, () => view === current()))), () => PARTS_OF_RECALL.includes(current())),
+    rebuilt(h('p', { id: 'about' }), current, () => t(`view.${current()}.about`)),
+    only(documentChooser(), (view) => corpus.overview?.chars > 0 && !view.ignoresChoice),
+    only(labelled(t('lexicon'), select('lexicon', lexicons, lexicon)), (view) => lexicon() && (view.usesSet || view.usesLexicon)));
+}
+
 function withoutCorpus() {
-  const { overview, failure } = corpus;
-  if (failure && failure.code !== 'no_store') return failure.code !== 'stopped' && failureNotice(failure);
-  if (!overview && !failure) return h('div.notice.waiting', {}, t('loading'));
-  return notice(t('noText'), hint(t('noTextHelp')), h('pre', {}, 'judou ingest FOLDER'),
-    h('a', { href: link({ view: 'commas' }) }, t('noTextCommas')));
+  const { failure } = corpus;
+  return failure ? failure.code !== 'stopped' && failureNotice(failure) : h('div.notice.waiting', {}, t('loading'));
 }
 
 const banner = h('p.banner', { role: 'alert', hidden: true }, t('error.stopped'));
@@ -51,9 +68,9 @@ const blank = rebuilt(h('div.blank', { id: 'blank' }), () => [corpus.failure?.me
 
 function render() {
   if (state.lang !== language) return location.reload();
-  const view = corpus.overview?.chars > 0 || state.view === 'commas' ? views[state.view] : null;
+  const view = views[current()];
   const shown = [view, view?.usesSet && editor];
-  document.title = `${t(`view.${state.view}`)} · judou`;
+  document.title = `${t(`view.${current() ?? state.view}`)} · judou`;
   banner.hidden = corpus.failure?.code !== 'stopped';
   blank.hidden = Boolean(view);
   for (const part of [editor, ...Object.values(views)]) {
@@ -61,11 +78,13 @@ function render() {
     if (part.element.hidden) part.panels.forEach((panel) => panel.pause());
     else part.update();
   }
+  dialogs.forEach((dialog) => dialog.update());
   syncControls();
 }
 
 document.documentElement.lang = language === 'zh' ? 'zh-Hans' : 'en';
-put(document.body, header(), banner, h('main', {}, blank, editor.element, Object.values(views).map((view) => view.element)));
+put(document.body, header(), banner, about(), h('main', {}, blank, editor.element, Object.values(views).map((view) => view.element)),
+  dialogs.map((dialog) => dialog.element));
 onChange(render);
 render();
 watch(render);

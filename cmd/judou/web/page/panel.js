@@ -1,6 +1,6 @@
 // A box that shows one answer of the API, with its loading, empty and error states.
 
-import { addressOf, ask, send } from './api.js';
+import { ask, send } from './api.js';
 import { corpus, refresh } from './corpus.js';
 import { h, put, saveFile } from './dom.js';
 import { t } from './language.js';
@@ -13,6 +13,11 @@ export const failureNotice = (error, retry) => h('div.notice.failure', { role: '
   error.message && hint(error.message),
   retry && !['wrong_request', 'no_documents', 'too_large'].includes(error.code) && h('button', { onclick: retry }, t('retry')));
 
+const FORMATS = ['csv', 'xlsx'];
+
+/** Joins what tells a file from others into a name that every system takes. */
+export const fileName = (...parts) => ['judou', ...parts.flat()].filter(Boolean).join('-').replace(/[\\/:*?"<>|\s\p{C}]+/gu, '_').replace(/(?<=^.{60}).+/u, '');
+
 export class Panel {
   #key;
   #version; // of the store, for what is shown
@@ -20,29 +25,41 @@ export class Panel {
   #requests;
   #draw;
   #file;
+  #name;
+  #saving;
   /** What the panel shows, or null. */
   answer = null;
+  /** @type {(() => void) | undefined} */
+  onsettle;
 
-  /** draw turns the answers into the panel's content. */
+  /**
+   * draw turns the answers into the panel's content.
+   * @param {{ title?: any, tools?: any, foot?: any }} options
+   */
   constructor(id, draw, { title, tools = [], foot } = {}) {
     this.#draw = draw;
     this.title = h('h2', { id: `${id}-title` }, title);
     this.body = h('div.body');
     this.notes = h('div.notes');
-    this.saveButton = h('button.quiet.csv', { title: t('download'), disabled: true, onclick: () => this.#save() }, '↓ CSV');
+    this.saveButtons = FORMATS.map((format) => h(`button.quiet.${format}`,
+      { title: t('download', format.toUpperCase()), disabled: true, onclick: () => this.#save(format) }, `↓ ${format.toUpperCase()}`));
+    this.stopButton = h('button.stop', { hidden: true, onclick: () => this.#stop() }, t('stop'));
     this.element = h('section.panel', { id, 'aria-labelledby': this.title.id },
-      h('header', {}, this.title, h('div.tools', {}, tools, this.saveButton)), this.body, this.notes, foot);
+      h('header', {}, this.title, h('div.tools', {}, tools, this.saveButtons)), this.stopButton, this.body, this.notes, foot);
   }
 
   /**
    * Shows the answers to some requests, unless it already does. file is the request whose
-   * rows download. key says which requests are the same; by default, equal ones.
+   * rows download: all its pages if it has an offset, and otherwise those that it asks for. name lists the
+   * parts of that file's name. key says which requests are the same; by default, equal ones.
+   * @param {{ file?: any, name?: any[], key?: string, waiting?: string }} options
    */
-  load(requests, { file = requests[0], key = JSON.stringify(requests), waiting = t('loading') } = {}) {
+  load(requests, { file = requests[0], name = [file.path], key = JSON.stringify(requests), waiting = t('loading') } = {}) {
     this.#requests = requests;
     this.#file = file;
+    this.#name = name;
     const outdated = this.#version !== undefined && this.#version !== corpus.version;
-    this.element.classList.toggle('outdated', outdated);
+    this.element.classList.toggle('outdated', outdated && Boolean(this.answer));
     // An answer that is on its way is left to arrive, or a busy store would never give one.
     if (key === this.#key && (this.#pending || !outdated)) return;
     this.#key = key;
@@ -54,7 +71,6 @@ export class Panel {
   show(...content) {
     this.#pending?.abort();
     this.#key = this.#version = undefined;
-    this.element.classList.remove('outdated');
     this.#settle(null, content);
   }
 
@@ -71,8 +87,8 @@ export class Panel {
   async #fetch() {
     this.#pending?.abort();
     const { signal } = (this.#pending = new AbortController());
-    const options = () => ({ file: this.#file, key: this.#key });
-    this.element.ariaBusy = 'true';
+    const options = () => ({ file: this.#file, name: this.#name, key: this.#key });
+    this.#showWork();
     try {
       const answers = await Promise.all(this.#requests.map((request) => ask(request, signal)));
       const { version } = answers[0];
@@ -89,6 +105,23 @@ export class Panel {
     }
   }
 
+  #showWork() {
+    const busy = Boolean(this.#pending || this.#saving);
+    this.element.ariaBusy = String(busy);
+    this.stopButton.hidden = !busy;
+    for (const button of this.saveButtons) button.disabled = Boolean(this.#pending) || !this.answer?.rows.length;
+  }
+
+  #stop() {
+    this.#saving?.abort();
+    if (!this.#pending) return;
+    this.#pending.abort();
+    this.#version = undefined; // a change of the store does not start it again
+    const again = h('button', { onclick: () => this.#fetch() }, t('retry'));
+    this.#settle(null, notice(t('stoppedByYou'), again));
+    again.focus();
+  }
+
   #fail(error) {
     this.#settle(null, failureNotice(error, () => this.#fetch()));
   }
@@ -97,21 +130,27 @@ export class Panel {
     const focused = this.body.contains(document.activeElement) && document.activeElement.dataset.key;
     this.#pending = null;
     this.answer = answer;
-    this.element.ariaBusy = 'false';
-    this.saveButton.disabled = !answer?.rows.length;
+    this.element.classList.remove('outdated');
+    this.#showWork();
     put(this.body, content).scrollTop = 0;
     put(this.notes, answer?.notes.filter((note) => !/^(word evidence|found |nothing occurs)/.test(note)).map(hint));
     if (focused) this.body.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus();
     this.onsettle?.();
   }
 
-  async #save() {
-    const request = { ...this.#file, params: { ...this.#file.params, limit: null, offset: null, format: 'csv' } };
-    if (request.body == null) return h('a', { href: addressOf(request), download: true }).click(); // the browser streams it to disk
+  async #save(format) {
+    if (this.#saving) return;
+    const { offset, limit, ...params } = this.#file.params ?? {};
+    const request = { ...this.#file, params: { ...params, limit: offset == null && limit, format } };
+    const name = `${fileName(this.#name)}.${format}`;
+    const { signal } = (this.#saving = new AbortController());
+    this.#showWork();
     try {
-      saveFile(`judou-${request.path.replace('/', '-')}.csv`, await (await send(request)).blob());
+      saveFile(name, await (await send(request, signal)).blob());
     } catch (error) {
-      this.#fail(error);
+      if (!signal.aborted) this.notes.append(h('p', { role: 'alert' }, error.message || t('error.stopped')));
     }
+    this.#saving = null;
+    this.#showWork();
   }
 }

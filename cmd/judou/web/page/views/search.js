@@ -2,12 +2,17 @@
 
 import { bound, checkbox, mirrored, named, pageOf, pager, select, syncControls, table } from '../controls.js';
 import { corpus, lexicon } from '../corpus.js';
-import { h, put, rove } from '../dom.js';
+import { scope } from '../documents.js';
+import { h, rove } from '../dom.js';
 import { figureOf, saveFigureButton } from '../figure.js';
 import { decimal, language, number, t } from '../language.js';
+import { concordanceTable } from '../lines.js';
 import { Panel, hint, notice } from '../panel.js';
 import { describe, paramsOf, setA } from '../siset.js';
-import { change, link, state } from '../state.js';
+import { change, declare, link, state } from '../state.js';
+import '../strings/search.js';
+
+declare({ q: '', literal: 0, anyscript: 0, sort: '', context: 'chars', per: 'collection', score: 'll', unit: 'chars' });
 
 const PAGE = 50;
 const EXAMPLES = { any: '越.越.', gap: '把$10给', clause: '洗*澡', repeat: '@A@A@B@B', set: '[的地得]确', not: '虽然(?!$30但)' };
@@ -41,24 +46,7 @@ const introduction = () => notice(t('searchIntro'), h('div.examples', {}, Object
 
 function concordance({ rows }) {
   if (!rows.length) return state.page ? notice(t('noRows')) : notice(t('noHits'), !state.anyscript && hint(t('noHitsHelp')));
-  const column = (sort, kind, cell) => ({
-    head: h('button.sort', { 'data-key': `sort-${sort}`, title: t('sortHelp'), onclick: () => change({ sort }) }, t(`sort.${sort}`)),
-    sort: state.sort === sort && 'ascending', kind, cell,
-  });
-  const shortName = (doc) => doc.slice(doc.lastIndexOf('/') + 1).replace(/\.\w+$/, '');
-  const lines = table([
-    column('', 'doc faint', (row) => h('div', { title: `${row.doc}:${row.line}:${row.column}` }, h('span', {}, shortName(row.doc)), `:${row.line}`)),
-    column('left', 'left han', (row) => h('div', { lang: 'zh' }, h('span', {}, row.left))),
-    column('match', 'match han', (row) => h('div', { lang: 'zh', title: row.match }, row.match)),
-    column('right', 'right han', (row) => h('div', { lang: 'zh' }, row.right)),
-  ], rows);
-  if (state.context === 'sentence') {
-    rows.forEach((row, i) => {
-      const line = lines.tBodies[0].rows[i];
-      put(line, line.cells[0], h('td.han.running', { colspan: 3, lang: 'zh' }, row.left, h('mark', {}, row.match), row.right));
-    });
-  }
-  return lines;
+  return concordanceTable(rows, { running: state.context === 'sentence', sort: state.sort, onsort: (sort) => change({ sort }) });
 }
 
 function distribution({ svg, count, groups }) {
@@ -106,7 +94,7 @@ export function searchView() {
       if (shown !== (shown = state.q)) panels.forEach((panel) => panel.show(panel === lines && !state.q && introduction()));
       if (!state.q) return;
       const params = {
-        pattern: state.q, in: state.in, 'fixed-strings': state.literal > 0, 'any-script': state.anyscript > 0,
+        pattern: state.q, ...scope(), 'fixed-strings': state.literal > 0, 'any-script': state.anyscript > 0,
         ...(usesSet() && paramsOf(setA())),
       };
       lines.load([{ path: 'kwic', params: { ...params, sort: state.sort, context: state.context, width: 24, ...pageOf(PAGE) } }]);

@@ -1,0 +1,43 @@
+// @ts-check
+// The strings of the search view.
+
+import { addStrings } from '../language.js';
+
+addStrings({
+  pattern: ['A string, or a pattern such as 把$10给', '字串，或 把$10给 这样的检索式'],
+  find: ['Search', '检索'],
+  literal: ['Plain string', '按原样匹配'],
+  anyscript: ['Both scripts', '繁简通搜'],
+  concordance: ['Concordance', '索引行'],
+  hits: ['Hits: {0} · documents: {1}', '命中 {0} 次 · {1} 篇'],
+  context: ['Context', '上下文'],
+  'context.chars': ['Characters', '定长'],
+  'context.sentence': ['Sentences', '整句'],
+  'sort.': ['Document', '文档'],
+  'sort.left': ['Left', '左侧'],
+  'sort.match': ['Match', '命中'],
+  'sort.right': ['Right', '右侧'],
+  sortHelp: ['Sort by this column', '按此列排序'],
+  noHits: ['No hits', '没有命中'],
+  boundary: ['\\b is an edge of the SI set: {0}', '\\b 指当前切分标记集的边界：{0}'],
+  noHitsHelp: ['“Both scripts” also finds traditional and simplified forms.', '勾选“繁简通搜”可同时查找繁体和简体。'],
+  searchIntro: ['Search for any string. The text needs no segmentation.', '可检索任意字串，文本无需分词。'],
+  'try.any': ['. is any character', '. 代表任意一个字'],
+  'try.gap': ['A gap of up to 10 characters', '中间最多隔 10 个字'],
+  'try.clause': ['A gap within a clause', '同一小句内任意间隔'],
+  'try.repeat': ['Repeated characters', '重叠式'],
+  'try.set': ['One of a set', '任选其一'],
+  'try.not': ['Not followed by', '后面不出现'],
+  distribution: ['Distribution', '分布'],
+  per: ['Group by', '分组方式'],
+  'per.collection': ['Collection', '文集'],
+  'per.doc': ['Document', '文档'],
+  densest: ['Hits per million characters: the top {0} of {1}', '每百万字命中数：{1} 组中最高的 {0} 组'],
+  collocates: ['Collocates', '搭配'],
+  unit: ['Count characters or words', '统计单位'],
+  'unit.chars': ['Characters', '字'],
+  'unit.words': ['Words', '词'],
+  collocate: ['Collocate', '搭配项'],
+  expected: ['Expected', '期望'],
+  noCollocates: ['Nothing stands near it three times or more', '没有共现三次以上的搭配'],
+});
