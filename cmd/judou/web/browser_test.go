@@ -18,6 +18,9 @@ import (
 	"judou/internal/storetest"
 )
 
+// patience is how long a page may take to show what is wanted.
+const patience = 20 * time.Second
+
 // startBrowser returns a headless Chromium, or skips the test if there is none.
 func startBrowser(t *testing.T) context.Context {
 	var path string
@@ -97,7 +100,7 @@ func (p tab) is(script string, want any) {
 	wanted, _ := json.Marshal(want) // strings and numbers
 	var got any
 	var err error
-	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		got, err = chromedp.Run(p.ctx, chromedp.Evaluate[any](`document.querySelector('[aria-busy=true]') ? 'still loading' : `+script))
 		if text, _ := json.Marshal(got); err == nil && string(text) == string(wanted) {
 			return

@@ -54,7 +54,7 @@ export class Panel {
    * parts of that file's name. key says which requests are the same; by default, equal ones.
    * @param {{ file?: any, name?: any[], key?: string, waiting?: string }} options
    */
-  load(requests, { file = requests[0], name = [file.path], key = JSON.stringify(requests), waiting = t('loading') } = {}) {
+  load(requests, { file = requests[0], name = file.path.split('/'), key = JSON.stringify(requests), waiting = t('loading') } = {}) {
     this.#requests = requests;
     this.#file = file;
     this.#name = name;
