@@ -35,7 +35,7 @@ const (
 	wordsTagNames        // their names, end to end
 	wordsRanks           // []uint32, the number of edges before each block of rankWords
 	wordsEdges           // []uint64
-	wordsCounts          // see wordcounts.go
+	wordsCounts          // a wordcount.List
 	wordsPlanes          // []uint64, and likewise each further plane
 )
 

@@ -13,6 +13,7 @@ import (
 	"judou/internal/blob"
 	"judou/internal/storetest"
 	"judou/internal/units"
+	"judou/internal/wordcount"
 )
 
 func firstByte(tag string) uint8 { return tag[0] }
@@ -32,7 +33,8 @@ func TestATinyTableOfWordsByteByByte(t *testing.T) {
 		"504e 5656",
 		"00000000 06000000",
 		"6f" + strings.Repeat("00", 31),
-		"01 d64e  02 f48b dd8b",
+		strings.Repeat("00000000 00000000", 0x56+1) + strings.Repeat("01000000 01000000", 0x74-0x56) + strings.Repeat("02000000 03000000", 0x80-0x74) +
+			"d64e f48b dd8b 0000 0000 0000 0000  08 09",
 		"0a00000000000000",
 		"0800000000000000",
 	} {
@@ -79,7 +81,16 @@ func TestWordsEqualTheListThatTheyWereBuiltFrom(t *testing.T) {
 			counts[units.String(text[m.Start:m.End])]++
 		}
 		listed := map[string]int{}
-		_, err = w.EachCount(func(word []uint16, n int) { listed[units.String(word)] = n })
+		list, err := index.WordCounts(table)
+		var all wordcount.Vocabulary
+		var batch wordcount.Batch
+		for p := range wordcount.Partitions {
+			batch.Read(list, p)
+			all.AddBatch(&batch, 1)
+		}
+		for id, n := range all.Counts {
+			listed[units.String(all.Word(id))] = int(n)
+		}
 		if err != nil || !maps.Equal(listed, counts) {
 			t.Fatalf("%d tags: the counts are %v, want %v (%v)", tags, listed, counts, err)
 		}

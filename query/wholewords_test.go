@@ -150,6 +150,11 @@ func TestFrequencyListsEqualAPlainCount(t *testing.T) {
 			for row, err := range list.All(t.Context()) {
 				storetest.Must(t, err)
 				got = append(got, row)
+				if len(got) <= 12 {
+					behind := search.KWICRequest{Options: search.Options{In: req.In}, Pattern: row.Text, Words: true, Near: search.Near{Tags: req.Tags}, Form: search.FormFilter{Text: row.Tags, ByTag: true}}
+					c, err := search.KWIC(t.Context(), w.Snapshot, behind)
+					wantLines(t, row.Text, row.Count, c, err)
+				}
 			}
 			list.Close()
 			same := slices.EqualFunc(got, want[:cmp.Or(req.Limit, len(want))], func(a, b frequency.Row) bool {
@@ -162,6 +167,20 @@ func TestFrequencyListsEqualAPlainCount(t *testing.T) {
 			}
 		}
 	})
+}
+
+// wantLines checks the concordance behind a count.
+func wantLines(t *testing.T, name string, count int64, c *search.Concordance, err error) {
+	t.Helper()
+	storetest.Must(t, err)
+	lines := int64(0)
+	for _, err := range c.All(t.Context()) {
+		storetest.Must(t, err)
+		lines++
+	}
+	if lines != count || c.Hits != count {
+		t.Errorf("%s has %d hits, %d lines and a count of %d", name, c.Hits, lines, count)
+	}
 }
 
 func tablesOf(t *testing.T, result association.Result, err error) map[string]association.Table {
@@ -195,10 +214,7 @@ func TestWordCollocatesAndKeywordsEqualAPlainCount(t *testing.T) {
 			for text, count := range found {
 				want[text] = association.Table{Count: count, Size: size, OtherCount: all[text] - count, OtherSize: total - size, Nodes: hits}
 				c, err := search.KWIC(t.Context(), w.Snapshot, search.KWICRequest{Pattern: "<发展>", Near: search.Near{Text: text, Window: window, Unit: "word", Tags: tags}})
-				storetest.Must(t, err)
-				if c.Hits != count {
-					t.Errorf("%s is near %d hits, want %d", text, c.Hits, count)
-				}
+				wantLines(t, text, count, c, err)
 			}
 			result, err := association.Collocates(t.Context(), w.Snapshot, association.CollocatesRequest{Scoring: scoring, Pattern: "<发展>", Left: window.Left, Right: window.Right})
 			if got := tablesOf(t, result, err); len(got) == 0 || !maps.Equal(got, want) {
@@ -218,20 +234,22 @@ func TestWordCollocatesAndKeywordsEqualAPlainCount(t *testing.T) {
 	})
 }
 
+func TestLinesNearATagEqualTheCounts(t *testing.T) {
+	eachWordWorld(t, func(t *testing.T, w wordWorld) {
+		result, err := association.Collocates(t.Context(), w.Snapshot, association.CollocatesRequest{Pattern: "</VV>"})
+		for text, table := range tablesOf(t, result, err) {
+			c, err := search.KWIC(t.Context(), w.Snapshot, search.KWICRequest{Pattern: "</VV>", Near: search.Near{Text: text}})
+			wantLines(t, text, table.Count, c, err)
+		}
+	})
+}
+
 func TestLinesNearACharacterEqualItsCount(t *testing.T) {
 	eachWordWorld(t, func(t *testing.T, w wordWorld) {
 		result, err := association.Collocates(t.Context(), w.Snapshot, association.CollocatesRequest{Scoring: association.Scoring{Unit: "char"}, Pattern: "[书发]", Left: 4, Right: 2})
 		for text, table := range tablesOf(t, result, err) {
 			c, err := search.KWIC(t.Context(), w.Snapshot, search.KWICRequest{Pattern: "[书发]", Near: search.Near{Text: text, Window: search.Window{Left: 4, Right: 2}, Unit: "char"}})
-			storetest.Must(t, err)
-			lines := int64(0)
-			for _, err := range c.All(t.Context()) {
-				storetest.Must(t, err)
-				lines++
-			}
-			if lines != table.Count {
-				t.Errorf("%s has %d lines and a count of %d", text, lines, table.Count)
-			}
+			wantLines(t, text, table.Count, c, err)
 		}
 	})
 }
@@ -259,13 +277,13 @@ func TestIndependentWordsScoreNearZero(t *testing.T) {
 }
 
 func TestSlotsAndSketchesEqualAPlainCount(t *testing.T) {
-	grammar, err := sketch.ParseGrammar("test", "n = </NN>\nobject object_of (?<!<不>)(</VV>)%n%{0,2}(%n%)(?=<，|。>|$)")
+	grammar, err := sketch.ParseGrammar("test", "n = </NN>\nobject object_of (?<!<不>)(</VV>)%n%{0,9}(%n%)(?=<，|。>|$)")
 	storetest.Must(t, err)
 	eachWordWorld(t, func(t *testing.T, w wordWorld) {
 		slots, tags, pairs := map[string]int64{}, map[string]int64{}, map[string]int64{}
 		for _, line := range w.lines("") {
 			for i, one := range line {
-				for j := i + 1; one.Tag == "VV" && (i == 0 || line[i-1].Text != "不") && j < min(len(line), i+4) && line[j].Tag == "NN"; j++ {
+				for j := i + 1; one.Tag == "VV" && (i == 0 || line[i-1].Text != "不") && j < min(len(line), i+11) && line[j].Tag == "NN"; j++ {
 					if j+1 < len(line) && line[j+1].Text != "，" && line[j+1].Text != "。" {
 						continue
 					}
@@ -282,13 +300,16 @@ func TestSlotsAndSketchesEqualAPlainCount(t *testing.T) {
 				}
 			}
 		}
+		const slotted = `(<我们>)\s{0,}(?:(?=(.))无|(<>))`
 		for byTag, want := range map[bool]map[string]int64{false: slots, true: tags} {
-			forms, err := search.Freq(t.Context(), w.Snapshot, search.FreqRequest{Pattern: `(<我们>)\s{0,}(?:(?=(.))无|(<>))`, Group: 3, ByTag: byTag})
+			forms, err := search.Freq(t.Context(), w.Snapshot, search.FreqRequest{Pattern: slotted, Group: 3, ByTag: byTag})
 			storetest.Must(t, err)
 			got := map[string]int64{}
 			for form, err := range forms.All {
 				storetest.Must(t, err)
 				got[form.Text] = form.Count
+				c, err := search.KWIC(t.Context(), w.Snapshot, search.KWICRequest{Pattern: slotted, Form: search.FormFilter{Text: form.Text, Group: 3, ByTag: byTag}})
+				wantLines(t, form.Text, form.Count, c, err)
 			}
 			forms.Close()
 			if !maps.Equal(got, want) {
@@ -302,6 +323,8 @@ func TestSlotsAndSketchesEqualAPlainCount(t *testing.T) {
 		for _, row := range result.Rows {
 			got[row.Relation+" "+row.Collocate] = row.Count
 			inRelation[row.Relation] += row.Count
+			c, err := sketch.KWIC(t.Context(), w.Snapshot, search.KWICRequest{Pattern: "发展"}, sketch.Pair{Relation: row.Relation, Collocate: row.Collocate, Grammar: grammar})
+			wantLines(t, row.Collocate, row.Count, c, err)
 		}
 		all, _ := countWords(w.lines(""), nil)
 		if len(got) == 0 || !maps.Equal(got, pairs) || result.Hits != all["发展"] {

@@ -27,9 +27,14 @@ func New[T any](total, limit int, compare func(a, b T) int) *Selector[T] {
 	return &Selector[T]{items: make([]T, 0, Held(total, limit)), limit: limit, compare: compare}
 }
 
+// Admits reports whether [Selector.Add] would keep an item, for now.
+func (s *Selector[T]) Admits(item T) bool {
+	return !s.trimmed || s.compare(item, s.items[s.limit-1]) < 0
+}
+
 // Add offers an item.
 func (s *Selector[T]) Add(item T) {
-	if s.trimmed && s.compare(item, s.items[s.limit-1]) >= 0 {
+	if !s.Admits(item) {
 		return
 	}
 	s.items = append(s.items, item)

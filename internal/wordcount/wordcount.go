@@ -29,21 +29,25 @@ const (
 	otherOdd = 0xC2B2AE3D27D4EB4F
 )
 
+// isShort reports whether a word is its own key. A 0 at either end would make that ambiguous.
+func isShort(word []uint16) bool {
+	return uint(len(word)-1) < keyUnits && word[0] != 0 && word[len(word)-1] != 0
+}
+
 func keyOf(word []uint16) (key uint64) {
-	if len(word) <= keyUnits && cap(word) >= keyUnits { // one load, and no branch on the length
-		w := (*[keyUnits]uint16)(word[:keyUnits])
-		return (uint64(w[0]) | uint64(w[1])<<16 | uint64(w[2])<<32 | uint64(w[3])<<48) & (1<<(16*uint(len(word))) - 1)
-	}
-	if len(word) <= keyUnits {
-		for i, u := range word {
-			key |= uint64(u) << (16 * i)
+	switch {
+	case !isShort(word):
+		for _, u := range word {
+			key = (bits.RotateLeft64(key, 23) + uint64(u)) * golden
 		}
-		return key
+		return key&^0xFFFF | 1<<16
+	case cap(word) >= keyUnits: // one load, and no branch on the length
+		return load(word[:keyUnits]) & unitMasks[len(word)]
 	}
-	for _, u := range word {
-		key = (bits.RotateLeft64(key, 23) + uint64(u)) * golden
+	for i, u := range word {
+		key |= uint64(u) << (16 * i)
 	}
-	return key&^0xFFFF | 1<<16
+	return key
 }
 
 // home takes the top bits, so that a table grows in order.
@@ -63,7 +67,7 @@ func (v *Vocabulary) Word(id int) []uint16 {
 // place returns the slot that holds a string, or the empty one where it belongs.
 func (v *Vocabulary) place(word []uint16, key uint64) *slot {
 	for i := home(key, len(v.slots)); ; i = (i + 1) & (len(v.slots) - 1) {
-		if s := &v.slots[i]; s.key == 0 || s.key == key && (len(word) <= keyUnits || slices.Equal(v.Word(s.number-1), word)) {
+		if s := &v.slots[i]; s.key == 0 || s.key == key && (uint16(key) != 0 || slices.Equal(v.Word(s.number-1), word)) {
 			return s
 		}
 	}
@@ -82,7 +86,7 @@ func (v *Vocabulary) Number(word []uint16) int {
 	}
 	key := keyOf(word)
 	// One branch covers both a match and an empty slot, and so is nearly always taken.
-	if s := &v.slots[home(key, len(v.slots))]; len(word) <= keyUnits && min(s.key, s.key^key) == 0 {
+	if s := &v.slots[home(key, len(v.slots))]; uint16(key) != 0 && min(s.key, s.key^key) == 0 {
 		return s.number
 	}
 	return v.place(word, key).number
@@ -95,7 +99,7 @@ func (v *Vocabulary) Loosen() {
 	}
 }
 
-// Add adds to the count of a string, which is not empty and holds no 0, and returns its number.
+// Add adds to the count of a string, and returns its number.
 func (v *Vocabulary) Add(word []uint16, n int64) int {
 	if 2*v.Len() >= len(v.slots) {
 		v.grow()
@@ -125,8 +129,11 @@ func (v *Vocabulary) grow() {
 	}
 }
 
-// Partition spreads strings evenly over the numbers below n.
-func Partition(word []uint16, n int) int { return int(keyOf(word) * otherOdd >> 32 * uint64(n) >> 32) }
+// Reset empties the vocabulary, and keeps its memory.
+func (v *Vocabulary) Reset() {
+	clear(v.slots)
+	v.Counts, v.text, v.ends = v.Counts[:0], v.text[:0], v.ends[:0]
+}
 
 // Merge adds the counts of another vocabulary.
 func (v *Vocabulary) Merge(other *Vocabulary) {

@@ -34,6 +34,8 @@ type Scoring struct {
 	MinCount int64
 	// Punctuation keeps the items that are nothing else.
 	Punctuation bool
+	// Limit is the most rows wanted; 0 is all.
+	Limit int
 }
 
 // A Row is one character or word, folded.
@@ -54,6 +56,7 @@ func CompareRows(a, b Row) int {
 // A Result has its rows by falling score, then by falling count, then by code point.
 type Result struct {
 	Rows     []Row
+	Distinct int64            // the rows, whatever the Limit
 	Evidence string           // the word evidence behind the top N, if any
 	Mismatch *search.Mismatch // set if the lexicon is in the other script than the text
 	Notes    []error          // remarks, such as that the words are predicted
@@ -88,8 +91,8 @@ func (t *tally) add(item int, n int64) {
 func openItems(snapshot *store.Snapshot, scoring Scoring, anyScript bool) (*items, error) {
 	scoring.Measure = Measure(strings.ToLower(string(cmp.Or(scoring.Measure, LogLikelihood))))
 	scoring.MinCount = cmp.Or(scoring.MinCount, DefaultMinCount)
-	if scoring.MinCount < 0 {
-		return nil, message.BadRequest("{param min-count} cannot be negative")
+	if scoring.Limit < 0 || scoring.MinCount < 0 {
+		return nil, message.BadRequest("{param limit} and {param min-count} cannot be negative")
 	}
 	it := &items{Scoring: scoring, anyScript: anyScript}
 	if err := scoring.Measure.check(); err != nil || scoring.Lexicon == "" {
@@ -169,6 +172,10 @@ func (it *items) rank(ctx context.Context, s *scope.Scope, found tally, tableOf 
 		}
 	}
 	slices.SortFunc(result.Rows, CompareRows)
+	result.Distinct = int64(len(result.Rows))
+	if it.Limit > 0 {
+		result.Rows = result.Rows[:min(it.Limit, len(result.Rows))]
+	}
 	if it.lexicon != nil && !it.anyScript {
 		result.Mismatch, err = search.CompareScripts(ctx, s, it.lexicon.Lexicon)
 	}

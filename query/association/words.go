@@ -1,9 +1,10 @@
 package association
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
+	"judou/internal/topk"
 	"judou/internal/units"
 	"judou/internal/wordcount"
 	"judou/query/internal/wordscan"
@@ -30,16 +31,12 @@ func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, sear
 	err = searcher.Each(ctx, req.Pattern, func(n int, hits *search.Hits) error {
 		w := workers[n]
 		w.hits += int64(len(hits.Starts))
-		s, err := text.Segment(hits.Segment)
-		if err != nil {
-			return err
-		}
-		return search.Window{Left: req.Left, Right: req.Right}.EachLine(hits, s.Text, text.Cutter(s, false), func(line *search.Neighbourhood) {
-			for k, m := range line.Marks {
-				if line.Nearest[k] >= 0 {
+		return search.Window{Left: req.Left, Right: req.Right}.EachNeighbourhood(hits, text.Snapshot, text, func(near *search.Neighbourhood) {
+			for k, m := range near.Marks {
+				if near.Nearest[k] >= 0 {
 					w.size++
-					if s.Wanted[m.Tag] {
-						w.Add(s.Word(m), 1)
+					if near.Wanted[m.Tag] {
+						w.Add(near.Word(m), 1)
 					}
 				}
 			}
@@ -53,10 +50,11 @@ func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, sear
 		all.Merge(&w.Vocabulary)
 		all.hits, all.size = all.hits+w.hits, all.size+w.size
 	}
-	rows, err := it.rankWords(ctx, &all.Vocabulary, text, func(count, frequency, total int64) Table {
+	result, err := it.rankWords(ctx, &all.Vocabulary, text, func(count, frequency, total int64) Table {
 		return Table{count, all.size, frequency - count, total - all.size, all.hits}
 	})
-	return Result{Rows: rows, Evidence: searcher.Evidence(), Notes: wordscan.JoinNotes(searcher.Notes(), text.Notes)}, err
+	result.Evidence, result.Notes = searcher.Evidence(), wordscan.JoinNotes(searcher.Notes(), text.Notes)
+	return result, err
 }
 
 func (it *items) wordKeywords(ctx context.Context, focus, other *scope.Scope) (Result, error) {
@@ -72,48 +70,63 @@ func (it *items) wordKeywords(ctx context.Context, focus, other *scope.Scope) (R
 	if err != nil {
 		return Result{}, err
 	}
-	rows, err := it.rankWords(ctx, found, against, func(count, elsewhere, otherSize int64) Table {
+	result, err := it.rankWords(ctx, found, against, func(count, elsewhere, otherSize int64) Table {
 		return Table{Count: count, Size: size, OtherCount: elsewhere, OtherSize: otherSize}
 	})
-	return Result{Rows: rows, Notes: wordscan.JoinNotes(text.Notes, against.Notes)}, err
+	result.Notes = wordscan.JoinNotes(text.Notes, against.Notes)
+	return result, err
 }
 
 // frequentWords returns the words of a text that can reach the least count, and the number of all.
 func (it *items) frequentWords(ctx context.Context, text *wordscan.Text) (*wordcount.Vocabulary, int64, error) {
-	const memory = 2 << 30
 	words, least := new(wordcount.Vocabulary), it.MinCount
 	if it.anyScript { // the counts of a word's forms add up
 		least = 1
 	}
-	size, err := text.Count(ctx, memory, least, func(word []uint16, count int64) { words.Add(word, count) })
+	size, err := text.Count(ctx, least, func(word []uint16, count int64) { words.Add(word, count) })
 	return words, size, err
 }
 
 // rankWords scores the words that were found, given their counts there and in a text, and that text's size.
-func (it *items) rankWords(ctx context.Context, found *wordcount.Vocabulary, text *wordscan.Text, tableOf func(count, inText, size int64) Table) (rows []Row, err error) {
-	spelling, other := found.Word, new(wordcount.Vocabulary)
+func (it *items) rankWords(ctx context.Context, found *wordcount.Vocabulary, text *wordscan.Text, tableOf func(count, inText, size int64) Table) (result Result, err error) {
+	spelling := found.Word
+	var inText []int64
 	var size int64
 	if it.anyScript {
+		var other *wordcount.Vocabulary
 		other, size, err = it.frequentWords(ctx, text)
 		found, spelling = joinScripts(found)
 		other, _ = joinScripts(other)
-	} else {
-		for id, count := range found.Counts {
-			if count >= it.MinCount {
-				other.Add(found.Word(id), 0)
-			}
+		for id := range found.Len() {
+			inText = append(inText, other.CountOf(found.Word(id)))
 		}
-		size, err = text.Recount(ctx, other)
+	} else {
+		inText, size, err = text.Frequencies(ctx, found)
+	}
+	if err != nil {
+		return result, err
+	}
+	type scored struct {
+		score float64
+		id    int
 	}
 	listed := it.listed()
+	best := topk.New(found.Len(), it.Limit, func(a, b scored) int { // as CompareRows
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
+		}
+		return cmp.Or(cmp.Compare(found.Counts[b.id], found.Counts[a.id]), units.Compare(spelling(a.id), spelling(b.id)))
+	})
 	for id, count := range found.Counts {
 		if word := found.Word(id); count >= it.MinCount && listed(word) && (it.Punctuation || !wordscan.IsPunctuation(word)) {
-			table := tableOf(count, other.CountOf(word), size)
-			rows = append(rows, Row{units.String(spelling(id)), table.Score(it.Measure), table})
+			result.Distinct++
+			best.Add(scored{tableOf(count, inText[id], size).Score(it.Measure), id})
 		}
 	}
-	slices.SortFunc(rows, CompareRows)
-	return rows, err
+	for _, s := range best.Sorted() {
+		result.Rows = append(result.Rows, Row{units.String(spelling(s.id)), s.score, tableOf(found.Counts[s.id], inText[s.id], size)})
+	}
+	return result, nil
 }
 
 // listed returns a test of whether the lexicon, if there is one, has a word.

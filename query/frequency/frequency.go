@@ -13,7 +13,6 @@ import (
 	"sync/atomic"
 	"unicode/utf16"
 
-	"judou/index"
 	"judou/internal/message"
 	"judou/internal/parallel"
 	"judou/internal/topk"
@@ -33,6 +32,10 @@ const (
 
 // rowBytes is four times what a row takes, so that a batch of them leaves room for the rest.
 const rowBytes = 800
+
+// bytesPerChar is more than a list of all the words takes, for each character of a varied corpus. Counting
+// them takes under half a byte.
+const bytesPerChar = 8
 
 // A Request asks for a frequency list. The zero value lists single words.
 type Request struct {
@@ -90,7 +93,7 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req Request) (*List, e
 		return nil, err
 	}
 	l := &List{Notes: text.Notes, request: req, text: text}
-	fits := int64(req.Limit) < req.Memory/rowBytes && (req.Limit > 0 || text.Size.Chars*wordscan.TableBytesPerChar < req.Memory)
+	fits := text.Size.Chars*bytesPerChar < req.Memory || req.Limit > 0 && int64(req.Limit)*rowBytes+text.Size.Chars/2 < req.Memory
 	if req.Longest == 1 && !req.ByTag && fits {
 		err = l.countWords(ctx)
 	} else {
@@ -113,15 +116,15 @@ func (l *List) Close() {
 func (l *List) countWords(ctx context.Context) (err error) {
 	req := &l.request
 	best := topk.New(int(l.text.Size.Chars), max(1, req.Limit), commonerFirst)
-	l.Words, err = l.text.Count(ctx, req.Memory, req.MinCount, func(word []uint16, count int64) {
+	l.Words, err = l.text.Count(ctx, req.MinCount, func(word []uint16, count int64) {
 		if !req.Punctuation && wordscan.IsPunctuation(word) {
 			return
 		}
 		l.Distinct++
-		if req.Limit > 0 {
-			best.Add(countedWord{slices.Clone(word), count})
-		} else {
+		if req.Limit == 0 {
 			l.words = append(l.words, countedWord{slices.Clone(word), count})
+		} else if best.Admits(countedWord{word, count}) {
+			best.Add(countedWord{slices.Clone(word), count})
 		}
 	})
 	l.words = append(l.words, best.Sorted()...)
@@ -171,49 +174,35 @@ func (l *List) countItems(ctx context.Context) error {
 // A reader spells out the items of a text: their words with spaces between, and perhaps a tab and their tags.
 type reader struct {
 	*List
-	visit func(item []uint16)
-	marks []index.Mark
-	item  []uint16
+	visit   func(item []uint16)
+	passage wordscan.Passage
+	item    []uint16
 }
 
 // read visits the items of a stretch, and returns its number of words.
 func (r *reader) read(st scope.Stretch) (words int64, err error) {
-	req := &r.request
-	err = r.text.Scan(st, req.ByTag, &r.marks, func(s *wordscan.Segment, marks []index.Mark) {
-		words += int64(len(marks))
+	req, p := &r.request, &r.passage
+	err = r.text.Scan(st, req.ByTag || len(req.Tags) > 0, p, func() {
+		words += int64(len(p.Marks))
 		run := 0 // of the words up to here that an item may hold
-		for i, m := range marks {
-			if i > 0 && marks[i-1].End != m.Start && slices.Contains(s.Text[marks[i-1].End:m.Start], '\n') {
+		for i, m := range p.Marks {
+			if i > 0 && !p.Adjacent(p.Marks[i-1], m) {
 				run = 0
 			}
 			run++
-			if !s.Wanted[m.Tag] || !req.Punctuation && wordscan.IsPunctuation(s.Word(m)) {
+			if !p.Wanted[m.Tag] || !req.Punctuation && wordscan.IsPunctuation(p.Word(m)) {
 				run = 0
 			}
 			for n := req.Shortest; n <= min(run, req.Longest); n++ {
-				r.visit(r.spell(s, marks[i+1-n:i+1]))
+				r.item = p.AppendWords(r.item[:0], p.Marks[i+1-n:i+1])
+				if req.ByTag {
+					r.item = p.AppendTags(append(r.item, '\t'), p.Marks[i+1-n:i+1])
+				}
+				r.visit(r.item)
 			}
 		}
 	})
 	return words, err
-}
-
-func (r *reader) spell(s *wordscan.Segment, marks []index.Mark) []uint16 {
-	item := r.item[:0]
-	for _, m := range marks {
-		item = append(append(item, s.Word(m)...), ' ')
-	}
-	if r.request.ByTag {
-		item[len(item)-1] = '\t'
-		for _, m := range marks {
-			for _, c := range s.Tags[m.Tag].Name {
-				item = utf16.AppendRune(item, c)
-			}
-			item = append(item, ' ')
-		}
-	}
-	r.item = item
-	return item[:len(item)-1]
 }
 
 // All yields the rows by falling count, and then by code point. An error ends the sequence.
@@ -229,8 +218,7 @@ func (l *List) All(ctx context.Context) iter.Seq2[Row, error] {
 			for id := 0; id < batch.Len() && wanted; id++ {
 				count, s := batch.Counts[id], &spreads[id]
 				text, tags, _ := strings.Cut(units.String(batch.Word(id)), "\t")
-				dp := 1 - float64(s.hits.Load())/float64(count) - float64(s.words.Load())/float64(l.Words)
-				wanted = yield(Row{text, tags, count, s.documents.Load(), max(0, dp)}, nil)
+				wanted = yield(Row{text, tags, count, s.documents, s.dp(count, l.Words)}, nil)
 			}
 			batch = new(wordcount.Vocabulary)
 		}
@@ -256,78 +244,3 @@ func (l *List) All(ctx context.Context) iter.Seq2[Row, error] {
 	}
 }
 
-// DP is half the sum, over the documents, of |v − s|: v is the document's share of the item's
-// hits, and s its share of all words. That equals 1 − Σ min(v, s), to which a document with no hit
-// adds nothing. A spread sums the numerators of the lesser shares, so the order of the documents cannot change it.
-type spread struct{ documents, hits, words atomic.Int64 }
-
-// A documentCounter counts some items in one document, by their [wordcount.Vocabulary.Number].
-type documentCounter struct {
-	reader
-	items    *wordcount.Vocabulary
-	counts   []int64
-	seen     []int
-	distinct int
-}
-
-// add has no branch, since whether a word is listed or new cannot be foretold.
-func (w *documentCounter) add(number int) {
-	w.seen[w.distinct] = number
-	w.distinct += int(uint64(w.counts[number]-1) >> 63)
-	w.counts[number]++
-}
-
-// count is like [reader.read], and quicker for single words.
-func (w *documentCounter) count(st scope.Stretch) (words int64, err error) {
-	if w.counter != nil {
-		return w.read(st)
-	}
-	err = w.text.Scan(st, false, &w.marks, func(s *wordscan.Segment, marks []index.Mark) {
-		words += int64(len(marks))
-		for _, m := range marks {
-			if s.Wanted[m.Tag] {
-				w.add(w.items.Number(s.Word(m)))
-			}
-		}
-	})
-	return words, err
-}
-
-func (l *List) disperse(ctx context.Context, items *wordcount.Vocabulary) ([]spread, error) {
-	documents, err := l.text.Documents()
-	if err != nil {
-		return nil, err
-	}
-	items.Loosen()
-	spreads, workers := make([]spread, items.Len()), make([]*documentCounter, min(8, parallel.Workers(len(documents))))
-	for i := range workers {
-		w := &documentCounter{items: items, counts: make([]int64, items.Len()+1), seen: make([]int, items.Len()+2)}
-		w.reader = reader{List: l, visit: func(item []uint16) { w.add(items.Number(item)) }}
-		workers[i] = w
-	}
-	return spreads, parallel.EachOn(ctx, len(workers), len(documents), func(n, i int) error {
-		w, words := workers[n], int64(0)
-		for _, p := range documents[i].Places {
-			more, err := w.count(scope.Stretch{Segment: p.Segment, Start: p.Start, End: p.End})
-			if err != nil {
-				return err
-			}
-			words += more
-		}
-		for _, number := range w.seen[:w.distinct] {
-			id, count := number-1, w.counts[number]
-			w.counts[number] = 0
-			if id < 0 {
-				continue
-			}
-			spreads[id].documents.Add(1)
-			if float64(count)*float64(l.Words) <= float64(words)*float64(items.Counts[id]) {
-				spreads[id].hits.Add(count)
-			} else {
-				spreads[id].words.Add(words)
-			}
-		}
-		w.distinct = 0
-		return nil
-	})
-}

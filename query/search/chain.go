@@ -261,7 +261,7 @@ func (f *finder) matchFromTest(number int, match step, r region) error {
 
 // onlyTags returns the chain that is all of a program, if it names no text.
 func (p *program) onlyTags() *chain {
-	if len(p.branches) != 1 {
+	if len(p.branches) != 1 || len(p.filters) > 0 {
 		return nil
 	}
 	if ch := p.branches[0].chain; ch != nil && ch.exact && ch.driver == nil {

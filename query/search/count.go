@@ -215,7 +215,7 @@ func (f *finder) divideHits(in region, countPieces bool) (*index.PartTable, erro
 
 // oneChar returns the character that is all of a program, if there is one.
 func (p *program) oneChar() (rune, bool) {
-	if len(p.branches) != 1 || p.near != nil {
+	if len(p.branches) != 1 || len(p.filters) > 0 {
 		return 0, false
 	}
 	if b := &p.branches[0]; b.exactWidth > 0 && len(b.filters) == 0 && len(b.driver.chars) == 1 {

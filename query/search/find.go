@@ -170,6 +170,11 @@ func (f *finder) try(match step, pos int) {
 
 func (f *finder) finish(err error) error {
 	f.hits.Starts, f.hits.ends = f.starts, f.ends
+	return f.failure(err)
+}
+
+// failure returns err, or else what stopped the matcher.
+func (f *finder) failure(err error) error {
 	err = cmp.Or(err, f.err)
 	if err == nil && f.stepsLeft <= 0 {
 		return message.BadRequest("pattern %s: it is too costly on this text; use fewer or shorter gaps and repeats", f.program.text)

@@ -28,7 +28,12 @@ type KWICRequest struct {
 	Options
 	Context
 	Pattern string
-	Near    Near
+	// Words takes Pattern as a row of a word list: whole words, with a space between two. Each must have one of Near.Tags, if there are any.
+	Words bool
+	Near  Near
+	Form  FormFilter
+	// Select, if set, replaces the hits of each segment. It serves judou's own packages.
+	Select func(*Hits) (*Hits, error)
 	// Sort orders the lines by their text. Without it they are in document order.
 	Sort Order
 	// Sample keeps this many hits, drawn by Seed. The same text and seed give the same hits.
@@ -68,13 +73,8 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	if c.searcher, err = New(snapshot, req.Options); err != nil {
 		return nil, err
 	}
-	if c.program, err = c.searcher.compile(ctx, req.Pattern); err != nil {
+	if c.program, err = c.searcher.compileFiltered(ctx, req); err != nil {
 		return nil, err
-	}
-	if req.Near.Text != "" {
-		if c.program.near, err = c.searcher.newNearFilter(c.program, req.Near); err != nil {
-			return nil, err
-		}
 	}
 	if req.Tags {
 		withWords, err := tagged.Scope(c.program.scope, nil)

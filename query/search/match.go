@@ -31,7 +31,7 @@ type program struct {
 	tests    []tagTest
 	scope    *scope.Scope // that it is sought in
 	regions  []region
-	near     *nearFilter // nil for none
+	filters  []filter
 
 	tree     pattern.Node
 	compiler *compiler

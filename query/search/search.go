@@ -149,6 +149,11 @@ func (h *Hits) End(i int) int {
 	return int(h.ends[i])
 }
 
+// Add appends a hit, to hits that started empty.
+func (h *Hits) Add(start, end int) {
+	h.Starts, h.ends = append(h.Starts, uint32(start)), append(h.ends, uint32(end))
+}
+
 func (h *Hits) hit(i int) Hit { return Hit{h.Segment, int(h.Starts[i]), h.End(i)} }
 
 func (h *Hits) clone() *Hits {

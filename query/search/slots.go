@@ -1,9 +1,7 @@
 package search
 
 import (
-	"cmp"
 	"slices"
-	"unicode/utf16"
 
 	"judou/index"
 	"judou/internal/message"
@@ -55,24 +53,25 @@ func restoring(match step) step {
 // slotsOf returns the places of a group in some hits, where it takes a character.
 func (f *finder) slotsOf(hits *Hits, match step) (*Hits, error) {
 	slots := &Hits{Segment: hits.Segment}
+	return slots, f.eachSlot(hits, match, func(_, start, end int) { slots.Add(start, end) })
+}
+
+func (f *finder) eachSlot(hits *Hits, match step, visit func(hit, start, end int)) error {
 	if err := f.expect(len(hits.Starts)); err != nil {
-		return nil, err
+		return err
 	}
-	for _, start := range hits.Starts {
+	for i, start := range hits.Starts {
 		pos, err := f.windowOn(int(start))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		f.slot = capture{}
 		if match(&f.machine, pos) != noMatch && f.slot.start < f.slot.end {
-			slots.Starts, slots.ends = append(slots.Starts, uint32(f.base+f.slot.start)), append(slots.ends, uint32(f.base+f.slot.end))
+			visit(i, f.base+f.slot.start, f.base+f.slot.end)
 		}
 	}
-	return slots, f.finish(nil)
+	return f.failure(nil)
 }
-
-// noTag stands for the tag of a word that has none.
-const noTag = "_"
 
 // tagStarts returns the characters that the tags of a text start with.
 func tagStarts(text *wordscan.Text) (index.Counts, error) {
@@ -83,7 +82,7 @@ func tagStarts(text *wordscan.Text) (index.Counts, error) {
 			return nil, err
 		}
 		for _, tag := range s.Tags {
-			starts.Add([]rune(tag.Name + noTag)[0], int64(tag.Count))
+			starts.Add([]rune(tag.Name + wordscan.NoTag)[0], int64(tag.Count))
 		}
 	}
 	return starts.Counts(), nil
@@ -92,18 +91,12 @@ func tagStarts(text *wordscan.Text) (index.Counts, error) {
 // eachTags visits, for each hit, the tags of the words that it touches.
 func eachTags(text *wordscan.Text, hits *Hits, visit func(tags []uint16)) error {
 	s, err := text.Segment(hits.Segment)
-	var marks []index.Mark
+	var p wordscan.Passage
 	var tags []uint16
 	for i := 0; i < len(hits.Starts) && err == nil; i++ {
-		marks, err = s.AppendMarks(marks[:0], s.PreviousEdge(int(hits.Starts[i])+1), hits.End(i))
-		tags = tags[:0]
-		for _, m := range marks {
-			for _, r := range " " + cmp.Or(s.Tags[m.Tag].Name, noTag) {
-				tags = utf16.AppendRune(tags, r)
-			}
-		}
-		if len(tags) > 0 {
-			visit(tags[1:])
+		err = p.Read(s, s.PreviousEdge(int(hits.Starts[i])+1), hits.End(i), true)
+		if tags = p.AppendTags(tags[:0], p.Marks); len(tags) > 0 {
+			visit(tags)
 		}
 	}
 	return err

@@ -1,38 +1,33 @@
 package sketch
 
 import (
-	"slices"
-
+	"judou/index"
+	"judou/query/search"
 	"judou/store"
 )
 
-// EachPair visits the pairs of the built-in grammar in a store of one segment, by their positions.
-func EachPair(snapshot *store.Snapshot, visit func(relation string, from, to [2]int)) error {
-	g, err := ParseGrammar("", DefaultGrammar)
-	if err != nil {
-		return err
-	}
+// EachPair visits the pairs of a grammar in a store of one segment, by their positions.
+func EachPair(snapshot *store.Snapshot, g *Grammar, visit func(relation string, from, to [2]int)) error {
 	s, err := newSketcher(snapshot, Request{Grammar: g})
 	if err != nil {
 		return err
 	}
-	var m matcher
-	if m.Segment, err = s.text.Segment(0); err != nil {
+	segment, err := s.text.Segment(0)
+	if err != nil {
 		return err
 	}
-	m.findTags(g)
-	for from := 1; from < len(m.Text) && err == nil; {
-		to := from + slices.Index(m.Text[from:], '\n')
-		m.marks, err = m.AppendMarks(m.marks[:0], from, to)
-		for i, a := range m.marks {
-			m.word, m.stepsLeft = i, 1<<20
-			for relation, name := range g.relations {
-				for _, j := range m.find(g.rules[relation]) {
-					visit(name, [2]int{int(a.Start), int(a.End)}, [2]int{int(m.marks[j].Start), int(m.marks[j].End)})
-				}
-			}
-		}
-		from = to + 1
+	words, err := segment.AppendMarks(nil, 0, snapshot.Info(0).Len)
+	if err != nil {
+		return err
 	}
+	var hits search.Hits
+	for _, w := range words {
+		hits.Add(int(w.Start), int(w.End))
+	}
+	var m matcher
+	span := func(w index.Mark) [2]int { return [2]int{int(w.Start), int(w.End)} }
+	_, err = m.eachPair(g, s.text, &hits, func(relation int, collocate index.Mark, _ search.Hit) {
+		visit(g.relations[relation], span(m.Marks[m.word]), span(collocate))
+	})
 	return err
 }

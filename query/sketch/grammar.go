@@ -9,9 +9,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"judou/index"
 	"judou/internal/message"
-	"judou/query/internal/wordscan"
 	"judou/query/pattern"
 	"judou/query/tagged"
 )
@@ -35,40 +33,8 @@ type Grammar struct {
 // A rule is one direction of a line of the grammar. It adds the collocates of a matcher's word.
 type rule func(*matcher)
 
-// A step matches the rest of a pattern at the gap before word i of the line.
+// A step matches the rest of a pattern at the gap before word i of the matcher's passage.
 type step func(m *matcher, i int) bool
-
-// A matcher is one worker's state.
-type matcher struct {
-	*wordscan.Segment
-	marks      []index.Mark // of the line
-	inSet      [][]bool     // by the number of a set, and then of a tag
-	word       int          // the known one
-	collocate  int
-	collocates []int
-	stepsLeft  int
-}
-
-// findTags prepares for the words of a new segment.
-func (m *matcher) findTags(g *Grammar) {
-	m.inSet = m.inSet[:0]
-	for _, set := range g.tagSets {
-		in := make([]bool, len(m.Tags))
-		for tag := range in {
-			in[tag] = set.Has(m.Words, tag)
-		}
-		m.inSet = append(m.inSet, in)
-	}
-}
-
-// find returns the collocates of the word, each once, however many rules find it.
-func (m *matcher) find(rules []rule) []int {
-	m.collocates = m.collocates[:0]
-	for _, r := range rules {
-		r(m)
-	}
-	return m.collocates
-}
 
 // ParseGrammar reads relations in the form of [DefaultGrammar]. name is for its errors.
 func ParseGrammar(name, text string) (*Grammar, error) {
@@ -105,6 +71,13 @@ func ParseGrammar(name, text string) (*Grammar, error) {
 	return g, nil
 }
 
+func orBuiltIn(g *Grammar) (*Grammar, error) {
+	if g != nil {
+		return g, nil
+	}
+	return ParseGrammar("grammar.txt", DefaultGrammar)
+}
+
 func (g *Grammar) add(relation, inverse, text string) error {
 	tree, err := pattern.Parse(text)
 	if err != nil {
@@ -134,9 +107,7 @@ func (g *Grammar) add(relation, inverse, text string) error {
 		isKnown := c.step(known, 1, func(m *matcher, i int) bool { return i == m.word+1 })
 		matchPlain := c.step(plain, -way, func(*matcher, int) bool { return true })
 		collect := c.step(far, way, func(m *matcher, _ int) bool {
-			if !slices.Contains(m.collocates, m.collocate) {
-				m.collocates = append(m.collocates, m.collocate)
-			}
+			m.addCollocate()
 			return false // so that every match is found, and a relation and its inverse agree
 		})
 		relation := slices.Index(g.relations, name)
@@ -208,9 +179,9 @@ func (c *compiler) step(node pattern.Node, way int, next step) step {
 	}
 	switch node {
 	case pattern.LineStart:
-		return func(m *matcher, i int) bool { return i == 0 && next(m, i) }
+		return func(m *matcher, i int) bool { return !m.has(i-1) && next(m, i) }
 	case pattern.LineEnd:
-		return func(m *matcher, i int) bool { return i == len(m.marks) && next(m, i) }
+		return func(m *matcher, i int) bool { return !m.has(i) && next(m, i) }
 	}
 	c.err = errors.New("a rule is made of words, such as <的> and </NOUN>, with choices, repeats, lookarounds, ^ and $")
 	return next
@@ -238,44 +209,64 @@ func (c *compiler) word(w pattern.Word, way int, next step) step {
 		}
 		set = c.setOf[key]
 	}
-	var listed [][]uint16
+	var listed *wordList
 	if w.Node != nil {
-		listed = c.list(w.Node)
+		listed = new(wordList)
+		c.list(w.Node, listed)
 	}
 	return func(m *matcher, i int) bool {
-		if uint(i+offset) >= uint(len(m.marks)) {
+		if !m.has(i + offset) {
 			return false
 		}
-		mark := m.marks[i+offset]
-		return (set < 0 || m.inSet[set][mark.Tag] != w.NotTags) && (w.Node == nil || isListed(listed, m.Word(mark)) != w.NotNode) && next(m, i+way)
+		mark := m.Marks[i+offset]
+		return (set < 0 || m.inSet[set][mark.Tag] != w.NotTags) && (listed == nil || listed.has(m.Word(mark)) != w.NotNode) && next(m, i+way)
 	}
 }
 
 // anyUnit stands for "." in a listed word.
 const anyUnit = 0
 
-func isListed(listed [][]uint16, word []uint16) bool {
-	return slices.ContainsFunc(listed, func(other []uint16) bool {
-		return slices.EqualFunc(other, word, func(a, b uint16) bool { return a == b || a == anyUnit })
-	})
+// A wordList is the strings that a word may be.
+type wordList struct {
+	words    [][]uint16
+	starts   [256]bool // by the low byte of a first unit; it rejects most other words at once
+	anyStart bool
 }
 
-// list returns the strings that a word may be.
-func (c *compiler) list(node pattern.Node) (listed [][]uint16) {
+func (l *wordList) has(word []uint16) bool {
+	if !l.starts[uint8(word[0])] && !l.anyStart {
+		return false
+	}
+	for _, other := range l.words {
+		i := 0
+		for len(other) == len(word) && i < len(word) && (other[i] == word[i] || other[i] == anyUnit) {
+			i++
+		}
+		if i == len(word) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *compiler) list(node pattern.Node, listed *wordList) {
 	if choice, isChoice := node.(pattern.Choice); isChoice {
 		for _, option := range choice {
-			listed = append(listed, c.list(option)...)
+			c.list(option, listed)
 		}
-		return listed
+		return
 	}
-	var text []rune
+	var word []uint16
 	for _, n := range pattern.Children(node) {
 		r, isChar := n.(pattern.Char)
 		if set, _ := n.(pattern.Set); !isChar && (!set.Not || set.Ranges != nil || set.Classes != nil) {
 			c.err = errors.New("in a rule, a word is spelled out, as in <的|地> or <.化>")
-			return nil
+			return
 		}
-		text = append(text, rune(r))
+		word = utf16.AppendRune(word, rune(r))
 	}
-	return [][]uint16{utf16.Encode(text)}
+	if len(word) > 0 {
+		listed.words, listed.starts[uint8(word[0])] = append(listed.words, word), true
+		listed.anyStart = listed.anyStart || word[0] == anyUnit
+	}
 }

@@ -100,6 +100,8 @@ func (g *goldPairs) read(n *tree.Node) {
 // TestRelationsAgreeWithTrees gives the figures of docs/word-studies.md; run it with -v to see them.
 // It tags the raw text of the trees. A pair is right if both its words and its relation are the tree's.
 func TestRelationsAgreeWithTrees(t *testing.T) {
+	grammar, err := sketch.ParseGrammar("built-in", sketch.DefaultGrammar)
+	storetest.Must(t, err)
 	for _, name := range []string{"dev", "test"} {
 		t.Run(name, func(t *testing.T) {
 			file, err := os.Open(realdata.Path(t, "trees/"+name+".mrg"))
@@ -124,7 +126,7 @@ func TestRelationsAgreeWithTrees(t *testing.T) {
 				all[p.relation]++
 			}
 			storetest.View(t, s, func(snapshot *store.Snapshot) {
-				storetest.Must(t, sketch.EachPair(snapshot, func(relation string, from, to [2]int) {
+				storetest.Must(t, sketch.EachPair(snapshot, grammar, func(relation string, from, to [2]int) {
 					found[relation]++
 					if gold.pairs[pair{relation, from, to}] {
 						right[relation]++

@@ -22,7 +22,8 @@ const DefaultMinCount = 2
 
 // A Request asks for the sketch of a word.
 type Request struct {
-	In   []string // patterns that select documents
+	In []string // patterns that select documents
+	// Word may be cut as several, if it has three characters or more.
 	Word string
 	// Versus is a second word, to contrast it with.
 	Versus string
@@ -85,11 +86,10 @@ func Of(ctx context.Context, snapshot *store.Snapshot, req Request) (result Resu
 	if req.MinCount < 0 || req.Top < 0 {
 		return result, message.BadRequest("{param min-count} and {param collocates} cannot be negative")
 	}
-	if req.Grammar == nil {
-		if req.Grammar, err = ParseGrammar("the built-in grammar", DefaultGrammar); err != nil {
-			return result, err
-		}
+	if req.Grammar, err = orBuiltIn(req.Grammar); err != nil {
+		return result, err
 	}
+	req.MinCount = cmp.Or(req.MinCount, DefaultMinCount)
 	s, err := newSketcher(snapshot, req)
 	if err != nil {
 		return result, err
@@ -105,10 +105,15 @@ func Of(ctx context.Context, snapshot *store.Snapshot, req Request) (result Resu
 	result.Hits, result.Notes = hits, s.text.Notes
 	var collocates wordcount.Vocabulary
 	for i := range own {
-		collocates.Merge(&own[i].Vocabulary)
-		collocates.Merge(&other[i].Vocabulary)
+		for _, p := range []*pairs{&own[i], &other[i]} {
+			for id, count := range p.Counts {
+				if count >= s.MinCount {
+					collocates.Add(p.Word(id), 0)
+				}
+			}
+		}
 	}
-	if _, err := s.text.WithAnyTag().Recount(ctx, &collocates); err != nil {
+	if collocates.Counts, _, err = s.text.WithAnyTag().Frequencies(ctx, &collocates); err != nil {
 		return result, err
 	}
 	for i, relation := range req.Grammar.relations {
@@ -181,48 +186,19 @@ func (s *sketcher) collect(ctx context.Context, word string) ([]pairs, int64, er
 	return all.relations, all.hits, err
 }
 
-func (s *sketcher) collectIn(c *collector, hits *search.Hits) (err error) {
-	const stepsPerHit = 100_000
+func (s *sketcher) collectIn(c *collector, hits *search.Hits) error {
 	if len(hits.Starts) == 0 {
 		return nil
-	}
-	if c.Segment, err = s.text.Segment(hits.Segment); err != nil {
-		return err
 	}
 	parts, err := s.text.Snapshot.Segments()[hits.Segment].PartTable()
 	if err != nil {
 		return err
 	}
-	c.findTags(s.Grammar)
-	c.marks = c.marks[:0]
-	for i, start := range hits.Starts {
-		if len(c.marks) == 0 || c.marks[len(c.marks)-1].End <= start {
-			from, to := wordscan.Line(c.Text, int(start))
-			if c.marks, err = c.AppendMarks(c.marks[:0], from, to); err != nil {
-				return err
-			}
-		}
-		at, isWord := slices.BinarySearchFunc(c.marks, start, func(m index.Mark, start uint32) int { return cmp.Compare(m.Start, start) })
-		if !isWord || int(c.marks[at].End) != hits.End(i) || !c.Wanted[c.marks[at].Tag] {
-			continue
-		}
-		c.hits++
-		c.word, c.stepsLeft = at, stepsPerHit
-		c.addPairs(s.Grammar, place{s.ranks[hits.Segment][parts.At(int(start))], search.Hit{Segment: hits.Segment}})
-		if c.stepsLeft <= 0 {
-			return message.BadRequest("the grammar is too costly on this text; use fewer or shorter repeats")
-		}
-	}
-	return nil
-}
-
-func (c *collector) addPairs(g *Grammar, at place) {
-	for relation, rules := range g.rules {
-		for _, i := range c.find(rules) {
-			at.Start, at.End = int(c.marks[min(i, c.word)].Start), int(c.marks[max(i, c.word)].End)
-			c.relations[relation].add(c.Word(c.marks[i]), 1, at)
-		}
-	}
+	n, err := c.eachPair(s.Grammar, s.text, hits, func(relation int, collocate index.Mark, pair search.Hit) {
+		c.relations[relation].add(c.Word(collocate), 1, place{s.ranks[hits.Segment][parts.At(pair.Start)], pair})
+	})
+	c.hits += n
+	return err
 }
 
 func (s *sketcher) rank(relation string, own, other *pairs, frequencies *wordcount.Vocabulary) (rows []Row) {
@@ -230,7 +206,7 @@ func (s *sketcher) rank(relation string, own, other *pairs, frequencies *wordcou
 		for id := range p.Len() {
 			word := p.Word(id)
 			row := Row{Relation: relation, Count: own.CountOf(word), VersusCount: other.CountOf(word), first: p.first[id]}
-			if p == other && row.Count > 0 || max(row.Count, row.VersusCount) < cmp.Or(s.MinCount, DefaultMinCount) {
+			if p == other && row.Count > 0 || max(row.Count, row.VersusCount) < s.MinCount {
 				continue
 			}
 			row.Collocate, row.Score = units.String(word), logDice(row.Count, own.total, frequencies.CountOf(word))

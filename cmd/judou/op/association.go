@@ -61,6 +61,7 @@ func scoring(p *Params, s *association.Scoring, measures string, rank func(*Call
 		if s.MinCount == 0 {
 			s.MinCount = 1 // to the library, 0 is the default
 		}
+		s.Limit = c.Limit
 		result, err := rank(c, snapshot)
 		if err != nil {
 			return err
@@ -71,7 +72,11 @@ func scoring(p *Params, s *association.Scoring, measures string, rank func(*Call
 		if len(result.Rows) == 0 && s.MinCount > 1 {
 			c.Note("nothing occurs %d times or more; {param min-count} 1 keeps everything", s.MinCount)
 		}
-		return List(c, Columns("text count score expected elsewhere"), result.Rows, func(t *output.Table, r association.Row) {
+		rows := func(yield func(association.Row, error) bool) {
+			for i := 0; i < len(result.Rows) && yield(result.Rows[i], nil); i++ {
+			}
+		}
+		return Stream(c, Columns("text count score expected elsewhere"), result.Distinct, rows, func(t *output.Table, r association.Row) {
 			t.Text(r.Text).Int(r.Count).Float(r.Score).Float(r.Expected()).Int(r.OtherCount)
 		})
 	})

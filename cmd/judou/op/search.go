@@ -128,22 +128,14 @@ func kwic(p *Params) Run {
 	p.Add(&meta, "meta", "add a column for each of these `KEYS`, such as date").Commas().From(MetadataKeys)
 	p.Add(&req.Sample, "sample", "keep `N` hits, drawn at random")
 	SeedParam(p, &req.Seed)
-	p.Add(&req.Near.Text, "near", "give a line for each time that collocates counts this `WORD`")
-	window := windowParams(p)
-	unitParams(p, &req.Near.Unit, &req.Near.Tags)
-	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) (err error) {
-		if req.Near.Text == "" && p.Given("near", "window", "left", "right", "unit", "tag") {
-			return message.BadRequest("a window, a unit and a tag need a word for {param near}")
-		}
-		if req.Near.Window, err = window(); err != nil {
-			return err
-		}
+	concord := behindCountParams(p, &req)
+	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) error {
 		req.Limit, req.Sentence = c.Limit, req.Sentence || req.Sort == search.ByGood && !p.Given("context", "width")
 		values, err := metadataOf(snapshot, req.In, meta)
 		if err != nil {
 			return err
 		}
-		concordance, err := search.KWIC(c.Ctx, snapshot, req)
+		concordance, err := concord(c, snapshot)
 		if err != nil {
 			return err
 		}

@@ -39,10 +39,9 @@ func sketchWord(p *Params) Run {
 			})
 		case req.Word == "":
 			return message.BadRequest("sketch needs a word")
-		case grammar != "":
-			if req.Grammar, err = readGrammar(grammar); err != nil {
-				return err
-			}
+		}
+		if req.Grammar, err = readGrammar(grammar); err != nil {
+			return err
 		}
 		if c.ToTerminal() && !p.Given("collocates", "per") && !c.Shared.Given("limit") {
 			req.Top, c.Limit = 8, 0
@@ -52,7 +51,11 @@ func sketchWord(p *Params) Run {
 	}
 }
 
+// readGrammar returns nil, which is the built-in one, for no path.
 func readGrammar(path string) (*sketch.Grammar, error) {
+	if path == "" {
+		return nil, nil
+	}
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
