@@ -356,7 +356,7 @@ func (s *Segment) Verify(b *Builder) error {
 	}
 	stored, _ := s.partColumns() // it has been read
 	columns, err := rebuilt.partColumns()
-	if err == nil && (!bytes.Equal(columns, stored) || !rebuilt.blob.Equal(s.blob, sectionParts)) {
+	if err == nil && (!bytes.Equal(columns.Slice(0, columns.Len()), stored.Slice(0, stored.Len())) || !rebuilt.blob.Equal(s.blob, sectionParts)) {
 		err = blob.Damaged("the indexes of %v do not match its text", s.blob.ID())
 	}
 	return err

@@ -25,12 +25,12 @@ func (s *Segment) HasOldLayout() (bool, error) {
 }
 
 // partColumns returns the parts in the form that packParts gives them.
-func (s *Segment) partColumns() ([]byte, error) {
-	data, err := blob.All[byte](s.blob, sectionParts)
-	if err != nil || len(data) > 0 && data[0] == columnsMark {
+func (s *Segment) partColumns() (blob.Lazy[byte], error) {
+	data, err := blob.Lazily(s.blob, sectionParts)
+	if err != nil || data.Len() > 0 && data.At(0) == columnsMark {
 		return data, err
 	}
-	return s.converted.get(func() ([]byte, error) {
+	converted, err := s.converted.get(func() ([]byte, error) {
 		var old []oldPart
 		err := blob.Decode(s.blob, sectionParts, &old)
 		parts := make([]Part, len(old))
@@ -40,4 +40,5 @@ func (s *Segment) partColumns() ([]byte, error) {
 		}
 		return packParts(parts), err
 	})
+	return blob.Checked(converted), err
 }

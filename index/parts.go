@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,12 +13,17 @@ import (
 // A segment lists its parts in columns of fixed width, so that a question reads
 // only the values that it needs, and decodes none.
 //
-//	header   uint32 each: columnsMark, the number of parts, the number of strings, 0
-//	columns  each with one element for each part: int64 orders, hashes, and the narrow columns
+//	header   uint32 each: columnsMark, and the numbers of parts, strings and runs
+//	columns  the fields of a PartTable, from orders to runEnds
 //	strings  uint32 0 and then where each ends; their bytes
 //
-// String i is the name of part i. The distinct formats, encodings and sets of
-// metadata follow. A set is each key and its value, by key, each after a varint of its length.
+// String i is the name of part i. The distinct sets of attributes follow. A set is a uint32 date,
+// and then the collection, the format, the encoding, and each key of the metadata and its
+// value, by key, each after a varint of its length.
+//
+// Three things let a question take many parts at once. Sizes are running sums. Parts with
+// the same attributes have the same number. And parts lie in a few runs that are in
+// the order of documents, so the first and last name of a range bound all between.
 
 // columnsMark is a byte that msgpack never uses, which tells this layout from the old one.
 const columnsMark = 0xC1
@@ -56,81 +60,87 @@ type Part struct {
 }
 
 // A PartTable reads a segment's parts in place. Slices that it returns share the segment's bytes.
+// Its methods must run under parallel.Guard, as all reads of a snapshot do: see [blob.Lazy].
 type PartTable struct {
-	starts  []uint32
-	orders  []int64
-	hashes  []Hash
-	columns [narrowColumns][]uint32
-	ends    []uint32
-	text    []byte
+	starts []uint32
+
+	orders     blob.Lazy[int64]
+	hashes     blob.Lazy[Hash]
+	sums       blob.Lazy[partSums] // of the parts before each, and of all
+	seqs       blob.Lazy[uint32]   // twice Seq, plus 1 in a last part
+	sourceLens blob.Lazy[uint32]
+	attributes blob.Lazy[uint32] // the number of each part's set
+	runEnds    blob.Lazy[uint32]
+
+	ends blob.Lazy[uint32]
+	text blob.Lazy[byte]
 }
 
-// The columns of 32 bits.
-const (
-	columnSeq = iota // twice Seq, plus 1 in a last part
-	columnSourceLen
-	columnChars
-	columnN
-	columnTokens
-	columnDate
-	columnFormat // this and the next two are numbers of strings
-	columnEncoding
-	columnMeta
-	narrowColumns
-)
+type partSums struct{ chars, n, tokens, documents uint32 }
 
 // packParts returns the section that lists some parts.
 func packParts(parts []Part) []byte {
-	t := PartTable{ends: []uint32{0}}
-	add := func(s []byte) uint32 {
-		t.text = append(t.text, s...)
-		t.ends = append(t.ends, uint32(len(t.text)))
-		return uint32(len(t.ends) - 2)
-	}
-	numbers := map[string]uint32{}
-	number := func(s []byte) uint32 {
-		n, known := numbers[string(s)]
-		if !known {
-			n = add(s)
-			numbers[string(s)] = n
-		}
-		return n
-	}
-	for i := range parts {
-		add([]byte(parts[i].Document.Name))
-	}
-	var meta []byte
-	var keys []string
+	n := len(parts)
+	orders, hashes, sums := make([]int64, n), make([]Hash, n), make([]partSums, n+1)
+	seqs, sourceLens, attributes := make([]uint32, n), make([]uint32, n), make([]uint32, n)
+	var runEnds []uint32
+	var text []byte
+	var previous PartKey
+	ends := make([]uint32, 1, n+2)
 	for i := range parts {
 		p, d := &parts[i], &parts[i].Document
-		meta, keys = meta[:0], slices.AppendSeq(keys[:0], maps.Keys(d.Meta))
-		slices.Sort(keys)
-		for _, key := range keys {
-			meta = appendField(appendField(meta, key), d.Meta[key])
+		text = append(text, d.Name...)
+		ends = append(ends, uint32(len(text)))
+		key := PartKey{text[ends[i]:], d.SourceLen, d.Order, p.Seq}
+		if key.Compare(previous) < 0 {
+			runEnds = append(runEnds, uint32(i))
 		}
-		row := [narrowColumns]uint32{
-			columnSeq: 2 * uint32(p.Seq), columnSourceLen: uint32(d.SourceLen), columnDate: uint32(d.Date()),
-			columnChars: uint32(p.Size.Chars), columnN: uint32(p.Size.N), columnTokens: uint32(p.Size.Tokens),
-			columnFormat: number([]byte(d.Format)), columnEncoding: number([]byte(d.Encoding)), columnMeta: number(meta),
+		var last uint32
+		if previous = key; p.Last {
+			last = 1
 		}
-		if p.Last {
-			row[columnSeq]++
-		}
-		t.orders, t.hashes = append(t.orders, int64(d.Order)), append(t.hashes, p.Hash)
-		for c, value := range row {
-			t.columns[c] = append(t.columns[c], value)
-		}
+		orders[i], hashes[i], seqs[i], sourceLens[i] = int64(d.Order), p.Hash, 2*uint32(p.Seq)+last, uint32(d.SourceLen)
+		sum := sums[i]
+		sums[i+1] = partSums{sum.chars + uint32(p.Size.Chars), sum.n + uint32(p.Size.N), sum.tokens + uint32(p.Size.Tokens), sum.documents + last}
 	}
-	header := []uint32{columnsMark, uint32(len(parts)), uint32(len(t.ends) - 1), 0}
-	return slices.Concat(blob.Raw(header), blob.Raw(t.orders), blob.Raw(t.hashes), blob.Raw(slices.Concat(t.columns[:]...)), blob.Raw(t.ends), t.text)
+	runEnds = append(runEnds, uint32(n))
+
+	numbers := map[string]uint32{}
+	var set []byte
+	for i := range parts {
+		set = parts[i].Document.appendAttributes(set[:0])
+		number, known := numbers[string(set)]
+		if !known {
+			number, text = uint32(len(numbers)), append(text, set...)
+			numbers[string(set)], ends = number, append(ends, uint32(len(text)))
+		}
+		attributes[i] = number
+	}
+	header := []uint32{columnsMark, uint32(n), uint32(len(ends) - 1), uint32(len(runEnds))}
+	return slices.Concat(blob.Raw(header), blob.Raw(orders), blob.Raw(hashes), blob.Raw(sums),
+		blob.Raw(seqs), blob.Raw(sourceLens), blob.Raw(attributes), blob.Raw(runEnds), blob.Raw(ends), text)
+}
+
+func (d *Document) appendAttributes(dst []byte) []byte {
+	dst = binary.LittleEndian.AppendUint32(dst, uint32(d.Date()))
+	dst = appendField(appendField(appendField(dst, d.Collection()), d.Format), d.Encoding)
+	keys := make([]string, 0, 8)
+	for key := range d.Meta {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
+		dst = appendField(appendField(dst, key), d.Meta[key])
+	}
+	return dst
 }
 
 func appendField(dst []byte, field string) []byte {
 	return append(binary.AppendUvarint(dst, uint64(len(field))), field...)
 }
 
-func cutField[T string | []byte](fields T) (field, rest T) {
-	length, size := binary.Uvarint([]byte(fields[:min(len(fields), binary.MaxVarintLen32)]))
+func cutField(fields []byte) (field, rest []byte) {
+	length, size := binary.Uvarint(fields)
 	return fields[size:][:length], fields[size:][length:]
 }
 
@@ -145,22 +155,23 @@ func (t *PartTable) open(s *Segment) error {
 	if err != nil {
 		return err
 	}
-	header := blob.Take[uint32](&data, 4)
-	n := int(header[1])
-	t.orders, t.hashes = blob.Take[int64](&data, n), blob.Take[Hash](&data, n)
-	for c := range t.columns {
-		t.columns[c] = blob.Take[uint32](&data, n)
-	}
-	t.ends = blob.Take[uint32](&data, int(header[2])+1)
+	header := blob.TakeLazy[uint32](&data, 4)
+	n := int(header.At(1))
+	t.orders, t.hashes, t.sums = blob.TakeLazy[int64](&data, n), blob.TakeLazy[Hash](&data, n), blob.TakeLazy[partSums](&data, n+1)
+	t.seqs, t.sourceLens, t.attributes = blob.TakeLazy[uint32](&data, n), blob.TakeLazy[uint32](&data, n), blob.TakeLazy[uint32](&data, n)
+	t.runEnds, t.ends = blob.TakeLazy[uint32](&data, int(header.At(3))), blob.TakeLazy[uint32](&data, int(header.At(2))+1)
 	t.text = data
 	t.starts, err = s.PartStarts()
 	return err
 }
 
 // Len returns the number of parts.
-func (t *PartTable) Len() int { return len(t.orders) }
+func (t *PartTable) Len() int { return t.orders.Len() }
 
-func (t *PartTable) string(n uint32) []byte { return t.text[t.ends[n]:t.ends[n+1]] }
+func (t *PartTable) string(n int) []byte {
+	ends := t.ends.Slice(n, n+2)
+	return t.text.Slice(int(ends[0]), int(ends[1]))
+}
 
 // Bounds returns where the text of part i starts and ends.
 func (t *PartTable) Bounds(i int) (start, end int) { return int(t.starts[i]), int(t.starts[i+1]) }
@@ -169,42 +180,91 @@ func (t *PartTable) Bounds(i int) (start, end int) { return int(t.starts[i]), in
 func (t *PartTable) At(pos int) int { return below(t.starts, pos+1) - 1 }
 
 // Name returns that of the part's document.
-func (t *PartTable) Name(i int) []byte { return t.string(uint32(i)) }
+func (t *PartTable) Name(i int) []byte { return t.string(i) }
 
 // Source returns the name of the file that the part was read from.
-func (t *PartTable) Source(i int) []byte { return t.Name(i)[:t.columns[columnSourceLen][i]] }
-
-// Format returns that of the part's document.
-func (t *PartTable) Format(i int) []byte { return t.string(t.columns[columnFormat][i]) }
-
-// Date returns that of the part's document.
-func (t *PartTable) Date(i int) Date { return Date(t.columns[columnDate][i]) }
+func (t *PartTable) Source(i int) []byte { return t.Name(i)[:t.sourceLens.At(i)] }
 
 // Hash returns that of the document's text, if the part is its last.
-func (t *PartTable) Hash(i int) Hash { return t.hashes[i] }
+func (t *PartTable) Hash(i int) Hash { return t.hashes.At(i) }
 
 // Last reports whether the part ends its document.
-func (t *PartTable) Last(i int) bool { return t.columns[columnSeq][i]&1 != 0 }
+func (t *PartTable) Last(i int) bool { return t.seqs.At(i)&1 != 0 }
 
 // Whole reports whether the part is all of its document.
-func (t *PartTable) Whole(i int) bool { return t.columns[columnSeq][i] == 1 }
+func (t *PartTable) Whole(i int) bool { return t.seqs.At(i) == 1 }
 
 // Size measures the part.
 func (t *PartTable) Size(i int) Size {
-	return Size{int64(t.columns[columnChars][i]), int64(t.columns[columnN][i]), int64(t.columns[columnTokens][i])}
+	size, _ := t.Sum(i, i+1)
+	return size
 }
+
+// Sum measures the parts from one up to another, and counts the documents that end in them.
+func (t *PartTable) Sum(from, to int) (size Size, documents int) {
+	a, b := t.sums.At(from), t.sums.At(to)
+	return Size{int64(b.chars - a.chars), int64(b.n - a.n), int64(b.tokens - a.tokens)}, int(b.documents - a.documents)
+}
+
+// AttributeSets returns how many distinct sets of attributes the parts have. A
+// document's attributes are its collection, format, encoding, date and metadata.
+func (t *PartTable) AttributeSets() int { return t.ends.Len() - 1 - t.Len() }
+
+// AttributeSetsOf returns the number of the set of each part, from one up to another.
+func (t *PartTable) AttributeSetsOf(from, to int) []uint32 { return t.attributes.Slice(from, to) }
+
+// An attributeSet is a set of attributes, cut into its fields.
+type attributeSet struct {
+	date                   Date
+	format, encoding, meta []byte
+}
+
+func (t *PartTable) attributeSet(number uint32) (a attributeSet) {
+	data := t.string(t.Len() + int(number))
+	a.date = Date(binary.LittleEndian.Uint32(data))
+	_, data = cutField(data[4:])
+	a.format, data = cutField(data)
+	a.encoding, a.meta = cutField(data)
+	return a
+}
+
+// metadata yields each key and its value.
+func (a attributeSet) metadata(yield func(key, value []byte) bool) {
+	for rest := a.meta; len(rest) > 0; {
+		key, value := cutField(rest)
+		if value, rest = cutField(value); !yield(key, value) {
+			return
+		}
+	}
+}
+
+// Format returns that of the part's document.
+func (t *PartTable) Format(i int) []byte { return t.attributeSet(t.attributes.At(i)).format }
+
+// Date returns that of the part's document.
+func (t *PartTable) Date(i int) Date { return t.attributeSet(t.attributes.At(i)).date }
 
 // Meta returns the value that the part's document has for a key.
 func (t *PartTable) Meta(i int, key string) (value []byte, found bool) {
-	for fields := t.string(t.columns[columnMeta][i]); len(fields) > 0; {
-		var name []byte
-		name, fields = cutField(fields)
-		value, fields = cutField(fields)
+	for name, value := range t.attributeSet(t.attributes.At(i)).metadata {
 		if string(name) == key {
 			return value, true
 		}
 	}
 	return nil, false
+}
+
+// MetaKeys returns the keys that any part's document has.
+func (t *PartTable) MetaKeys() (keys []string) {
+	seen := map[string]bool{}
+	for number := range t.AttributeSets() {
+		for key := range t.attributeSet(uint32(number)).metadata {
+			if !seen[string(key)] {
+				seen[string(key)], keys = true, append(keys, string(key))
+			}
+		}
+	}
+	return keys
 }
 
 // A PartKey is a part's place in the order of a store's text.
@@ -215,7 +275,7 @@ type PartKey struct {
 
 // Key returns the key of part i.
 func (t *PartTable) Key(i int) PartKey {
-	return PartKey{t.Name(i), int(t.columns[columnSourceLen][i]), int(t.orders[i]), int(t.columns[columnSeq][i] / 2)}
+	return PartKey{t.Name(i), int(t.sourceLens.At(i)), int(t.orders.At(i)), int(t.seqs.At(i) / 2)}
 }
 
 // Compare orders documents by their file's name, byte by byte, then by their place
@@ -227,28 +287,79 @@ func (k PartKey) Compare(other PartKey) int {
 	return cmp.Or(bytes.Compare(k.Name, other.Name), k.Seq-other.Seq)
 }
 
-// Parts decodes the whole [PartTable], once. The result outlives the segment's bytes.
-func (s *Segment) Parts() ([]Part, error) { return s.parts.get(s.decodeParts) }
+// RunEnd returns the first part after i whose key is less than the one before, or else Len.
+func (t *PartTable) RunEnd(i int) int {
+	ends := t.runEnds.Slice(0, t.runEnds.Len())
+	return int(ends[below(ends, i+1)])
+}
 
-func (s *Segment) decodeParts() ([]Part, error) {
-	t, err := s.PartTable()
-	if err != nil {
-		return nil, err
-	}
-	all, parts := string(t.text), make([]Part, t.Len())
-	text := func(n uint32) string { return all[t.ends[n]:t.ends[n+1]] }
-	metas := map[uint32]map[string]string{}
-	for i := range parts {
-		set, key := t.columns[columnMeta][i], t.Key(i)
-		if fields := text(set); metas[set] == nil && fields != "" {
-			metas[set] = map[string]string{}
-			for fields != "" {
-				name, rest := cutField(fields)
-				metas[set][name], fields = cutField(rest)
-			}
+// A FileRange is the parts from one up to another, whose files' names all start with Prefix.
+type FileRange struct {
+	From, To int
+	Prefix   string // which shares the segment's bytes
+	OneFile  bool   // whether Prefix is all of each name
+}
+
+// Bisect offers the parts from one up to another to take, in ranges and in order. A range
+// that take refuses is offered again in halves. It must take a range of one file.
+func (t *PartTable) Bisect(from, to int, take func(FileRange) bool) {
+	for from < to {
+		end := min(to, t.RunEnd(from))
+		first, last := t.Source(from), t.Source(end-1)
+		n := 0
+		for n < min(len(first), len(last)) && first[n] == last[n] {
+			n++
 		}
-		d := Document{text(uint32(i)), key.SourceLen, text(t.columns[columnFormat][i]), text(t.columns[columnEncoding][i]), metas[set], key.Order}
-		parts[i] = Part{d, key.Seq, t.Last(i), t.Hash(i), t.Size(i)}
+		if !take(FileRange{from, end, blob.String(first[:n]), n == len(last)}) {
+			t.Bisect(from, (from+end)/2, take)
+			t.Bisect((from+end)/2, end, take)
+		}
+		from = end
 	}
-	return parts, nil
+}
+
+// Decoder returns a function that decodes a part. Its results outlive the segment's bytes.
+func (t *PartTable) Decoder() func(i int) Part {
+	bySet := make([]*Document, t.AttributeSets())
+	return func(i int) Part {
+		number, key := t.attributes.At(i), t.Key(i)
+		if bySet[number] == nil {
+			a := t.attributeSet(number)
+			d := &Document{Format: string(a.format), Encoding: string(a.encoding)}
+			if len(a.meta) > 0 {
+				d.Meta = map[string]string{}
+			}
+			for key, value := range a.metadata {
+				d.Meta[string(key)] = string(value)
+			}
+			bySet[number] = d
+		}
+		d := *bySet[number]
+		d.Name, d.SourceLen, d.Order = string(key.Name), key.SourceLen, key.Order
+		return Part{d, key.Seq, t.Last(i), t.Hash(i), t.Size(i)}
+	}
+}
+
+// CheckParts checks the bytes of the [PartTable], which then cannot fail.
+func (s *Segment) CheckParts() error {
+	_, err := blob.All[byte](s.blob, sectionParts)
+	return err
+}
+
+// Parts decodes the whole [PartTable], once.
+func (s *Segment) Parts() ([]Part, error) {
+	return s.parts.get(func() ([]Part, error) {
+		if err := s.CheckParts(); err != nil {
+			return nil, err
+		}
+		t, err := s.PartTable()
+		if err != nil {
+			return nil, err
+		}
+		parts, decode := make([]Part, t.Len()), t.Decoder()
+		for i := range parts {
+			parts[i] = decode(i)
+		}
+		return parts, nil
+	})
 }

@@ -1,11 +1,12 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"strings"
 
 	"judou/index"
-	"judou/internal/blob"
 	"judou/internal/message"
 	"judou/store"
 )
@@ -33,34 +34,52 @@ func (p *plan) changeDocuments(ctx context.Context, tx *store.Tx) (err error) {
 	for _, j := range p.jobs {
 		p.recordRead(j)
 	}
-	holders, going, err := p.surveyStored(tx.Base())
+	dropped, err := tx.Base().Named(maps.Keys(p.dropped))
+	if err != nil {
+		return err
+	}
+	going := map[string]bool{} // the names of the stored documents that are dropped
+	if err := tx.Base().EachPart(dropped, func(t *index.PartTable, at store.Place) { going[string(t.Name(at.Part))] = true }); err != nil {
+		return err
+	}
+	if err := p.checkNames(tx.Base(), going); err != nil {
+		return err
+	}
+	holders, err := p.findHolders(tx.Base(), going)
 	if err != nil {
 		return err
 	}
 	duplicates := p.reconcile(holders, going)
-	if err := p.reviveDuplicates(ctx, tx, holders); err != nil {
+	if err := p.reviveDuplicates(ctx, tx, holders, dropped); err != nil {
 		return err
 	}
-	isOld := map[blob.ID]bool{}
-	for _, segment := range tx.Base().Segments() {
-		isOld[segment.Blob().ID()] = true
+	skipped, err := p.measureRead(tx, duplicates)
+	if err != nil {
+		return err
 	}
-	err = reorganise(ctx, tx, p.change, func(segment *index.Segment, parts *index.PartTable, i int) bool {
-		if isOld[segment.Blob().ID()] {
-			return p.isDropped(parts, i)
-		}
-		isDuplicate := duplicates[string(parts.Name(i))]
-		if !isDuplicate {
-			p.summary.Chars += parts.Size(i).Chars
-		}
-		return isDuplicate
-	})
+	err = reorganise(ctx, tx, p.change, append(dropped, skipped...))
 	p.summary.Notes = append(p.summary.Notes, p.change.notes...)
 	return err
 }
 
-func (p *plan) isDropped(parts *index.PartTable, i int) bool {
-	return p.dropped[string(parts.Source(i))] || p.dropped[string(parts.Name(i))]
+// measureRead counts the characters that were read, but for those of the duplicates, whose spans it returns.
+func (p *plan) measureRead(tx *store.Tx, duplicates map[string]bool) (skipped []store.Span, err error) {
+	snapshot, err := tx.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	named, err := snapshot.Named(maps.Keys(duplicates))
+	if err != nil {
+		return nil, err
+	}
+	p.summary.Chars += snapshot.Total().Size.Chars - tx.Base().Total().Size.Chars
+	err = snapshot.EachPart(named, func(t *index.PartTable, at store.Place) {
+		if isNew := at.Segment >= len(tx.Base().Segments()); isNew && duplicates[string(t.Name(at.Part))] {
+			p.summary.Chars -= t.Size(at.Part).Chars
+			skipped = store.AppendSpan(skipped, at.Span())
+		}
+	})
+	return skipped, err
 }
 
 // recordRead puts a file that was read in the ledger, in place of what it replaces.
@@ -101,41 +120,51 @@ func (h holders) offer(hash index.Hash, d holder) {
 	}
 }
 
-// surveyStored finds the holders of the texts that were read or are listed as
-// duplicates, and the names of the stored documents that go.
-func (p *plan) surveyStored(base *store.Snapshot) (_ holders, going map[string]bool, err error) {
-	texts, going := holders{}, map[string]bool{}
+// checkNames refuses two documents of one name. A record or member can have the name of a file, such as "a.csv#1".
+func (p *plan) checkNames(base *store.Snapshot, going map[string]bool) error {
+	readBy := map[string]*job{}
+	for _, j := range p.jobs {
+		for _, d := range j.documents {
+			if readBy[d.name] != nil && readBy[d.name] != j {
+				return sharedName(j, d.name)
+			}
+			readBy[d.name] = j
+		}
+	}
+	spans, err := base.Named(maps.Keys(readBy))
+	if err != nil {
+		return err
+	}
+	var clash error
+	err = base.EachPart(spans, func(t *index.PartTable, at store.Place) {
+		if name := t.Name(at.Part); readBy[string(name)] != nil && !going[string(name)] {
+			clash = sharedName(readBy[string(name)], string(name))
+		}
+	})
+	return cmp.Or(err, clash)
+}
+
+// findHolders finds those of the texts that were read or are listed as duplicates.
+func (p *plan) findHolders(base *store.Snapshot, going map[string]bool) (holders, error) {
+	texts := holders{}
 	for _, f := range filesOf(p.ledger.Collections...) {
 		for _, d := range f.Duplicates {
 			texts[d.Hash] = holder{}
 		}
 	}
-	// A record or member can have the name of a file, such as "a.csv#1".
-	named := map[string]*job{}
 	for _, j := range p.jobs {
 		for _, d := range j.documents {
-			if named[d.name] != nil && named[d.name] != j {
-				return nil, nil, sharedName(j, d.name)
-			}
-			texts[d.Hash], named[d.name] = holder{}, j
+			texts[d.Hash] = holder{}
 		}
 	}
-	for _, segment := range base.Segments() {
-		parts, err := segment.PartTable()
+	for i := 0; i < len(base.Segments()) && len(texts) > 0; i++ {
+		t, err := base.Segments()[i].PartTable()
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		for i := range parts.Len() {
-			name := parts.Name(i)
-			_, wanted := texts[parts.Hash(i)]
-			switch {
-			case !parts.Last(i):
-			case p.isDropped(parts, i):
-				going[string(name)] = true
-			case named[string(name)] != nil:
-				return nil, nil, sharedName(named[string(name)], string(name))
-			case wanted:
-				texts.offer(parts.Hash(i), holder{string(name), parts.Size(i).Tokens > 0})
+		for part := range t.Len() {
+			if _, wanted := texts[t.Hash(part)]; wanted && t.Last(part) && !going[string(t.Name(part))] {
+				texts.offer(t.Hash(part), holder{string(t.Name(part)), t.Size(part).Tokens > 0})
 			}
 		}
 	}
@@ -144,7 +173,7 @@ func (p *plan) surveyStored(base *store.Snapshot) (_ holders, going map[string]b
 			texts.offer(d.Hash, holder{d.name, d.Annotated})
 		}
 	}
-	return texts, going, nil
+	return texts, nil
 }
 
 func sharedName(j *job, name string) error {

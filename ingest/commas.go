@@ -107,9 +107,11 @@ func selection(snapshot *store.Snapshot, patterns []string) (func(segment, part 
 	chosen := map[[2]int]bool{}
 	var errs []error
 	for _, pattern := range patterns {
-		places, err := snapshot.Select([]string{pattern})
-		for _, place := range places {
-			chosen[[2]int{place.Segment, place.Part}] = true
+		spans, err := snapshot.Select([]string{pattern})
+		for _, span := range spans {
+			for part := span.From; part < span.To; part++ {
+				chosen[[2]int{span.Segment, part}] = true
+			}
 		}
 		errs = append(errs, err)
 	}

@@ -20,7 +20,7 @@ type revival struct {
 }
 
 // reviveDuplicates stores one duplicate of each text that has lost its holder.
-func (p *plan) reviveDuplicates(ctx context.Context, tx *store.Tx, texts holders) error {
+func (p *plan) reviveDuplicates(ctx context.Context, tx *store.Tx, texts holders, dropped []store.Span) error {
 	var jobs []*job
 	for _, f := range filesOf(p.ledger.Collections...) {
 		f.Duplicates = slices.DeleteFunc(slices.Clone(f.Duplicates), func(d duplicate) bool {
@@ -41,13 +41,13 @@ func (p *plan) reviveDuplicates(ctx context.Context, tx *store.Tx, texts holders
 	if len(jobs) == 0 {
 		return nil
 	}
-	stored, err := tx.Base().Documents()
+	stored, err := tx.Base().DocumentsIn(dropped, 0)
 	if err != nil {
 		return err
 	}
 	going := map[index.Hash]*store.Document{}
 	for i, d := range stored {
-		if (p.dropped[d.Source()] || p.dropped[d.Name]) && (going[d.Hash] == nil || d.Size.Tokens > 0) {
+		if going[d.Hash] == nil || d.Size.Tokens > 0 {
 			going[d.Hash] = &stored[i]
 		}
 	}

@@ -79,17 +79,15 @@ func updateLayers(ctx context.Context, tx *store.Tx, change *textChange) error {
 }
 
 // carryLayers gives a rewritten segment what each layer had for its parts in the snapshot.
-func carryLayers(tx *store.Tx, snapshot *store.Snapshot, segment *index.Segment, group []remainder) error {
+func carryLayers(tx *store.Tx, snapshot *store.Snapshot, segment *index.Segment, moved []store.Place) error {
 	for _, layer := range snapshot.Layers() {
 		kind, err := kindOf(layer)
 		if err != nil {
 			return err
 		}
-		var parts []movedPart
-		for _, r := range group {
-			for _, part := range r.parts {
-				parts = append(parts, movedPart{snapshot.Segments()[r.segment], layer.Table(r.segment), part})
-			}
+		parts := make([]movedPart, len(moved))
+		for i, p := range moved {
+			parts[i] = movedPart{snapshot.Segments()[p.Segment], layer.Table(p.Segment), p.Part}
 		}
 		table, err := kind.carry(segment, parts)
 		if err == nil && table != nil {

@@ -27,7 +27,7 @@ func Remove(ctx context.Context, s *store.Store, patterns []string) (removed int
 		p.ledgerChanged = true
 		touched := map[*collection]bool{}
 		for _, pattern := range patterns {
-			places, err := tx.Base().Select([]string{pattern})
+			spans, err := tx.Base().Select([]string{pattern})
 			hadDuplicates := l.forgetDuplicates(pattern, touched)
 			if err != nil && (!hadDuplicates || !errors.Is(err, store.ErrNoMatch)) {
 				return err
@@ -37,7 +37,7 @@ func Remove(ctx context.Context, s *store.Store, patterns []string) (removed int
 					r.Options.Exclude = nil // which would keep the root remembered
 				}
 			}
-			documents, err := tx.Base().DocumentsAt(places)
+			documents, err := tx.Base().DocumentsIn(spans, 0)
 			if err != nil {
 				return err
 			}

@@ -14,13 +14,26 @@ import (
 // A remainder is what stays of a segment.
 type remainder struct {
 	segment int
-	parts   []int
+	gone    []store.Span
 	weight  int
 	intact  bool
 }
 
-// A dropFunc says whether a part of a segment goes.
-type dropFunc func(segment *index.Segment, parts *index.PartTable, part int) bool
+// parts returns the numbers of the parts that stay.
+func (r remainder) parts(snapshot *store.Snapshot) (parts []int, err error) {
+	t, err := snapshot.Segments()[r.segment].PartTable()
+	if err != nil {
+		return nil, err
+	}
+	part := 0
+	for _, span := range append(slices.Clip(r.gone), store.Span{From: t.Len()}) {
+		for ; part < span.From; part++ {
+			parts = append(parts, part)
+		}
+		part = span.To
+	}
+	return parts, nil
+}
 
 // Compact rewrites the store with only what is in use, which gives its free space back and
 // leaves no removed text in the file. It needs room for the copy. It returns the file's
@@ -28,10 +41,12 @@ type dropFunc func(segment *index.Segment, parts *index.PartTable, part int) boo
 func Compact(ctx context.Context, s *store.Store) (before, after int64, err error) {
 	err = s.Update(ctx, func(tx *store.Tx) error {
 		before = tx.Base().FileSize()
-		if !slices.ContainsFunc(tx.Base().Segments(), needsUpgrade) {
-			return nil
+		for i := range tx.Base().Segments() {
+			if needsUpgrade(tx.Base(), i) {
+				return reorganise(ctx, tx, new(textChange), nil)
+			}
 		}
-		return reorganise(ctx, tx, new(textChange), func(*index.Segment, *index.PartTable, int) bool { return false })
+		return nil
 	})
 	if err == nil {
 		_, after, err = s.Compact(ctx)
@@ -40,33 +55,36 @@ func Compact(ctx context.Context, s *store.Store) (before, after int64, err erro
 }
 
 // needsUpgrade reports whether a segment has the document list of format 2, and so many documents that decoding it is slow.
-func needsUpgrade(segment *index.Segment) bool {
-	isOld, _ := segment.HasOldLayout() // reading the segment reports a failure
-	starts, _ := segment.PartStarts()
-	return isOld && len(starts) > 256
+func needsUpgrade(snapshot *store.Snapshot, segment int) bool {
+	if snapshot.Info(segment).Documents < 256 {
+		return false
+	}
+	isOld, _ := snapshot.Segments()[segment].HasOldLayout() // reading the segment reports a failure
+	return isOld
 }
 
-// reorganise rewrites the segments that lose a part, merges small ones, and
-// brings every layer up to date. It asks drop once about each part.
-func reorganise(ctx context.Context, tx *store.Tx, change *textChange, drop dropFunc) error {
+// reorganise rewrites the segments that lose some spans, merges small ones, and brings every layer up to date.
+func reorganise(ctx context.Context, tx *store.Tx, change *textChange, gone []store.Span) error {
 	snapshot, err := tx.Snapshot()
 	if err != nil {
 		return err
 	}
 	remainders := make([]remainder, len(snapshot.Segments()))
-	for i, segment := range snapshot.Segments() {
-		parts, err := segment.PartTable()
-		if err != nil {
-			return err
+	for i := range remainders {
+		info := snapshot.Info(i)
+		remainders[i] = remainder{segment: i, weight: weight(info.Len, info.Documents), intact: !needsUpgrade(snapshot, i)}
+	}
+	err = snapshot.EachTable(gone, func(t *index.PartTable, spans []store.Span) {
+		r := &remainders[spans[0].Segment]
+		r.gone, r.intact = spans, false
+		for _, span := range spans {
+			start, end := span.Bounds(t)
+			_, documents := t.Sum(span.From, span.To)
+			r.weight -= weight(end-start, documents)
 		}
-		r := remainder{segment: i}
-		for part := range parts.Len() {
-			if start, end := parts.Bounds(part); !drop(segment, parts, part) {
-				r.parts, r.weight = append(r.parts, part), r.weight+weight(end-start, 1)
-			}
-		}
-		r.intact = len(r.parts) == parts.Len() && !needsUpgrade(segment)
-		remainders[i] = r
+	})
+	if err != nil {
+		return err
 	}
 	groups := groupForRewrite(remainders)
 	builders := make([]index.Builder, min(parallel.Workers(len(groups)), mostReaders))
@@ -100,11 +118,17 @@ func groupForRewrite(remainders []remainder) (groups [][]remainder) {
 }
 
 func rewrite(tx *store.Tx, snapshot *store.Snapshot, b *index.Builder, group []remainder) error {
+	var moved []store.Place
 	for _, r := range group {
-		for _, part := range r.parts {
+		parts, err := r.parts(snapshot)
+		if err != nil {
+			return err
+		}
+		for _, part := range parts {
 			if err := b.Copy(snapshot.Segments()[r.segment], part); err != nil {
 				return err
 			}
+			moved = append(moved, store.Place{Segment: r.segment, Part: part})
 		}
 		if err := tx.RemoveSegment(snapshot.Segments()[r.segment]); err != nil {
 			return err
@@ -120,5 +144,5 @@ func rewrite(tx *store.Tx, snapshot *store.Snapshot, b *index.Builder, group []r
 	if err := tx.AddSegment(segment); err != nil {
 		return err
 	}
-	return carryLayers(tx, snapshot, segment, group)
+	return carryLayers(tx, snapshot, segment, moved)
 }

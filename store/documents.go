@@ -2,12 +2,11 @@ package store
 
 import (
 	"cmp"
-	"context"
+	"math"
 	"slices"
 
 	"judou/index"
 	"judou/internal/blob"
-	"judou/internal/parallel"
 )
 
 // A Document is a text in the store.
@@ -32,50 +31,30 @@ type Place struct {
 func (s *Snapshot) Documents() ([]Document, error) { return s.documents() }
 
 func (s *Snapshot) listDocuments() ([]Document, error) {
-	places, err := s.Select(nil)
-	documents, partsErr := s.DocumentsAt(places)
+	spans, err := s.spansOfEach(func(t *index.PartTable, all Span) ([]Span, error) {
+		if err := s.segments[all.Segment].CheckParts(); err != nil {
+			return nil, err
+		}
+		return []Span{all}, nil
+	})
+	documents, partsErr := s.DocumentsIn(spans, 0)
 	return documents, cmp.Or(err, partsErr)
 }
 
-// Filter returns the parts for which keep is true, by segment and position. It calls
-// keep from several goroutines. Beside an error, it returns those that it could read.
-func (s *Snapshot) Filter(keep func(t *index.PartTable, part int) bool) ([]Place, error) {
-	bySegment := make([][]Place, len(s.segments))
-	errs := make([]error, len(s.segments))
-	_ = parallel.Each(context.Background(), len(s.segments), func(_, i int) error { // errors are kept, to go on past them
-		errs[i] = parallel.Guard(func() error {
-			t, err := s.segments[i].PartTable()
-			for part := 0; err == nil && part < t.Len(); part++ {
-				if keep(t, part) {
-					start, end := t.Bounds(part)
-					bySegment[i] = append(slices.Grow(bySegment[i], t.Len()-part), Place{i, part, start, end})
-				}
-			}
-			return err
-		})
-		return nil
+// DocumentsIn is like [Snapshot.Documents] for those whose parts are in some spans.
+// If limit is not 0, it returns only the first so many, and reads little of the others.
+func (s *Snapshot) DocumentsIn(spans []Span, limit int) (documents []Document, err error) {
+	tables, decoders := make([]*index.PartTable, len(s.segments)), make([]func(int) index.Part, len(s.segments))
+	var places []Place
+	err = s.EachTable(spans, func(t *index.PartTable, spans []Span) {
+		tables[spans[0].Segment], decoders[spans[0].Segment] = t, t.Decoder()
+		places = appendFirstPlaces(places, t, spans, cmp.Or(limit, math.MaxInt))
 	})
-	return slices.Concat(bySegment...), cmp.Or(errs...)
-}
-
-// DocumentsAt is like [Snapshot.Documents] for those whose parts are at some places.
-// It decodes the lists of only their segments.
-func (s *Snapshot) DocumentsAt(places []Place) (documents []Document, err error) {
-	tables, parts := make([]*index.PartTable, len(s.segments)), make([][]index.Part, len(s.segments))
-	for _, p := range places {
-		if tables[p.Segment] != nil {
-			continue
-		}
-		if tables[p.Segment], err = s.segments[p.Segment].PartTable(); err != nil {
-			return nil, err
-		}
-		if parts[p.Segment], err = s.segments[p.Segment].Parts(); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, err
 	}
-	partAt := func(p Place) *index.Part { return &parts[p.Segment][p.Part] }
+	partAt := func(p Place) index.Part { return decoders[p.Segment](p.Part) }
 	compare := func(a, b Place) int { return tables[a.Segment].Key(a.Part).Compare(tables[b.Segment].Key(b.Part)) }
-	places = slices.Clone(places)
 	slices.SortStableFunc(places, compare) // this sort is quick on long runs that are in order
 	if s.searched {                        // the file also holds segments that have since been rewritten
 		places = slices.CompactFunc(places, func(a, b Place) bool {
@@ -83,19 +62,58 @@ func (s *Snapshot) DocumentsAt(places []Place) (documents []Document, err error)
 		})
 	}
 
-	documents = make([]Document, 0, len(places))
-	for first, end := 0, 0; first < len(places); first = end {
-		d := Document{Document: &partAt(places[first]).Document, Whole: true}
-		for ; end < len(places) && partAt(places[end]).Document.Name == d.Name; end++ {
-			part := partAt(places[end])
+	most := min(len(places), cmp.Or(limit, math.MaxInt))
+	documents, described := make([]Document, 0, most), make([]index.Document, most)
+	for first, end := 0, 0; first < len(places) && len(documents) < most; first = end {
+		part := partAt(places[first])
+		d := Document{Document: &described[len(documents)], Whole: true}
+		for *d.Document = part.Document; ; part = partAt(places[end]) {
 			d.Hash, d.Whole = part.Hash, d.Whole && part.Seq == end-first
 			d.Size.Add(part.Size)
+			if end++; end == len(places) || string(tables[places[end].Segment].Name(places[end].Part)) != d.Name {
+				break
+			}
 		}
-		d.Places, d.Whole = places[first:end:end], d.Whole && partAt(places[end-1]).Last
+		d.Places, d.Whole = places[first:end:end], d.Whole && part.Last
 		if !d.Whole && err == nil {
 			err = blob.Damaged("the parts of %s do not fit together", d.Name)
 		}
 		documents = append(documents, d)
 	}
 	return documents, err
+}
+
+// appendFirstPlaces appends the places in the spans, but those that follow the ends of n documents in their run.
+func appendFirstPlaces(places []Place, t *index.PartTable, spans []Span, n int) []Place {
+	var runEnd, left int
+	for _, span := range spans {
+		places = slices.Grow(places, min(n, span.To-span.From))
+		for part := span.From; part < span.To; part++ {
+			if part >= runEnd {
+				runEnd, left = t.RunEnd(part), n
+			}
+			if left == 0 {
+				part = runEnd - 1
+				continue
+			}
+			places = append(places, span.place(t, part))
+			if t.Last(part) {
+				left--
+			}
+		}
+	}
+	return places
+}
+
+// MetadataKeys returns the keys that any document has, in order.
+func (s *Snapshot) MetadataKeys() (keys []string, err error) {
+	for _, segment := range s.segments {
+		t, err := segment.PartTable()
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, t.MetaKeys()...)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys), nil
 }

@@ -69,13 +69,8 @@ func describe(segment *index.Segment) (info SegmentInfo, err error) {
 	if err != nil {
 		return info, err
 	}
-	for i := range parts.Len() {
-		_, info.Len = parts.Bounds(i)
-		info.Size.Add(parts.Size(i))
-		if parts.Last(i) {
-			info.Documents++
-		}
-	}
+	_, info.Len = parts.Bounds(parts.Len() - 1)
+	info.Size, info.Documents = parts.Sum(0, parts.Len())
 	return info, nil
 }
 

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"errors"
 	"path"
 	"path/filepath"
@@ -31,11 +30,19 @@ var ErrNoMatch = errors.New("no document matches")
 //
 // A name may be written as Windows writes a path: .\sample\raw\.
 func (s *Snapshot) Match(patterns []string) ([]*Document, error) {
-	documents, err := s.Documents()
+	list := s.Documents
+	if len(patterns) > 0 {
+		spans, err := s.Select(patterns)
+		if err != nil {
+			return nil, err
+		}
+		list = func() ([]Document, error) { return s.DocumentsIn(spans, 0) }
+	}
+	documents, err := list()
 	if err != nil {
 		return nil, err
 	}
-	return Match(documents, patterns)
+	return Match(documents, nil)
 }
 
 // Match is [Snapshot.Match] on any list of documents.
@@ -69,35 +76,33 @@ func Match(documents []Document, patterns []string) ([]*Document, error) {
 	return slices.DeleteFunc(all, func(d *Document) bool { return !chosen[d] }), nil
 }
 
-// Select is like [Snapshot.Match], but decodes no document. It returns their parts, by segment and position.
-func (s *Snapshot) Select(patterns []string) (places []Place, err error) {
+// Select is like [Snapshot.Match], but decodes no document. It returns the spans of their parts.
+func (s *Snapshot) Select(patterns []string) (spans []Span, err error) {
 	if len(patterns) == 0 {
-		return s.Filter(func(*index.PartTable, int) bool { return true })
+		return s.spansOfEach(func(_ *index.PartTable, all Span) ([]Span, error) { return []Span{all}, nil })
 	}
 	err = eachPattern(patterns, filepath.Separator, func(one selector) (bool, error) {
 		var found atomic.Bool
-		kept, err := s.Filter(func(t *index.PartTable, i int) bool {
-			name := blob.String(t.Name(i))
-			value, hasKey := t.Meta(i, one.key)
-			if selected := one.all || hasKey && one.hasValue(blob.String(value)) || one.names(name, len(t.Source(i))); !selected {
-				return false
-			}
-			if !found.Load() {
+		kept, err := s.spansOfEach(func(t *index.PartTable, all Span) ([]Span, error) {
+			kept := one.pick(t, all)
+			if len(kept) > 0 {
 				found.Store(true)
 			}
-			return !slices.ContainsFunc(one.conditions, func(c condition) bool {
-				meta, _ := t.Meta(i, c.key)
-				return !c.holds(name, blob.String(meta), t.Date(i))
-			})
+			for _, c := range one.conditions {
+				kept = keep(t, kept, c.key, func(part int) bool {
+					meta, _ := t.Meta(part, c.key)
+					return c.holds(blob.String(t.Name(part)), blob.String(meta), t.Date(part))
+				})
+			}
+			return kept, nil
 		})
-		places = append(places, kept...)
+		spans = append(spans, kept...)
 		return found.Load(), err
 	})
-	if err == nil && len(places) == 0 {
+	if err == nil && len(spans) == 0 {
 		err = noneMeets(patterns[0])
 	}
-	slices.SortFunc(places, func(a, b Place) int { return cmp.Or(a.Segment-b.Segment, a.Part-b.Part) })
-	return slices.Compact(places), err
+	return JoinSpans(spans), err
 }
 
 // A selector is one way to read a pattern.
@@ -149,8 +154,50 @@ func (s *selector) matches(pattern, text string) bool {
 
 func (s *selector) hasValue(value string) bool { return s.isMeta && s.matches(s.value, value) }
 
+// pick returns the parts of a segment that the selector matches, whatever its conditions.
+func (s *selector) pick(t *index.PartTable, all Span) []Span {
+	if s.all {
+		return []Span{all}
+	}
+	picked := keepByName(t, all, s.judge, func(part int) bool { return s.names(blob.String(t.Name(part)), len(t.Source(part))) })
+	if !s.isMeta {
+		return picked
+	}
+	return JoinSpans(append(picked, keep(t, []Span{all}, "", func(part int) bool {
+		value, hasKey := t.Meta(part, s.key)
+		return hasKey && s.hasValue(blob.String(value))
+	})...))
+}
+
+// judge says which of the documents in some files the selector names.
+func (s *selector) judge(r index.FileRange) verdict {
+	start := s.name // of every path that it matches
+	if s.isGlob && !strings.Contains(start, "/") {
+		start = ""
+	} else if s.isGlob {
+		start = start[:strings.IndexAny(start, `*?[{\`)]
+	}
+	overlaps := func(path string) bool { return strings.HasPrefix(path, r.Prefix) || strings.HasPrefix(r.Prefix, path) }
+	switch folder := strings.LastIndexByte(r.Prefix, '/'); {
+	case !overlaps(start) && !overlaps(CollectionOfFile(s.name)+"/"+s.name):
+		return noParts
+	case r.OneFile && s.names(r.Prefix, len(r.Prefix)), folder >= 0 && s.namesPath(r.Prefix[:folder], folder):
+		return allParts
+	}
+	return someParts
+}
+
 // names reports whether the selector matches a document's name, or that of something that holds it.
 func (s *selector) names(name string, sourceLen int) bool {
+	// A file that was ingested by itself goes by its own name too.
+	collection, file, _ := strings.Cut(name[:sourceLen], "/")
+	return s.namesPath(name, sourceLen) || s.name == file && collection == CollectionOfFile(file)
+}
+
+func (s *selector) namesPath(name string, sourceLen int) bool {
+	if !s.isGlob && !strings.HasPrefix(name, s.name) {
+		return false
+	}
 	anyLevel, level := s.isGlob && !strings.Contains(s.name, "/"), 0
 	for end := range len(name) + 1 {
 		if end < len(name) && name[end] != '/' && (end < sourceLen || name[end] != '!' && name[end] != '#') {
@@ -163,9 +210,7 @@ func (s *selector) names(name string, sourceLen int) bool {
 			level = end + 1
 		}
 	}
-	// A file that was ingested by itself goes by its own name too.
-	collection, file, _ := strings.Cut(name[:sourceLen], "/")
-	return s.name == file && collection == CollectionOfFile(file)
+	return false
 }
 
 // CollectionOfFile returns the collection of a file that is ingested by itself:

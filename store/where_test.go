@@ -73,13 +73,12 @@ func TestConditionsOnDatesEqualThoseOnDays(t *testing.T) {
 				patterns, err := store.Where([]string{"c"}, "date"+operator+bound)
 				storetest.Must(t, err)
 				documents, _ := snapshot.Match(patterns)
-				places, _ := snapshot.Select(patterns)
 				for _, d := range documents {
 					got = append(got, d.Name)
 				}
 				slices.Sort(want)
-				if !slices.Equal(got, want) || len(places) != len(want) {
-					t.Errorf("date%s%s selects %q in %d places; want %q", operator, bound, got, len(places), want)
+				if !slices.Equal(got, want) {
+					t.Errorf("date%s%s selects %q; want %q", operator, bound, got, want)
 				}
 			}
 		}

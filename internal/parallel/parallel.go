@@ -17,14 +17,18 @@ import (
 var ErrFault = errors.New("the store could not be read: its file is damaged, was cut short, or is on a failing disk")
 
 // Guard runs work, and returns [ErrFault] if it touches a page that is gone.
+// If it reads a damaged part of a blob.Lazy, Guard returns that error.
 func Guard(work func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if p := recover(); p != nil {
-			if _, isFault := p.(interface{ Addr() uintptr }); !isFault {
-				panic(p)
-			}
+		switch p := recover().(type) {
+		case nil:
+		case interface{ Addr() uintptr }:
 			err = ErrFault
+		case interface{ Fault() error }:
+			err = p.Fault()
+		default:
+			panic(p)
 		}
 	}()
 	return work()

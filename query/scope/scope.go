@@ -29,19 +29,19 @@ type Scope struct {
 	Count     int // of documents
 	Size      index.Size
 
-	places []store.Place // nil if it is whole
-	whole  bool
+	spans []store.Span // nil if it is whole
+	whole bool
 }
 
 // New selects documents as [store.Snapshot.Match] does. With no pattern it is
 // the whole store, and reads nothing.
 func New(snapshot *store.Snapshot, patterns []string) (*Scope, error) {
 	if len(patterns) > 0 {
-		places, err := snapshot.Select(patterns)
+		spans, err := snapshot.Select(patterns)
 		if err != nil {
 			return nil, err
 		}
-		return (&Scope{Snapshot: snapshot, places: places}).Filter(func(*index.PartTable, store.Place) bool { return true })
+		return ofSpans(snapshot, spans)
 	}
 	total := snapshot.Total()
 	s := &Scope{Snapshot: snapshot, Count: total.Documents, Size: total.Size, whole: true}
@@ -51,77 +51,95 @@ func New(snapshot *store.Snapshot, patterns []string) (*Scope, error) {
 	return s, nil
 }
 
+func ofSpans(snapshot *store.Snapshot, spans []store.Span) (*Scope, error) {
+	s := &Scope{Snapshot: snapshot, spans: make([]store.Span, 0, len(spans)), Stretches: make([]Stretch, 0, len(spans))}
+	return s, snapshot.EachTable(spans, func(t *index.PartTable, spans []store.Span) {
+		for _, span := range spans {
+			s.add(t, span)
+		}
+	})
+}
+
+// add adds parts that lie after all the others.
+func (s *Scope) add(t *index.PartTable, span store.Span) {
+	start, end := span.Bounds(t)
+	size, documents := t.Sum(span.From, span.To)
+	s.spans, s.Stretches = store.AppendSpan(s.spans, span), extend(s.Stretches, Stretch{span.Segment, start, end})
+	s.Size.Add(size)
+	s.Count += documents
+}
+
 // Of returns the scope of some documents.
 func Of(snapshot *store.Snapshot, documents []*store.Document) *Scope {
 	s := &Scope{Snapshot: snapshot, Count: len(documents)}
 	for _, d := range documents {
 		s.Size.Add(d.Size)
 		for _, p := range d.Places {
-			s.addPlace(p)
+			s.spans = append(s.spans, p.Span())
+			s.Stretches = extend(s.Stretches, Stretch{p.Segment, p.Start, p.End})
 		}
 	}
-	s.Stretches = join(s.Stretches)
+	s.spans, s.Stretches = store.JoinSpans(s.spans), join(s.Stretches)
 	return s
 }
 
-func (s *Scope) addPlace(p store.Place) {
-	s.places, s.Stretches = append(s.places, p), extend(s.Stretches, Stretch{p.Segment, p.Start, p.End})
-}
-
-func (s *Scope) addPart(t *index.PartTable, p store.Place) {
-	s.addPlace(p)
-	s.Size.Add(t.Size(p.Part))
-	if t.Last(p.Part) {
-		s.Count++
-	}
-}
-
-// Places returns where the parts of the documents lie, in no meaningful order.
-func (s *Scope) Places() ([]store.Place, error) {
+// Spans returns the parts of the documents.
+func (s *Scope) Spans() ([]store.Span, error) {
 	if s.whole {
 		return s.Snapshot.Select(nil)
 	}
-	return s.places, nil
+	return s.spans, nil
 }
 
-// EachPart visits each part with the table of its segment, which is cheaper than decoding the documents.
+// EachPart visits each part, by segment and position, with the table of its segment. That is cheaper than decoding the documents.
 func (s *Scope) EachPart(visit func(*index.PartTable, store.Place)) error {
-	places, err := s.Places()
-	var t *index.PartTable
-	for i := 0; i < len(places) && err == nil; i++ {
-		if i == 0 || places[i].Segment != places[i-1].Segment {
-			t, err = s.Snapshot.Segments()[places[i].Segment].PartTable()
-		}
-		if err == nil {
-			visit(t, places[i])
-		}
+	spans, err := s.Spans()
+	if err != nil {
+		return err
 	}
-	return err
+	return s.Snapshot.EachPart(spans, visit)
 }
 
 // Filter returns the scope of some documents. keep must say the same of all the parts of one.
 func (s *Scope) Filter(keep func(*index.PartTable, store.Place) bool) (*Scope, error) {
-	kept := &Scope{Snapshot: s.Snapshot}
+	var kept []store.Span
 	err := s.EachPart(func(t *index.PartTable, p store.Place) {
 		if keep(t, p) {
-			kept.addPart(t, p)
+			kept = store.AppendSpan(kept, p.Span())
 		}
 	})
-	kept.Stretches = join(kept.Stretches)
-	return kept, err
+	if err != nil {
+		return nil, err
+	}
+	return ofSpans(s.Snapshot, kept)
 }
 
 // Without returns the scope of the documents that another lacks.
 func (s *Scope) Without(other *Scope) (*Scope, error) {
-	places, err := other.Places()
-	if err != nil {
+	spans, err := s.Spans()
+	excluded, otherErr := other.Spans()
+	if err := cmp.Or(err, otherErr); err != nil {
 		return nil, err
 	}
-	excluded := make(map[store.Place]bool, len(places))
-	for _, p := range places {
-		excluded[p] = true
+	var kept []store.Span
+	for _, rest := range spans {
+		for ; len(excluded) > 0 && cmp.Or(excluded[0].Segment-rest.Segment, excluded[0].From-rest.To) < 0; excluded = excluded[1:] {
+			gap := excluded[0]
+			if gap.Segment < rest.Segment {
+				continue
+			}
+			if gap.From > rest.From {
+				kept = append(kept, store.Span{Segment: rest.Segment, From: rest.From, To: gap.From})
+			}
+			if rest.From = max(rest.From, gap.To); gap.To > rest.To {
+				break // it may reach the next span too
+			}
+		}
+		if rest.From < rest.To {
+			kept = append(kept, rest)
+		}
 	}
-	return s.Filter(func(_ *index.PartTable, p store.Place) bool { return !excluded[p] })
+	return ofSpans(s.Snapshot, kept)
 }
 
 func extend(stretches []Stretch, next Stretch) []Stretch {
@@ -145,11 +163,18 @@ func join(stretches []Stretch) []Stretch {
 }
 
 // Documents returns the documents, in the order of [store.Snapshot.Documents].
-func (s *Scope) Documents() ([]*store.Document, error) {
-	if s.whole {
+func (s *Scope) Documents() ([]*store.Document, error) { return s.FirstDocuments(0) }
+
+// FirstDocuments returns the first n of [Scope.Documents], or all if n is 0.
+func (s *Scope) FirstDocuments(n int) ([]*store.Document, error) {
+	if s.whole && n == 0 {
 		return s.Snapshot.Match(nil)
 	}
-	documents, err := s.Snapshot.DocumentsAt(s.places)
+	spans, err := s.Spans()
+	if err != nil {
+		return nil, err
+	}
+	documents, err := s.Snapshot.DocumentsIn(spans, n)
 	if err != nil {
 		return nil, err
 	}
@@ -220,14 +245,18 @@ func (s *Scope) Groups(per string) (groups []Group, err error) {
 		return groups, err
 	}
 	members := map[string]*Scope{}
-	err = s.EachPart(func(t *index.PartTable, p store.Place) {
-		value := store.Value(t, p.Part, per)
-		group := members[value]
-		if group == nil {
-			group = &Scope{Snapshot: s.Snapshot}
-			members[strings.Clone(value)] = group
-		}
-		group.addPart(t, p)
+	spans, err := s.Spans()
+	if err != nil {
+		return nil, err
+	}
+	err = s.Snapshot.EachTable(spans, func(t *index.PartTable, spans []store.Span) {
+		store.Classify(t, spans, per, func(part int) *Scope {
+			value := store.Value(t, part, per)
+			if members[value] == nil {
+				members[strings.Clone(value)] = &Scope{Snapshot: s.Snapshot}
+			}
+			return members[value]
+		}, func(span store.Span, group *Scope) { group.add(t, span) })
 	})
 	if err == nil && len(members) == 1 && members[""] != nil {
 		if store.PeriodFields(per) > 0 {
@@ -236,7 +265,6 @@ func (s *Scope) Groups(per string) (groups []Group, err error) {
 		return nil, message.BadRequest("{param per} %s: no document has that metadata; use collection, doc, or a key that `{op docs}` shows", per)
 	}
 	for _, value := range slices.SortedFunc(maps.Keys(members), store.CompareValues) {
-		members[value].Stretches = join(members[value].Stretches)
 		groups = append(groups, Group{value, members[value]})
 	}
 	return groups, err

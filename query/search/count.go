@@ -97,14 +97,16 @@ func groupsByPart(snapshot *store.Snapshot, groups []scope.Group) (func(segment,
 	}
 	bySegment := make([][]int32, len(snapshot.Segments()))
 	for g, group := range groups {
-		places, err := group.Places()
+		spans, err := group.Spans()
 		if err != nil {
 			return nil, err
 		}
-		for _, place := range places {
-			byPart := &bySegment[place.Segment]
-			*byPart = append(*byPart, make([]int32, max(0, place.Part+1-len(*byPart)))...)
-			(*byPart)[place.Part] = int32(g)
+		for _, span := range spans {
+			byPart := &bySegment[span.Segment]
+			*byPart = append(*byPart, make([]int32, max(0, span.To-len(*byPart)))...)
+			for part := span.From; part < span.To; part++ {
+				(*byPart)[part] = int32(g)
+			}
 		}
 	}
 	return func(segment, part int) int32 { return bySegment[segment][part] }, nil

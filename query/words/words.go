@@ -198,11 +198,11 @@ func (req *Request) scopes(snapshot *store.Snapshot) (in, against *scope.Scope, 
 }
 
 func without(documents, others []*store.Document) []*store.Document {
-	drop := make(map[*store.Document]bool, len(others))
+	drop := make(map[string]bool, len(others))
 	for _, d := range others {
-		drop[d] = true
+		drop[d.Name] = true
 	}
-	return slices.DeleteFunc(slices.Clone(documents), func(d *store.Document) bool { return drop[d] })
+	return slices.DeleteFunc(slices.Clone(documents), func(d *store.Document) bool { return drop[d.Name] })
 }
 
 func addExamples(ctx context.Context, text *repeats.Text, words []Word) error {

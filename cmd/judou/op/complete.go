@@ -2,12 +2,12 @@ package op
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"judou/query/scope"
 	"judou/store"
 )
 
@@ -78,20 +78,17 @@ func storedNames(c *Call, list func(*store.Snapshot) []string) (names []string) 
 func lexicons(snapshot *store.Snapshot) []string { return snapshot.LexiconNames() }
 
 func collections(snapshot *store.Snapshot) []string {
-	documents, _ := snapshot.Match(nil) // a damaged store has none to offer
-	names := map[string]bool{}
-	for _, d := range documents {
-		names[d.Collection()] = true
+	all, _ := scope.New(snapshot, nil)    // which reads nothing
+	groups, _ := all.Groups("collection") // a damaged store has none to offer
+	var names []string
+	for _, group := range groups {
+		names = append(names, group.Value)
 	}
-	return slices.Sorted(maps.Keys(names))
+	return names
 }
 
 // MetadataKeys returns the keys that any document has, in order.
 func MetadataKeys(snapshot *store.Snapshot) []string {
-	documents, _ := snapshot.Match(nil) // as above
-	keys := map[string]string{}
-	for _, d := range documents {
-		maps.Copy(keys, d.Meta)
-	}
-	return slices.Sorted(maps.Keys(keys))
+	keys, _ := snapshot.MetadataKeys() // as above
+	return keys
 }

@@ -10,8 +10,10 @@ import (
 	"judou/cmd/judou/output"
 	"judou/ingest"
 	"judou/internal/message"
+	"judou/internal/seq"
 	"judou/query"
 	"judou/query/export"
+	"judou/query/scope"
 	"judou/store"
 )
 
@@ -55,11 +57,16 @@ func docs(p *Params) Run {
 	var in []string
 	InParam(p, &in)
 	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) error {
-		documents, err := snapshot.Match(in)
+		selected, err := scope.New(snapshot, in)
 		if err != nil {
 			return err
 		}
-		return List(c, Columns("name collection format encoding chars tokens meta"), documents, func(t *output.Table, d *store.Document) {
+		documents, err := selected.FirstDocuments(c.Limit)
+		if err != nil {
+			return err
+		}
+		rows := seq.Of(func(emit func(*store.Document) error) error { return seq.EachOf(documents, emit) })
+		return Stream(c, Columns("name collection format encoding chars tokens meta"), int64(selected.Count), rows, func(t *output.Table, d *store.Document) {
 			var meta []string
 			for _, key := range slices.Sorted(maps.Keys(d.Meta)) {
 				meta = append(meta, key+"="+d.Meta[key])
