@@ -51,7 +51,7 @@ func FromString(text string) (*Node, error) {
 		return nil, err
 	}
 	if len(trees) != 1 {
-		return nil, &SyntaxError{"tree", 1, "expected exactly one tree"}
+		return nil, syntaxError("tree", 1, "expected exactly one tree")
 	}
 	return trees[0], nil
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"judou/internal/message"
 )
 
 // Input past these limits is refused.
@@ -25,10 +27,20 @@ type SyntaxError struct {
 	Name    string // of the input
 	Line    int
 	Problem string
+
+	problem error // Problem, for a front end to word
 }
 
 // Error returns the problem after its file and line.
 func (e *SyntaxError) Error() string { return fmt.Sprintf("%s:%d: %s", e.Name, e.Line, e.Problem) }
+
+// Unwrap returns the same, for a front end to word.
+func (e *SyntaxError) Unwrap() error { return message.Errorf("%s:%d: %v", e.Name, e.Line, e.problem) }
+
+func syntaxError(name string, line int, format string, args ...any) error {
+	problem := message.Errorf(format, args...)
+	return &SyntaxError{name, line, problem.Error(), problem}
+}
 
 // An entry is a tree with what stood before it.
 type entry struct {
@@ -61,7 +73,7 @@ func newScanner(r io.Reader, name string) *scanner {
 }
 
 func (s *scanner) errorAt(line int, format string, args ...any) error {
-	return &SyntaxError{s.name, line, fmt.Sprintf(format, args...)}
+	return syntaxError(s.name, line, format, args...)
 }
 
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }

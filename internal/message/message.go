@@ -9,6 +9,7 @@ package message
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 )
 
@@ -86,6 +87,9 @@ type Wording struct {
 
 // Of returns the text of an error or a note.
 func (w Wording) Of(err error) string {
+	if path, ok := err.(*fs.PathError); ok && w.Translate != nil { //nolint:errorlint // wrappers are handled below
+		err = Errorf("%s: %w", path.Path, path.Err) // the name of a system call has no translation
+	}
 	m, isMessage := err.(*Message) //nolint:errorlint // wrappers are handled below
 	if !isMessage {
 		// Another kind of error keeps its own words around those of the errors in it.

@@ -244,9 +244,15 @@ func (p Problem) Place() string {
 	return p.File
 }
 
-func (p Problem) Error() string { return p.Place() + ": " + p.Err.Error() }
+func (p Problem) Error() string { return p.Unwrap().Error() }
 
-func (p Problem) Unwrap() error { return p.Err }
+// Unwrap returns a message that a front end can word, place and all. It wraps Err.
+func (p Problem) Unwrap() error {
+	if p.Line > 0 {
+		return message.Errorf("%s:%d: %w", p.File, p.Line, p.Err)
+	}
+	return message.Errorf("%s: %w", p.File, p.Err)
+}
 
 // Reason returns why a file could not be read, without its name.
 func Reason(err error) error {

@@ -222,7 +222,7 @@ func (p cqlParser) value(attribute string, plain bool) Word {
 	re, err := syntax.Parse(text, flags)
 	switch {
 	case err != nil:
-		p.fail(opened, "%v", err)
+		p.fail(opened, "the value is no valid regular expression (%v)", err)
 		return Word{}
 	case text == "":
 		p.fail(opened, "the value is empty; [] is any word")

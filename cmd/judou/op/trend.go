@@ -69,7 +69,11 @@ func printTrend(c *Call, snapshot *store.Snapshot, req trend.Request) error {
 		}
 	}
 	if result.Undated > 0 {
-		c.Note("left out %s with no %s", message.Count(result.Undated, "character"), message.Phrase(req.Per))
+		var key any = req.Per
+		if store.PeriodFields(req.Per) > 0 { // any other key is the user's own word
+			key = message.Phrase(req.Per)
+		}
+		c.Note("left out %s with no %s", message.Count(result.Undated, "character"), key)
 	}
 	switch {
 	case c.Format == "svg":

@@ -21,12 +21,6 @@ import (
 	"judou/store"
 )
 
-// wording names a parameter as a request does. A Translate here would give the page its Chinese.
-var wording = message.Wording{
-	Param: func(name string) string { return "`" + name + "`" },
-	Op:    func(name string) string { return "judou " + name },
-}
-
 // endpoints returns the served operations of the table, and those that only the page needs.
 func endpoints() map[string]*op.Op {
 	served := map[string]*op.Op{}
