@@ -123,6 +123,15 @@ func (c *Counter) AddText(text []uint16, n int64) {
 	}
 }
 
+// AddSegment adds n for each character of a segment. It reads no text.
+func (c *Counter) AddSegment(s *Segment, n int64) error {
+	chars, counts, err := s.charCounts()
+	for i, count := range counts {
+		c.Add(chars[i], n*int64(count))
+	}
+	return err
+}
+
 // Counts returns what has been added.
 func (c *Counter) Counts() (counts Counts) {
 	if c.basic == nil {

@@ -120,13 +120,16 @@ func (s *Segment) Lines(from, to int) ([]uint16, error) { return s.Text(from-1, 
 // AllLines returns the whole text, in the form of [Segment.Lines].
 func (s *Segment) AllLines() ([]uint16, error) { return blob.All[uint16](s.blob, sectionText) }
 
+func (s *Segment) charCounts() (chars []rune, counts []uint32, err error) {
+	if chars, err = blob.All[rune](s.blob, sectionChars); err == nil {
+		counts, err = blob.Slice[uint32](s.blob, sectionCounts, 0, len(chars))
+	}
+	return chars, counts, err
+}
+
 // Freq returns the frequency of each character, breaks included. It reads no text.
 func (s *Segment) Freq() (Counts, error) {
-	chars, err := blob.All[rune](s.blob, sectionChars)
-	if err != nil {
-		return nil, err
-	}
-	counts, err := blob.Slice[uint32](s.blob, sectionCounts, 0, len(chars))
+	chars, counts, err := s.charCounts()
 	if err != nil {
 		return nil, err
 	}

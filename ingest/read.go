@@ -23,9 +23,25 @@ import (
 	"judou/store"
 )
 
-// runBytes is how much of the sorted list of files a worker takes at a time.
-// Long runs keep neighbouring documents in one segment; short ones share the work evenly.
+// Workers take runs of the sorted list of files. Long runs keep neighbouring documents
+// in one segment, and short ones share the work evenly. So they get shorter, down to runBytes.
 const runBytes = 8 << 20
+
+func cutIntoRuns(jobs []*job, workers int) (runs [][]*job) {
+	cost := func(j *job) int64 { return j.stamp.Size + 4096 } // opening a file costs about that
+	var left int64
+	for _, j := range jobs {
+		left += cost(j)
+	}
+	for len(jobs) > 0 {
+		n := 0
+		for end := left - max(runBytes, left/int64(2*workers)); n < len(jobs) && left > end; n++ {
+			left -= cost(jobs[n])
+		}
+		runs, jobs = append(runs, jobs[:n]), jobs[n:]
+	}
+	return runs
+}
 
 // An outcome is what reading a file gave.
 type outcome struct {
@@ -46,14 +62,10 @@ type readDocument struct {
 
 // readAll reads files in parallel into new segments.
 func readAll(ctx context.Context, tx *store.Tx, jobs []*job, progress func(done, total int64)) ([]Boilerplate, error) {
-	var runs [][]*job
-	var total, inRun int64
-	for i, j := range jobs {
-		if len(runs) == 0 || inRun >= runBytes {
-			runs, inRun = append(runs, jobs[i:i]), 0
-		}
-		runs[len(runs)-1] = runs[len(runs)-1][:len(runs[len(runs)-1])+1]
-		total, inRun = total+j.stamp.Size, inRun+j.stamp.Size+4096 // opening a file costs about that
+	runs := cutIntoRuns(jobs, parallel.Workers(mostReaders))
+	var total int64
+	for _, j := range jobs {
+		total += j.stamp.Size
 	}
 	var done atomic.Int64
 	advance := func(n int) {
@@ -65,11 +77,18 @@ func readAll(ctx context.Context, tx *store.Tx, jobs []*job, progress func(done,
 	sinks := make([]sink, min(parallel.Workers(len(runs)), mostReaders))
 	assembly := newAssembly(tx, len(sinks))
 	samples := newSampler(jobs)
+	failed := make([]atomic.Bool, len(runs))
 	err := parallel.EachOn(ctx, len(sinks), len(runs), func(worker, run int) error {
 		s := &sinks[worker]
 		s.assembly, s.samples = assembly, samples
 		for _, j := range runs[run] {
+			if failed[run].Load() {
+				break
+			}
 			if err := s.read(ctx, j, advance); err != nil {
+				for later := run; later < len(runs); later++ { // earlier ones go on, so that the error is always the first file's
+					failed[later].Store(true)
+				}
 				return err
 			}
 		}

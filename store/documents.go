@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"judou/index"
@@ -44,65 +43,51 @@ func (s *Snapshot) listDocuments() ([]Document, error) {
 // DocumentsIn is like [Snapshot.Documents] for those whose parts are in some spans.
 // If limit is not 0, it returns only the first so many, and reads little of the others.
 func (s *Snapshot) DocumentsIn(spans []Span, limit int) (documents []Document, err error) {
-	tables, decoders := make([]*index.PartTable, len(s.segments)), make([]func(int) index.Part, len(s.segments))
-	var places []Place
-	err = s.EachTable(spans, func(t *index.PartTable, spans []Span) {
-		tables[spans[0].Segment], decoders[spans[0].Segment] = t, t.Decoder()
-		places = appendFirstPlaces(places, t, spans, cmp.Or(limit, math.MaxInt))
-	})
+	ordered, err := s.InOrder(spans)
 	if err != nil {
 		return nil, err
 	}
-	partAt := func(p Place) index.Part { return decoders[p.Segment](p.Part) }
-	compare := func(a, b Place) int { return tables[a.Segment].Key(a.Part).Compare(tables[b.Segment].Key(b.Part)) }
-	slices.SortStableFunc(places, compare) // this sort is quick on long runs that are in order
-	if s.searched {                        // the file also holds segments that have since been rewritten
-		places = slices.CompactFunc(places, func(a, b Place) bool {
-			return compare(a, b) == 0 && partAt(a).Hash == partAt(b).Hash && partAt(a).Size == partAt(b).Size
-		})
+	most := 0
+	for _, span := range spans {
+		most += span.To - span.From
 	}
-
-	most := min(len(places), cmp.Or(limit, math.MaxInt))
-	documents, described := make([]Document, 0, most), make([]index.Document, most)
-	for first, end := 0, 0; first < len(places) && len(documents) < most; first = end {
-		part := partAt(places[first])
-		d := Document{Document: &described[len(documents)], Whole: true}
-		for *d.Document = part.Document; ; part = partAt(places[end]) {
-			d.Hash, d.Whole = part.Hash, d.Whole && part.Seq == end-first
-			d.Size.Add(part.Size)
-			if end++; end == len(places) || string(tables[places[end].Segment].Name(places[end].Part)) != d.Name {
-				break
+	most = min(most, cmp.Or(limit, most))
+	documents = make([]Document, 0, most)
+	described, places := make([]index.Document, most), make([]Place, 0, most)
+	decoders := make([]func(int) index.Part, len(s.segments))
+	var d *Document
+	var previous index.Part
+	var inSequence bool
+all:
+	for t, span := range ordered {
+		if decoders[span.Segment] == nil {
+			decoders[span.Segment] = t.Decoder()
+		}
+		for i := span.From; i < span.To; i++ {
+			part := decoders[span.Segment](i)
+			switch {
+			case d != nil && part.Document.Name == d.Name:
+				if s.searched && part.Seq == previous.Seq && part.Hash == previous.Hash && part.Size == previous.Size {
+					continue // the file also holds segments that have since been rewritten
+				}
+			case len(documents) == most:
+				break all
+			default:
+				described[len(documents)] = part.Document
+				documents = append(documents, Document{Document: &described[len(documents)]})
+				d, inSequence = &documents[len(documents)-1], true
 			}
+			inSequence = inSequence && part.Seq == len(d.Places)
+			places, previous = append(places, span.place(t, i)), part
+			d.Places = slices.Clip(places[len(places)-len(d.Places)-1:])
+			d.Hash, d.Whole = part.Hash, inSequence && part.Last
+			d.Size.Add(part.Size)
 		}
-		d.Places, d.Whole = places[first:end:end], d.Whole && part.Last
-		if !d.Whole && err == nil {
-			err = blob.Damaged("the parts of %s do not fit together", d.Name)
-		}
-		documents = append(documents, d)
+	}
+	if i := slices.IndexFunc(documents, func(d Document) bool { return !d.Whole }); i >= 0 {
+		err = blob.Damaged("the parts of %s do not fit together", documents[i].Name)
 	}
 	return documents, err
-}
-
-// appendFirstPlaces appends the places in the spans, but those that follow the ends of n documents in their run.
-func appendFirstPlaces(places []Place, t *index.PartTable, spans []Span, n int) []Place {
-	var runEnd, left int
-	for _, span := range spans {
-		places = slices.Grow(places, min(n, span.To-span.From))
-		for part := span.From; part < span.To; part++ {
-			if part >= runEnd {
-				runEnd, left = t.RunEnd(part), n
-			}
-			if left == 0 {
-				part = runEnd - 1
-				continue
-			}
-			places = append(places, span.place(t, part))
-			if t.Last(part) {
-				left--
-			}
-		}
-	}
-	return places
 }
 
 // MetadataKeys returns the keys that any document has, in order.

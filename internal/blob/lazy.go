@@ -61,7 +61,11 @@ func (a *Lazy[T]) Slice(i, j int) []T {
 
 func (a *Lazy[T]) check(i, j int) {
 	size := int(unsafe.Sizeof(a.items[0]))
-	if _, err := a.blob.read(a.offset+i*size, a.offset+j*size); err != nil {
+	from, to := a.offset+i*size, a.offset+j*size
+	if block := uint(from) / blockSize; uint(to-1)/blockSize == block && a.blob.checked[block/64].Load()>>(block%64)&1 != 0 {
+		return
+	}
+	if _, err := a.blob.read(from, to); err != nil {
 		panic(fault{err})
 	}
 }

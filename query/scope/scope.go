@@ -7,14 +7,10 @@ package scope
 
 import (
 	"cmp"
-	"context"
-	"maps"
 	"slices"
-	"strings"
+	"sync/atomic"
 
 	"judou/index"
-	"judou/internal/message"
-	"judou/internal/parallel"
 	"judou/store"
 )
 
@@ -31,6 +27,7 @@ type Scope struct {
 
 	spans []store.Span // nil if it is whole
 	whole bool
+	freq  atomic.Pointer[index.Counts] // once it is known
 }
 
 // New selects documents as [store.Snapshot.Match] does. With no pattern it is
@@ -52,12 +49,17 @@ func New(snapshot *store.Snapshot, patterns []string) (*Scope, error) {
 }
 
 func ofSpans(snapshot *store.Snapshot, spans []store.Span) (*Scope, error) {
-	s := &Scope{Snapshot: snapshot, spans: make([]store.Span, 0, len(spans)), Stretches: make([]Stretch, 0, len(spans))}
+	s := &Scope{Snapshot: snapshot}
+	s.reserve(len(spans))
 	return s, snapshot.EachTable(spans, func(t *index.PartTable, spans []store.Span) {
 		for _, span := range spans {
 			s.add(t, span)
 		}
 	})
+}
+
+func (s *Scope) reserve(spans int) {
+	s.spans, s.Stretches = make([]store.Span, 0, spans), make([]Stretch, 0, spans)
 }
 
 // add adds parts that lie after all the others.
@@ -193,79 +195,4 @@ func (s *Scope) Lines(st Stretch) ([]uint16, error) {
 // IsSegment reports whether a stretch is all of its segment.
 func (s *Scope) IsSegment(st Stretch) bool {
 	return st.Start == 1 && st.End == s.Snapshot.Info(st.Segment).Len
-}
-
-// Freq returns the frequency of each character, breaks included. It reads text
-// only in the segments that the scope covers in part.
-func (s *Scope) Freq(ctx context.Context) (index.Counts, error) {
-	if s.whole {
-		tally, err := s.Snapshot.Tally()
-		return tally.Freq, err
-	}
-	counters := make([]index.Counter, parallel.Workers(len(s.Stretches)))
-	err := parallel.Each(ctx, len(s.Stretches), func(worker, i int) error {
-		st := s.Stretches[i]
-		segment := s.Snapshot.Segments()[st.Segment]
-		if !s.IsSegment(st) {
-			text, err := segment.Text(st.Start, st.End)
-			counters[worker].AddText(text, 1)
-			return err
-		}
-		freq, err := segment.Freq()
-		for _, c := range freq {
-			counters[worker].Add(c.Char, c.N)
-		}
-		return err
-	})
-	var freq index.Counts
-	for i := range counters {
-		freq = freq.Plus(counters[i].Counts(), 1)
-	}
-	return freq, err
-}
-
-// A Group is the documents that share a value.
-type Group struct {
-	Value string
-	*Scope
-}
-
-// Groups divides the scope by "doc", in the order of the documents, or else by
-// another key of [store.Value], in order of value. Documents that lack the key
-// have the value "". With per empty, the scope is its only group.
-func (s *Scope) Groups(per string) (groups []Group, err error) {
-	switch per {
-	case "":
-		return []Group{{Scope: s}}, nil
-	case "doc":
-		documents, err := s.Documents()
-		for i, d := range documents {
-			groups = append(groups, Group{d.Name, Of(s.Snapshot, documents[i:i+1])})
-		}
-		return groups, err
-	}
-	members := map[string]*Scope{}
-	spans, err := s.Spans()
-	if err != nil {
-		return nil, err
-	}
-	err = s.Snapshot.EachTable(spans, func(t *index.PartTable, spans []store.Span) {
-		store.Classify(t, spans, per, func(part int) *Scope {
-			value := store.Value(t, part, per)
-			if members[value] == nil {
-				members[strings.Clone(value)] = &Scope{Snapshot: s.Snapshot}
-			}
-			return members[value]
-		}, func(span store.Span, group *Scope) { group.add(t, span) })
-	})
-	if err == nil && len(members) == 1 && members[""] != nil {
-		if store.PeriodFields(per) > 0 {
-			return nil, message.BadRequest("{param per} %s: no document has a date with a %[1]s; dates come from paths, such as 2024/03/01.txt, or from the metadata key date", message.Phrase(per))
-		}
-		return nil, message.BadRequest("{param per} %s: no document has that metadata; use collection, doc, or a key that `{op docs}` shows", per)
-	}
-	for _, value := range slices.SortedFunc(maps.Keys(members), store.CompareValues) {
-		groups = append(groups, Group{value, members[value]})
-	}
-	return groups, err
 }

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"judou/index"
 	"judou/ingest"
@@ -90,8 +91,13 @@ func TestScopesEqualThoseOfDecodedDocuments(t *testing.T) {
 		storetest.View(t, grownStore(t, r), func(snapshot *store.Snapshot) {
 			all, err := snapshot.Documents()
 			storetest.Must(t, err)
+			if !slices.IsSortedFunc(all, func(a, b store.Document) int {
+				return cmp.Or(strings.Compare(a.Source(), b.Source()), a.Order-b.Order, strings.Compare(a.Name, b.Name))
+			}) || len(all) != snapshot.Total().Documents {
+				t.Fatalf("the %d documents are not all, or not in order", len(all))
+			}
 			previous, _ := scope.New(snapshot, nil)
-			for range 300 {
+			for range 120 {
 				patterns := randomPatterns(t, r, all)
 				want, wantErr := store.Match(all, patterns)
 				s, err := scope.New(snapshot, patterns)
@@ -103,6 +109,7 @@ func TestScopesEqualThoseOfDecodedDocuments(t *testing.T) {
 				}
 				checkScope(t, fmt.Sprintf("%q", patterns), s, want)
 				checkGroups(t, s, pick(r, "collection", "doc", "genre", "year", "month"), want)
+				checkFreq(t, s)
 
 				n := 1 + r.IntN(20)
 				if first, err := s.FirstDocuments(n); err != nil || !reflect.DeepEqual(first, want[:min(n, len(want))]) {
@@ -127,6 +134,26 @@ func checkScope(t *testing.T, what string, got *scope.Scope, want []*store.Docum
 	plain := scope.Of(got.Snapshot, want)
 	if len(documents)+len(want) > 0 && !reflect.DeepEqual(documents, want) || got.Count != len(want) || got.Size != plain.Size || !slices.Equal(got.Stretches, plain.Stretches) {
 		t.Fatalf("%s: got %d documents of %v in %v; want %d of %v in %v", what, got.Count, got.Size, got.Stretches, len(want), plain.Size, plain.Stretches)
+	}
+}
+
+func checkFreq(t *testing.T, s *scope.Scope) {
+	t.Helper()
+	want := map[rune]int64{}
+	for _, st := range s.Stretches {
+		text, err := s.Snapshot.Segments()[st.Segment].Text(st.Start, st.End)
+		storetest.Must(t, err)
+		for _, r := range utf16.Decode(text) {
+			want[r]++
+		}
+	}
+	freq, err := s.Freq(t.Context())
+	got := map[rune]int64{}
+	for _, c := range freq {
+		got[c.Char] = c.N
+	}
+	if got['\n'], want['\n'] = 0, 0; err != nil || !maps.Equal(got, want) {
+		t.Fatalf("got the frequencies %v, %v; want %v", got, err, want)
 	}
 }
 

@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"iter"
 	"runtime"
 	"slices"
@@ -22,16 +23,18 @@ type Step struct {
 // first line that brings the characters so far to sizes[i]. The sizes must not
 // fall. No step goes past the last size, so the very last line may be cut short.
 func (s *Scope) Steps(sizes []int64) ([]Step, error) {
-	documents, err := s.Documents()
+	spans, err := s.Spans()
+	if err != nil {
+		return nil, err
+	}
+	ordered, err := s.Snapshot.InOrder(spans)
 	if err != nil {
 		return nil, err
 	}
 	w := stepper{sizes: sizes, steps: make([]Step, len(sizes))}
-	for _, d := range documents {
-		for _, place := range d.Places {
-			if err := w.add(s, place); err != nil {
-				return nil, err
-			}
+	for parts, span := range ordered {
+		if err := w.add(s, parts, span); err != nil {
+			return nil, err
 		}
 	}
 	for ; w.current < len(sizes); w.current++ {
@@ -57,27 +60,28 @@ func (w *stepper) take(st Stretch, chars int64) {
 	}
 }
 
-func (w *stepper) add(s *Scope, place store.Place) error {
+func (w *stepper) add(s *Scope, parts *index.PartTable, span store.Span) error {
 	if w.current == len(w.sizes) {
 		return nil
 	}
-	segment := s.Snapshot.Segments()[place.Segment]
-	parts, err := segment.PartTable()
-	if err != nil {
-		return err
-	}
-	if chars := parts.Size(place.Part).Chars; w.chars+chars < w.sizes[w.current] {
-		w.take(Stretch{place.Segment, place.Start, place.End}, chars)
+	start, end := span.Bounds(parts)
+	if size, _ := parts.Sum(span.From, span.To); w.chars+size.Chars < w.sizes[w.current] {
+		w.take(Stretch{span.Segment, start, end}, size.Chars)
 		return nil
 	}
-	text, err := segment.Text(place.Start, place.End)
-	for at := place.Start; len(text) > 0 && err == nil && w.current < len(w.sizes); {
+	if half := (span.From + span.To) / 2; half > span.From {
+		first, second := span, span
+		first.To, second.From = half, half
+		return cmp.Or(w.add(s, parts, first), w.add(s, parts, second))
+	}
+	text, err := s.Snapshot.Segments()[span.Segment].Text(start, end)
+	for at := start; len(text) > 0 && err == nil && w.current < len(w.sizes); {
 		n := slices.Index(text, '\n') + 1
 		chars := index.Measure(text[:n]).Chars
 		if room := w.sizes[len(w.sizes)-1] - w.chars; chars > room {
 			n, chars = lengthOf(text, room), room
 		}
-		w.take(Stretch{place.Segment, at, at + n}, chars)
+		w.take(Stretch{span.Segment, at, at + n}, chars)
 		text, at = text[n:], at+n
 	}
 	return err
