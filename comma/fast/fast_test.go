@@ -113,6 +113,21 @@ func TestGradientMatchesSmallChanges(t *testing.T) {
 	}
 }
 
+func TestCachedWordsChangeNoAnswer(t *testing.T) {
+	m, a := small(t, 5), new(nn.Arena)
+	rng, words := rand.New(rand.NewPCG(1, 2)), strings.Fields("天色 我们 暗 看 生 字 12 ， ， ； 。")
+	for range 200 {
+		text := "，"
+		for range rng.IntN(40) {
+			text += words[rng.IntN(len(words))]
+		}
+		tokens := m.tokens(text)
+		if got, want := m.Commas(text), m.forward(a, tokens, a.Matrix(len(tokens), inputSize), nil).commas(); !slices.Equal(got, want) {
+			t.Fatalf("%s: got %v, want %v", text, got, want)
+		}
+	}
+}
+
 func TestModelFile(t *testing.T) {
 	var file bytes.Buffer
 	m := small(t, 2)

@@ -21,6 +21,7 @@ import (
 type Model struct {
 	dictionary *dictionary.Dictionary // characters first, and then the commonest words
 	*network
+	gates gateCache
 }
 
 // A Comma is what is known of one comma of a sentence.
@@ -37,16 +38,19 @@ func (m *Model) Commas(sentence string) []Comma {
 	}
 	arena := nn.BorrowArena()
 	defer arena.Release()
-	tokens := m.tokens(sentence)
-	return m.forward(arena, tokens, arena.Matrix(len(tokens), inputSize), nil).commas()
+	p := m.newPass(arena, m.tokens(sentence))
+	p.wordStates = m.wordReader.Recur(arena, p.wordGates())
+	p.readStretches(nil)
+	return p.commas()
 }
 
 // A token is a word of a sentence.
 type token struct {
-	word, first, last int32 // in the dictionary, where characters are words too
-	length            uint8 // in units
-	start             int32 // in bytes
-	pause, comma      bool
+	word         int32 // in the dictionary, where characters are words too
+	first, last  rune  // the keys of its first and last units
+	length       uint8 // in units
+	start        int32 // in bytes
+	pause, comma bool
 }
 
 // totalBits is about the bits in the sum of a dictionary's counts.
@@ -61,10 +65,7 @@ func (m *Model) tokens(text string) []token {
 	tokens, at := make([]token, len(words)), int32(0)
 	for i, w := range words {
 		u := units[at]
-		t := token{word: w.Word, first: w.Word, last: w.Word, length: uint8(min(w.Length, lexicon.MaxLength)), start: int32(u.Start)}
-		if w.Length > 1 {
-			t.first, t.last = m.dictionary.Find(keys[at]), m.dictionary.Find(keys[at+w.Length-1])
-		}
+		t := token{word: w.Word, first: u.Key, last: keys[at+w.Length-1], length: uint8(min(w.Length, lexicon.MaxLength)), start: int32(u.Start)}
 		if text[u.Start] != ',' || !lexicon.PartsThousands(text[:u.Start], text[u.Start+1:]) {
 			t.comma, t.pause = char.Comma.Has(u.Key), char.ModelPause.Has(u.Key)
 		}

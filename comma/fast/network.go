@@ -57,22 +57,24 @@ type pass struct {
 }
 
 // eachLookup lists the table rows that add up to each slot of the input x.
-func (p *pass) eachLookup(x nn.Matrix, f func(table *nn.Param, row int, slot []float32)) {
+func (m *Model) eachLookup(tokens []token, x nn.Matrix, f func(table *nn.Param, row int, slot []float32)) {
 	rowOf := func(table *nn.Param, word int32) int {
 		if int(word) >= table.Rows {
 			return 0
 		}
 		return int(word)
 	}
-	for i, t := range p.tokens {
+	for i, t := range tokens {
 		word, parts := x.Row(i)[:slotSize], x.Row(i)[slotSize:]
-		f(p.words, rowOf(p.words, t.word), word)
-		f(p.traits, int(p.dictionary.Tags[t.word]), word)
-		f(p.lasts, rowOf(p.lasts, t.last), parts)
-		f(p.firsts, rowOf(p.firsts, t.first), parts)
-		f(p.traits, lengthTrait+int(t.length), parts)
+		f(m.words, rowOf(m.words, t.word), word)
+		f(m.traits, int(m.dictionary.Tags[t.word]), word)
+		f(m.lasts, rowOf(m.lasts, m.dictionary.Find(t.last)), parts)
+		f(m.firsts, rowOf(m.firsts, m.dictionary.Find(t.first)), parts)
+		f(m.traits, lengthTrait+int(t.length), parts)
 	}
 }
+
+func addRow(table *nn.Param, row int, slot []float32) { nn.Add(slot, table.Row(row), 1) }
 
 // eachEdge pairs the halves of each stretch's row with the states at its ends.
 func (p *pass) eachEdge(stretches, states nn.Matrix, f func(half, state []float32)) {
@@ -89,20 +91,31 @@ func neighbours(m nn.Matrix) nn.Matrix {
 	return nn.Matrix{Data: m.Data, Rows: m.Rows - 1, Cols: 2 * m.Cols, Stride: m.Stride}
 }
 
-// forward adds the tokens' rows of the tables to x, which is zeros except in training.
-func (m *Model) forward(a *nn.Arena, tokens []token, x nn.Matrix, dropout *nn.Dropout) *pass {
-	p := &pass{Model: m, arena: a, tokens: tokens}
+func (m *Model) newPass(a *nn.Arena, tokens []token) *pass {
+	p := &pass{Model: m, arena: a, tokens: tokens, ends: make([]int, 0, 8)}
 	for i, t := range tokens {
 		if t.pause || i == len(tokens)-1 {
 			p.ends = append(p.ends, i)
 		}
 	}
-	p.eachLookup(x, func(table *nn.Param, row int, slot []float32) { nn.Add(slot, table.Row(row), 1) })
+	return p
+}
+
+// forward is the pass of training. It adds the tokens' rows of the tables to x.
+func (m *Model) forward(a *nn.Arena, tokens []token, x nn.Matrix, dropout *nn.Dropout) *pass {
+	p := m.newPass(a, tokens)
+	m.eachLookup(tokens, x, addRow)
 	x, p.wordMask = dropout.Apply(a, x)
 	p.wordStates = m.wordReader.Forward(a, x)
+	p.readStretches(dropout)
+	return p
+}
 
+// readStretches goes from the words' states to the scores.
+func (p *pass) readStretches(dropout *nn.Dropout) {
+	m, a := p.Model, p.arena
 	// An empty stretch at the end gives the last pause a neighbour.
-	x = a.Matrix(len(p.ends)+1, stretchSize)
+	x := a.Matrix(len(p.ends)+1, stretchSize)
 	p.eachEdge(x, p.wordStates.Output, func(half, state []float32) { copy(half, state) })
 	p.stretches, p.stretchMask = dropout.Apply(a, x)
 	p.stretchState = m.stretchReader.Forward(a, p.stretches)
@@ -111,7 +124,6 @@ func (m *Model) forward(a *nn.Arena, tokens []token, x nn.Matrix, dropout *nn.Dr
 	nn.Add(p.hidden.Data, m.wide.Forward(a, neighbours(p.stretchState.Output)).Data, 1)
 	nn.Gate(p.hidden.Data, p.hidden.Data)
 	p.scores = m.output.Forward(a, p.hidden)
-	return p
 }
 
 // backward adds the weights' gradients, given those of the scores and of the words' states.
@@ -131,6 +143,6 @@ func (p *pass) backward(dScores, dWords nn.Matrix) nn.Matrix {
 	p.local.Backward(p.stretches.Slice(0, n), dStretches.Slice(0, n), dHidden)
 	p.eachEdge(nn.Masked(a, dStretches, p.stretchMask), dWords, func(half, state []float32) { nn.Add(state, half, 1) })
 	dx := nn.Masked(a, p.wordReader.Backward(a, p.wordStates, dWords), p.wordMask)
-	p.eachLookup(dx, (*nn.Param).Learn)
+	p.eachLookup(p.tokens, dx, (*nn.Param).Learn)
 	return dx
 }

@@ -105,10 +105,10 @@ func (m *Model) rounded() (*Model, error) { return modelFile.FromBody(modelFile.
 
 func newModel(examples []Example, o Options) *Model {
 	if o.From != nil {
-		return &Model{o.From.dictionary, newNetwork(min(len(o.From.dictionary.Words), maxWordRows), o.From.lasts.Rows)}
+		return &Model{dictionary: o.From.dictionary, network: newNetwork(min(len(o.From.dictionary.Words), maxWordRows), o.From.lasts.Rows)}
 	}
 	d, characters := newDictionary(o.Dictionary, examples)
-	return &Model{d, newNetwork(min(len(d.Words), maxWordRows), characters)}
+	return &Model{dictionary: d, network: newNetwork(min(len(d.Words), maxWordRows), characters)}
 }
 
 func (t *trainer) setFirstWeights(o Options) {

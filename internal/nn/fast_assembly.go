@@ -33,6 +33,19 @@ func fastProduct(c Matrix, a []float32, aRow, aCol int, b Matrix) {
 	}
 }
 
+// fastRowProduct needs a multiple of 64 columns.
+func fastRowProduct(dst, a, b []float32) {
+	for j := 0; j < len(dst); {
+		if wide && len(dst)-j >= 192 {
+			tile1x192(len(a), &a[0], 0, 1, &b[j], len(dst), &dst[j], 0)
+			j += 192
+		} else {
+			tile1x64(len(a), &a[0], 0, 1, &b[j], len(dst), &dst[j], 0)
+			j += 64
+		}
+	}
+}
+
 //go:noescape
 func tile4x16(k int, a *float32, aRow, aCol int, b *float32, bRow int, c *float32, cRow int)
 
@@ -58,4 +71,4 @@ func fastClamp(dst []float32, lo, hi float32)
 func fastExp(dst, a []float32)
 
 //go:noescape
-func fastSigmoid(dst, a []float32)
+func fastLSTMCell(dst, gates, before, cell, squash []float32)

@@ -93,12 +93,17 @@ func (a *Arena) Reset() { a.used = 0 }
 
 // Matrix returns a matrix of zeros.
 func (a *Arena) Matrix(rows, cols int) Matrix {
+	m := a.Unset(rows, cols)
+	clear(m.Data)
+	return m
+}
+
+// Unset returns a matrix of any values, for a caller that sets them all.
+func (a *Arena) Unset(rows, cols int) Matrix {
 	n := rows * cols
 	if a.used+n > len(a.data) {
 		a.data, a.used = make([]float32, 2*max(n, len(a.data))), 0
 	}
-	data := a.data[a.used : a.used+n : a.used+n]
 	a.used += n
-	clear(data)
-	return Matrix{data, rows, cols, cols}
+	return Matrix{a.data[a.used-n : a.used : a.used], rows, cols, cols}
 }

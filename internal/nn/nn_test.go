@@ -48,7 +48,31 @@ func TestFastLoopsMatchPlainOnes(t *testing.T) {
 		agree(t, "adam", c, step(adam), step(plainAdam))
 		Add(a, b, 40)
 		agree(t, "exp", c, func(d []float32) { Exp(d, a) }, func(d []float32) { plainExp(d, a) })
-		agree(t, "sigmoid", c, func(d []float32) { sigmoid(d, a) }, func(d []float32) { plainSigmoid(d, a) })
+	}
+}
+
+func TestFastLSTMStepMatchesThePlainOne(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	for size := 8; size <= 128; size += 8 {
+		state, weights := random(rng, 1, size).Data, random(rng, size, 4*size)
+		all := RandomMatrix(8, size, float64(size)/3, rng).Data // the gates, the cell before, and three results
+		agree(t, "row product", all[:4*size], func(d []float32) { addRowProduct(d, state, weights.Data) },
+			func(d []float32) { plainProduct(Matrix{d, 1, len(d), len(d)}, state, 0, 1, weights) })
+		step := func(f func(dst, gates, before, cell, squash []float32)) func([]float32) {
+			return func(d []float32) { f(d[7*size:], d[:4*size], d[4*size:][:size], d[5*size:][:size], d[6*size:][:size]) }
+		}
+		agree(t, "cell", all, step(lstmCell), step(plainLSTMCell))
+	}
+}
+
+func TestLinearAgreesWithAPlainProduct(t *testing.T) {
+	rng, l, a := rand.New(rand.NewPCG(9, 10)), NewLinear(5, 64), new(Arena)
+	NewOptimizer(l.Params(), rng)
+	l.bias.Set(random(rng, 1, 64))
+	for rows := range 10 {
+		x := random(rng, rows, 5)
+		agree(t, "linear", slices.Repeat(l.bias.Data, rows), func(y []float32) { copy(y, l.Forward(a, x).Data) },
+			func(y []float32) { plainProduct(Matrix{y, rows, 64, 64}, x.Data, 5, 1, l.weights.Matrix) })
 	}
 }
 

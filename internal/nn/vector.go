@@ -58,11 +58,14 @@ func Exp(dst, a []float32) {
 	}
 }
 
-func sigmoid(dst, a []float32) {
-	if fast {
-		fastSigmoid(dst, a[:len(dst)])
+// lstmCell takes one step of an LSTM, from its four gates' sums and the cell before.
+// For the backward pass it leaves in gates and squash the sigmoids that it took,
+// where tanh(v) is 2·sigmoid(2v) − 1.
+func lstmCell(dst, gates, before, cell, squash []float32) {
+	if n := len(dst); fast {
+		fastLSTMCell(dst, gates[:4*n], before[:n], cell[:n], squash[:n])
 	} else {
-		plainSigmoid(dst, a)
+		plainLSTMCell(dst, gates, before, cell, squash)
 	}
 }
 
@@ -86,6 +89,16 @@ func product(c Matrix, a []float32, aRow, aCol int, b Matrix) {
 	// The assembly checks no bounds.
 	_, _, _ = c.Row(c.Rows-1), b.Row(b.Rows - 1)[c.Cols-1], a[(c.Rows-1)*aRow+(b.Rows-1)*aCol]
 	fastProduct(c, a, aRow, aCol, b)
+}
+
+// addRowProduct adds a·b to dst, where b has a row for each value of a. It spares
+// a recurrent layer, which has one row at a time, the set-up of a whole product.
+func addRowProduct(dst, a, b []float32) {
+	if n := len(dst); fast && n%64 == 0 && len(a) > 0 {
+		fastRowProduct(dst, a, b[:n*len(a)])
+	} else {
+		product(Matrix{dst, 1, n, n}, a, 0, 1, Matrix{b, len(a), n, n})
+	}
 }
 
 // The plain forms of the inner loops. Their fast twins are tested against them.
@@ -145,9 +158,16 @@ func plainExp(dst, a []float32) {
 	}
 }
 
-func plainSigmoid(dst, a []float32) {
+func sigmoid(v float32) float32 { return 1 / (1 + float32(math.Exp(float64(min(max(-v, -80), 80))))) }
+
+func plainLSTMCell(dst, gates, before, cell, squash []float32) {
+	n := len(dst)
 	for i := range dst {
-		dst[i] = 1 / (1 + float32(math.Exp(float64(min(max(-a[i], -80), 80)))))
+		in, forget, out, candidate := sigmoid(gates[i]), sigmoid(gates[n+i]), sigmoid(gates[2*n+i]), sigmoid(2*gates[3*n+i])
+		gates[i], gates[n+i], gates[2*n+i], gates[3*n+i] = in, forget, out, candidate
+		cell[i] = in*(2*candidate-1) + forget*before[i]
+		squash[i] = sigmoid(2 * cell[i])
+		dst[i] = out * (2*squash[i] - 1)
 	}
 }
 

@@ -102,16 +102,57 @@ TEXT ·fastExp(SB), NOSPLIT, $0-48
 	EXP
 	DONE(Y3)
 
-TEXT ·fastSigmoid(SB), NOSPLIT, $0-48
-	MOVQ   a_base+24(FP), SI
+// Y3 = sigmoid(-Y0).
+#define SIGMOID EXP; VADDPS Y12, Y3, Y3; VDIVPS Y3, Y12, Y3
+
+// Each loop is short, so that the processor overlaps its rounds.
+TEXT ·fastLSTMCell(SB), NOSPLIT, $0-120
+	MOVQ   dst_len+8(FP), CX
+	MOVQ   gates_base+24(FP), SI
+	LEAQ   (SI)(CX*4), R8        // forget
+	LEAQ   (R8)(CX*4), R9        // out
+	LEAQ   (R9)(CX*4), R10       // candidate
+	LEAQ   (R10)(CX*4), R11      // the end
+	MOVQ   before_base+48(FP), BX
+	MOVQ   cell_base+72(FP), R12
+	MOVQ   squash_base+96(FP), R13
 	EXP_CONSTANTS
 	VXORPS Y13, Y13, Y13
+	MOVQ   SI, AX
+	JMP    more
+
+gate:
+	VSUBPS (AX), Y13, Y0
+	CMPQ   AX, R10
+	JCS    single
+	VADDPS Y0, Y0, Y0
+
+single:
+	SIGMOID
+	VMOVUPS Y3, (AX)
+	ADDQ    $32, AX
+
+more:
+	CMPQ AX, R11
+	JCS  gate
+
 	EACH
-	VSUBPS (SI)(AX*4), Y13, Y0
-	EXP
-	VADDPS Y12, Y3, Y3
-	VDIVPS Y3, Y12, Y3
-	DONE(Y3)
+	VMOVUPS     (SI)(AX*4), Y1
+	VADDPS      Y1, Y1, Y0
+	VMULPS      (R10)(AX*4), Y0, Y0
+	VSUBPS      Y1, Y0, Y0
+	VMOVUPS     (R8)(AX*4), Y1
+	VFMADD231PS (BX)(AX*4), Y1, Y0
+	VMOVUPS     Y0, (R12)(AX*4)
+	VADDPS      Y0, Y0, Y0
+	VSUBPS      Y0, Y13, Y0
+	SIGMOID
+	VMOVUPS     Y3, (R13)(AX*4)
+	VMOVUPS     (R9)(AX*4), Y1
+	VADDPS      Y1, Y1, Y0
+	VMULPS      Y3, Y0, Y0
+	VSUBPS      Y1, Y0, Y0
+	DONE(Y0)
 
 TEXT ·fastAdam(SB), NOSPLIT, $0-104
 	MOVQ         g_base+24(FP), SI

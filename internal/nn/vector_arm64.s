@@ -5,6 +5,7 @@
 // Go's assembler lacks these instructions on four floats. The arguments are the
 // numbers of V registers, with the result last.
 #define FADD4(n, m, d) WORD $(0x4E20D400 | m<<16 | n<<5 | d)
+#define FSUB4(n, m, d) WORD $(0x4EA0D400 | m<<16 | n<<5 | d)
 #define FMUL4(n, m, d) WORD $(0x6E20DC00 | m<<16 | n<<5 | d)
 #define FDIV4(n, m, d) WORD $(0x6E20FC00 | m<<16 | n<<5 | d)
 #define FMAX4(n, m, d) WORD $(0x4E20F400 | m<<16 | n<<5 | d)
@@ -126,13 +127,53 @@ TEXT ·fastExp(SB), NOSPLIT, $0-48
 	EXP
 	DONE(V3.S4)
 
-TEXT ·fastSigmoid(SB), NOSPLIT, $0-48
-	MOVD   a_base+24(FP), R1
+// V3 = sigmoid(V0).
+#define SIGMOID FNEG4(0, 0); EXP; FADD4(3, 24, 3); FDIV4(24, 3, 3)
+
+// Each loop is short, so that the processor overlaps its rounds.
+TEXT ·fastLSTMCell(SB), NOSPLIT, $0-120
+	MOVD dst_len+8(FP), R3
+	MOVD gates_base+24(FP), R1
+	ADD  R3<<2, R1, R5           // forget
+	ADD  R3<<2, R5, R6           // out
+	ADD  R3<<2, R6, R7           // candidate
+	ADD  R3<<2, R7, R8           // the end
+	MOVD before_base+48(FP), R9
+	MOVD cell_base+72(FP), R10
+	MOVD squash_base+96(FP), R11
 	EXP_CONSTANTS
+	MOVD R1, R2
+	B    more
+
+gate:
+	VLD1 (R2), [V0.S4]
+	CMP  R7, R2
+	BLO  single
+	FADD4(0, 0, 0)
+
+single:
+	SIGMOID
+	VST1.P [V3.S4], 16(R2)
+
+more:
+	CMP R8, R2
+	BLO gate
+
 	EACH
-	VLD1.P 16(R1), [V0.S4]
-	FNEG4(0, 0)
-	EXP
-	FADD4(3, 24, 3)
-	FDIV4(24, 3, 3)
-	DONE(V3.S4)
+	VLD1.P 16(R1), [V1.S4]
+	VLD1.P 16(R7), [V2.S4]
+	FADD4(1, 1, 0)
+	FMUL4(0, 2, 0)
+	FSUB4(0, 1, 0)
+	VLD1.P 16(R5), [V1.S4]
+	VLD1.P 16(R9), [V2.S4]
+	VFMLA  V1.S4, V2.S4, V0.S4
+	VST1.P [V0.S4], 16(R10)
+	FADD4(0, 0, 0)
+	SIGMOID
+	VST1.P [V3.S4], 16(R11)
+	VLD1.P 16(R6), [V1.S4]
+	FADD4(1, 1, 0)
+	FMUL4(0, 3, 0)
+	FSUB4(0, 1, 0)
+	DONE(V0.S4)

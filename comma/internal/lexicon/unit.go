@@ -42,9 +42,13 @@ func normalForm(r rune) rune {
 
 // Units cuts text into units, and leaves out white space.
 func Units(text string) []Unit {
-	var units []Unit
+	units := make([]Unit, 0, len(text)/len("字")+1)
 	for at := 0; at < len(text); {
 		written, size := utf8.DecodeRuneInString(text[at:])
+		if '一' <= written && written <= '鿿' { // most units: these neither fold nor join
+			units, at = append(units, Unit{written, at, at + size}), at+size
+			continue
+		}
 		r, last := normalForm(written), &Unit{End: -1}
 		if n := len(units); n > 0 && units[n-1].End == at {
 			last = &units[n-1]
