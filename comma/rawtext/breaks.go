@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"judou/comma"
+	"judou/comma/internal/lexicon"
 	"judou/comma/sentence"
 	"judou/internal/char"
 	"judou/word"
@@ -36,6 +37,7 @@ const (
 	wordCost      = 1e5
 	titleCost     = 1e7 // on top of the place's own
 	anywhereCost  = 1e9
+	insideCost    = 1e11 // of a number or a run of letters; twice that inside what looks like one character
 )
 
 // A place is where one sentence could end and the next start.
@@ -193,6 +195,8 @@ func appendMarks(places []place, text string, level Level) []place {
 			p.cost = askedSemicolon
 		case char.Semicolon.Has(r):
 			p.cost = semicolonCost
+		case char.Stop.Has(r) && level != PunctLevel && !strings.ContainsFunc(text[at:p.end], (char.Closer|char.Pause).Has):
+			p.cost = askedStop // these levels break at the commas of a quotation, and so at its stops
 		case r == '。', char.Stop.Has(r) && !strings.ContainsFunc(text[at:p.end], char.Closer.Has): // a quoted cry is often part of a clause
 			p.cost = stopCost
 		}
@@ -201,30 +205,44 @@ func appendMarks(places []place, text string, level Level) []place {
 	return places
 }
 
+func isASCII(r rune) bool { return ' ' < r && r <= '~' }
+
 // insideToken reports whether a mark is part of a number or an address, as in 10:30 and a?b=1.
 func insideToken(text string, at int, mark rune) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:at])
 	after, _ := utf8.DecodeRuneInString(text[at+utf8.RuneLen(mark):])
-	isASCII := func(r rune) bool { return ' ' < r && r <= '~' }
 	return isASCII(before) && isASCII(mark) && isASCII(after) || strings.ContainsRune("，：", mark) && unicode.IsDigit(before) && unicode.IsDigit(after)
 }
 
-// appendWords adds a place before every character, which is cheaper at the edge of a word.
+// appendWords adds a place before every character, which is cheapest at the edge of a word.
 func appendWords(places []place, text string) []place {
-	for at := range text {
-		places = append(places, place{end: at, cost: anywhereCost})
-	}
+	wordEdge, unitEdge := make([]bool, len(text)+1), make([]bool, len(text)+1)
 	end := 0
 	for _, w := range word.Builtin().Words(text) {
 		end += max(0, strings.Index(text[end:], w.Text)+len(w.Text))
-		last, _ := utf8.DecodeLastRuneInString(text[:end])
-		next, _ := utf8.DecodeRuneInString(text[end:])
-		if !isOpening(last) && !unicode.IsPunct(next) {
-			places = append(places, place{end: end, cost: wordCost})
+		wordEdge[end] = true
+	}
+	for _, u := range lexicon.Units(wholeNumbers(text)) {
+		unitEdge[u.End] = true
+	}
+	last := ' '
+	for at, next := range text {
+		p := place{end: at, cost: anywhereCost}
+		switch {
+		case isSpace(last): // the place before the space stands for it
+		case last == zeroWidthJoiner || unicode.In(next, unicode.M, unicode.Sk) || next == zeroWidthJoiner:
+			p.cost = 2 * insideCost
+		case !unitEdge[at]:
+			p.cost = insideCost
+		case wordEdge[at] && !isOpening(last) && !unicode.IsPunct(next) && (!isASCII(last) || !isASCII(next)): // an address stays whole
+			p.cost = wordCost
 		}
+		places, last = append(places, p), next
 	}
 	return places
 }
+
+const zeroWidthJoiner = '\u200D'
 
 // titlesOf returns the start and end of each title whose marks are paired.
 func titlesOf(text string) (titles [][2]int) {

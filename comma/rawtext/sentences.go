@@ -17,8 +17,8 @@ type Level int
 // The levels.
 const (
 	PunctLevel  Level = iota // where package sentence ends them; needs no model
-	CommaLevel               // and at commas of class SB
-	ClauseLevel              // and instead at semicolons, and every comma that ends a stretch with a predicate of its own
+	CommaLevel               // and at commas of class SB, and at stops inside quotations
+	ClauseLevel              // and at those stops, at semicolons, and at every comma that ends a stretch with a predicate of its own
 )
 
 // ParseLevel returns the level named punct, comma or clause. Not promised.
