@@ -82,8 +82,11 @@ func (b *bench) startUp() {
 
 func fastCommas(b *bench) {
 	const budget = 256 << 20
-	output := b.path("commas.tsv")
-	defer remove(output)
+	output, db := b.path("commas.tsv"), b.path("annotated.db")
+	defer remove(output, db)
+	b.ingest(db, b.collections()...)
+	annotated := b.judou(db, "comma", "annotate")
+	b.within("`comma annotate`", annotated.took, luceneName, b.luceneBuild(), 2.5)
 	all := execute(true, b.binary(), "comma", "classify", "--method", "fast", b.corpus(), "-o", output)
 	b.within("`comma classify --method fast`", all.took, luceneName, b.luceneBuild(), 10)
 	b.bytesWithin("Its heap", all.memory, "budget", budget, 1)
