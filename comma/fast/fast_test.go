@@ -101,7 +101,7 @@ func TestGradientMatchesSmallChanges(t *testing.T) {
 	p := m.forward(a, tokens, a.Matrix(len(tokens), inputSize), nn.NewDropout(0, rand.New(rand.NewPCG(1, 2))))
 	d := a.Matrix(p.scores.Rows, outputSize)
 	d.Row(1)[2] = 1
-	p.backward(d, a.Matrix(len(tokens), 2*stateSize))
+	p.backward(d, a.Matrix(len(tokens), 2*m.stateSize))
 	for i, param := range m.params() {
 		const step = 0.002
 		at := slices.Index(param.Grad.Data, slices.Max(param.Grad.Data))

@@ -90,8 +90,10 @@ func (p *pass) commas() []Comma {
 }
 
 var modelFile = modelfile.Format[*Model]{
-	Kind: "fast comma", Version: 1, Compressed: true, Name: "fast comma model", Hint: message.Note("leave the model out to use the built-in one"),
-	Encode: (*Model).encode, Decode: decode,
+	Kind: "fast comma", Version: 2, Compressed: true, Name: "fast comma model", Hint: message.Note("leave the model out to use the built-in one"),
+	Encode: (*Model).encode,
+	Decode: func(r *modelfile.Reader) *Model { return decode(r, r.Int(maxStateSize)) },
+	Older:  map[byte]func(*modelfile.Reader) *Model{1: func(r *modelfile.Reader) *Model { return decode(r, firstStateSize) }},
 }
 
 // WriteTo writes the model file. Not promised.
@@ -101,6 +103,7 @@ func (m *Model) WriteTo(w io.Writer) (int64, error) { return modelFile.Write(w, 
 func Read(r io.Reader) (*Model, error) { return modelFile.Read(r) }
 
 func (m *Model) encode(w *modelfile.Writer) {
+	w.Int(m.stateSize)
 	w.Strings(m.dictionary.Words)
 	w.Bytes(m.dictionary.Tags)
 	w.Bytes(m.dictionary.Weights)
@@ -111,14 +114,15 @@ func (m *Model) encode(w *modelfile.Writer) {
 	}
 }
 
-func decode(r *modelfile.Reader) *Model {
+func decode(r *modelfile.Reader, stateSize int) *Model {
 	keys, tags, weights := r.Strings(maxWords), slices.Clone(r.Bytes()), slices.Clone(r.Bytes())
 	words, characters, n := r.Int(maxWordRows), r.Int(maxCharacterRows), len(keys)
 	tooLong := func(key string) bool { return len(key) > lexicon.MaxLength*utf8.UTFMax }
-	if !r.Require(min(words, characters, n) > 0 && len(tags) == n && len(weights) == n && slices.Max(tags) < lexicon.Tags && !slices.ContainsFunc(keys, tooLong)) {
+	if !r.Require(min(words, characters, n, stateSize) > 0 && stateSize%nn.Block == 0 &&
+		len(tags) == n && len(weights) == n && slices.Max(tags) < lexicon.Tags && !slices.ContainsFunc(keys, tooLong)) {
 		return nil
 	}
-	m := &Model{dictionary: dictionary.New(keys, tags, weights), network: newNetwork(words, characters)}
+	m := &Model{dictionary: dictionary.New(keys, tags, weights), network: newNetwork(words, characters, stateSize), gates: newGateCache(n, stateSize)}
 	for _, p := range m.params() {
 		r.Matrix(p.Matrix)
 	}

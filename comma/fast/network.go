@@ -11,12 +11,11 @@ import (
 const (
 	slotSize  = lexicon.Width
 	inputSize = 2 * slotSize
-	stateSize = 48 // of each direction of a BiLSTM
-	// A stretch is described by both states at its pause, and both at its start.
-	stretchSize = 4 * stateSize
-	hiddenSize  = 64
-	outputSize  = nn.Block // the classes, the clause, the marks that training hides, and padding
-	clause      = comma.NumClasses
+	// The values in each direction of a BiLSTM: in files of version 1, and at most.
+	firstStateSize, maxStateSize = 48, 128
+	hiddenSize                   = 64
+	outputSize                   = nn.Block // the classes, the clause, the marks that training hides, and padding
+	clause                       = comma.NumClasses
 
 	lengthTrait = lexicon.Tags
 	traitRows   = lengthTrait + lexicon.MaxLength + 1
@@ -26,22 +25,26 @@ const (
 // where a stretch is the words up to a pause. The states on the two sides of a
 // comma score its classes.
 type network struct {
+	stateSize                    int
 	words, lasts, firsts, traits *nn.Param
 	wordReader, stretchReader    nn.BiLSTM
 	local, wide, output          nn.Linear
 }
 
-func newNetwork(words, characters int) *network {
+func newNetwork(words, characters, stateSize int) *network {
+	stretchSize := 4 * stateSize // both states at its start, and both at its pause
 	return &network{
+		stateSize,
 		nn.NewTable(words, slotSize, 0.02), nn.NewTable(characters, slotSize, 0.02), nn.NewTable(characters, slotSize, 0.05), nn.NewTable(traitRows, slotSize, 0.25),
 		nn.NewBiLSTM(inputSize, stateSize), nn.NewBiLSTM(stretchSize, stateSize),
 		nn.NewLinear(stretchSize, hiddenSize), nn.NewLinear(4*stateSize, hiddenSize), nn.NewLinear(hiddenSize, outputSize),
 	}
 }
 
+func (n *network) tables() []*nn.Param { return []*nn.Param{n.words, n.lasts, n.firsts, n.traits} }
+
 func (n *network) params() []*nn.Param {
-	return slices.Concat([]*nn.Param{n.words, n.lasts, n.firsts, n.traits},
-		n.wordReader.Params(), n.stretchReader.Params(), n.local.Params(), n.wide.Params(), n.output.Params())
+	return slices.Concat(n.tables(), n.wordReader.Params(), n.stretchReader.Params(), n.local.Params(), n.wide.Params(), n.output.Params())
 }
 
 // A pass holds what the network computed for one sentence.
@@ -80,8 +83,8 @@ func addRow(table *nn.Param, row int, slot []float32) { nn.Add(slot, table.Row(r
 func (p *pass) eachEdge(stretches, states nn.Matrix, f func(half, state []float32)) {
 	start := 0
 	for i, end := range p.ends {
-		f(stretches.Row(i)[:2*stateSize], states.Row(start))
-		f(stretches.Row(i)[2*stateSize:], states.Row(end))
+		f(stretches.Row(i)[:states.Cols], states.Row(start))
+		f(stretches.Row(i)[states.Cols:], states.Row(end))
 		start = end + 1
 	}
 }
@@ -115,7 +118,7 @@ func (m *Model) forward(a *nn.Arena, tokens []token, x nn.Matrix, dropout *nn.Dr
 func (p *pass) readStretches(dropout *nn.Dropout) {
 	m, a := p.Model, p.arena
 	// An empty stretch at the end gives the last pause a neighbour.
-	x := a.Matrix(len(p.ends)+1, stretchSize)
+	x := a.Matrix(len(p.ends)+1, 4*m.stateSize)
 	p.eachEdge(x, p.wordStates.Output, func(half, state []float32) { copy(half, state) })
 	p.stretches, p.stretchMask = dropout.Apply(a, x)
 	p.stretchState = m.stretchReader.Forward(a, p.stretches)
@@ -130,11 +133,11 @@ func (p *pass) readStretches(dropout *nn.Dropout) {
 // It returns the input's.
 func (p *pass) backward(dScores, dWords nn.Matrix) nn.Matrix {
 	a, n := p.arena, len(p.ends)
-	dHidden, dStates := a.Matrix(n, hiddenSize), a.Matrix(n+1, 2*stateSize)
+	dHidden, dStates := a.Matrix(n, hiddenSize), a.Matrix(n+1, 2*p.stateSize)
 	p.output.Backward(p.hidden, dHidden, dScores)
 	nn.Gate(dHidden.Data, p.hidden.Data)
 	// Rows of neighbours overlap, so their gradients are added one at a time.
-	dPairs := a.Matrix(n, 4*stateSize)
+	dPairs := a.Matrix(n, 4*p.stateSize)
 	p.wide.Backward(neighbours(p.stretchState.Output), dPairs, dHidden)
 	for i := range n {
 		nn.Add(neighbours(dStates).Row(i), dPairs.Row(i), 1)

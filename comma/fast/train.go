@@ -72,6 +72,10 @@ type Options struct {
 	// these to its own, so that a word that no example holds is read as similar words are.
 	Vectors func(word string) []float32
 
+	// StateSize, a multiple of 16 up to 128, is the width of the network: by default that of From, or else 48.
+	// A network of another width than From starts from its words' and characters' vectors alone.
+	StateSize int
+
 	Epochs  int     // 0 means 5
 	Rate    float64 // of learning; 0 means 0.005
 	Dropout float32 // 0 means 0.15
@@ -84,9 +88,10 @@ func Train(ctx context.Context, examples []Example, o Options) (*Model, error) {
 		return nil, message.Errorf("there are no commas to train on")
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
+	m := newModel(examples, o)
 	t := trainer{
-		Model: newModel(examples, o), rng: rng, dropout: nn.NewDropout(cmp.Or(o.Dropout, dropShare), rng),
-		tagger: nn.NewLinear(2*stateSize, tagRows), tagNumbers: numberTags(examples), projection: nn.NewLinear(vectorSize, slotSize),
+		Model: m, rng: rng, dropout: nn.NewDropout(cmp.Or(o.Dropout, dropShare), rng),
+		tagger: nn.NewLinear(2*m.stateSize, tagRows), tagNumbers: numberTags(examples), projection: nn.NewLinear(vectorSize, slotSize),
 	}
 	optimizer := nn.NewOptimizer(slices.Concat(t.params(), t.tagger.Params(), t.projection.Params()), rng)
 	t.setFirstWeights(o)
@@ -105,15 +110,19 @@ func (m *Model) rounded() (*Model, error) { return modelFile.FromBody(modelFile.
 
 func newModel(examples []Example, o Options) *Model {
 	if o.From != nil {
-		return &Model{dictionary: o.From.dictionary, network: newNetwork(min(len(o.From.dictionary.Words), maxWordRows), o.From.lasts.Rows)}
+		return &Model{dictionary: o.From.dictionary, network: newNetwork(min(len(o.From.dictionary.Words), maxWordRows), o.From.lasts.Rows, cmp.Or(o.StateSize, o.From.stateSize))}
 	}
 	d, characters := newDictionary(o.Dictionary, examples)
-	return &Model{dictionary: d, network: newNetwork(min(len(d.Words), maxWordRows), characters)}
+	return &Model{dictionary: d, network: newNetwork(min(len(d.Words), maxWordRows), characters, cmp.Or(o.StateSize, firstStateSize))}
 }
 
 func (t *trainer) setFirstWeights(o Options) {
 	if o.From != nil {
-		for i, p := range t.params() {
+		kept := t.params()
+		if t.stateSize != o.From.stateSize {
+			kept = t.tables()
+		}
+		for i, p := range kept {
 			p.Set(o.From.params()[i].Matrix)
 		}
 		for row := o.From.words.Rows; row < t.words.Rows; row++ {
@@ -239,7 +248,7 @@ func (t *trainer) learn(e Example) {
 	}
 	p := t.forward(a, tokens, x, t.dropout)
 	dx := p.backward(p.commaGradient(e), t.tagGradient(p, e))
-	t.projection.Backward(vectors, a.Matrix(vectors.Rows, vectorSize), dx.Slice(0, vectors.Rows).Columns(0, slotSize))
+	t.projection.Learn(vectors, dx.Slice(0, vectors.Rows).Columns(0, slotSize))
 }
 
 // vectorsOf returns a row for each token, or no rows if training has no vectors.

@@ -13,7 +13,7 @@ var (
 func tile4x64(k int, a *float32, aRow, aCol int, b *float32, bRow int, c *float32, cRow int)
 
 //go:noescape
-func tile1x192(k int, a *float32, aRow, aCol int, b *float32, bRow int, c *float32, cRow int)
+func tile1x128(k int, a *float32, aRow, aCol int, b *float32, bRow int, c *float32, cRow int)
 
 //go:noescape
 func fastAdam(dst, g, mean, square []float32, s *adamStep)

@@ -6,6 +6,6 @@ package nn
 const fast, wide = true, false
 
 var (
-	tile4x64, tile1x192 func(k int, a *float32, aRow, aCol int, b *float32, bRow int, c *float32, cRow int)
+	tile4x64, tile1x128 func(k int, a *float32, aRow, aCol int, b *float32, bRow int, c *float32, cRow int)
 	fastAdam            = plainAdam // only training needs it
 )

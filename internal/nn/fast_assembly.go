@@ -36,9 +36,9 @@ func fastProduct(c Matrix, a []float32, aRow, aCol int, b Matrix) {
 // fastRowProduct needs a multiple of 64 columns.
 func fastRowProduct(dst, a, b []float32) {
 	for j := 0; j < len(dst); {
-		if wide && len(dst)-j >= 192 {
-			tile1x192(len(a), &a[0], 0, 1, &b[j], len(dst), &dst[j], 0)
-			j += 192
+		if wide && len(dst)-j >= 128 {
+			tile1x128(len(a), &a[0], 0, 1, &b[j], len(dst), &dst[j], 0)
+			j += 128
 		} else {
 			tile1x64(len(a), &a[0], 0, 1, &b[j], len(dst), &dst[j], 0)
 			j += 64

@@ -37,7 +37,13 @@ func (l Linear) Forward(a *Arena, x Matrix) Matrix {
 
 // Backward takes the output's gradient dy, and adds the input's to dx.
 func (l Linear) Backward(x, dx, dy Matrix) {
-	l.weights.backward(x, dx, dy)
+	l.Learn(x, dy)
+	AddProduct(dx, dy, l.weights.transposed)
+}
+
+// Learn is Backward for an input that needs no gradient.
+func (l Linear) Learn(x, dy Matrix) {
+	AddTransposedProduct(l.weights.Grad, x, dy)
 	for i := range dy.Rows {
 		l.bias.Learn(0, dy.Row(i))
 	}

@@ -43,12 +43,6 @@ func (p *Param) Set(weights Matrix) {
 	}
 }
 
-// backward takes the gradient dy of x·p, and adds those of p and x.
-func (p *Param) backward(x, dx, dy Matrix) {
-	AddTransposedProduct(p.Grad, x, dy)
-	AddProduct(dx, dy, p.transposed)
-}
-
 // An Optimizer trains parameters by Adam, with decoupled weight decay.
 type Optimizer struct {
 	params []*Param
