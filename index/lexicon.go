@@ -3,9 +3,7 @@ package index
 import (
 	"cmp"
 	"errors"
-	"iter"
 	"math"
-	"math/bits"
 	"slices"
 	"sort"
 	"strings"
@@ -18,7 +16,8 @@ import (
 	"judou/internal/units"
 )
 
-// The sections of a lexicon. Words are ordered by code point.
+// The sections of a lexicon. Words are ordered by code point. Their other
+// spellings, if any, follow them in the first two sections: see spellings.go.
 const (
 	sectionWordEnds = iota // []uint32, 0 and then where each word ends
 	sectionWords           // []uint16
@@ -26,6 +25,7 @@ const (
 	sectionTagSets         // msgpack [][]string
 	sectionWordFreq        // []int64, 0 for none
 	sectionOrigin          // []Hash
+	sectionTerms           // []uint32, for each word and spelling
 )
 
 // Limits of a lexicon.
@@ -45,15 +45,22 @@ type Lexicon struct {
 	matcher  func() *matcher
 }
 
+// lexiconOf returns one with no tags and no bytes, whose words may be in any order.
+func lexiconOf(ends []uint32, words []uint16) *Lexicon {
+	l := &Lexicon{ends: ends, words: words}
+	l.matcher = sync.OnceValue(func() *matcher { return newMatcher(l) })
+	return l
+}
+
 // OpenLexicon reads a lexicon in place.
 func OpenLexicon(b *blob.Blob) (*Lexicon, error) {
-	l := &Lexicon{blob: b}
+	l := lexiconOf(nil, nil)
 	err := cmp.Or(blob.Load(&l.ends, b, sectionWordEnds), blob.Load(&l.words, b, sectionWords),
 		blob.Load(&l.wordTags, b, sectionWordTags), blob.Decode(b, sectionTagSets, &l.tagSets))
 	if err != nil {
 		return nil, err
 	}
-	l.matcher = sync.OnceValue(func() *matcher { return newMatcher(l) })
+	l.blob, l.ends = b, l.ends[:len(l.wordTags)+1]
 	return l, nil
 }
 
@@ -61,7 +68,7 @@ func OpenLexicon(b *blob.Blob) (*Lexicon, error) {
 func (l *Lexicon) Blob() *blob.Blob { return l.blob }
 
 // Len returns the number of words.
-func (l *Lexicon) Len() int { return len(l.wordTags) }
+func (l *Lexicon) Len() int { return len(l.ends) - 1 }
 
 // Units returns word w as folded text.
 func (l *Lexicon) Units(w int) []uint16 { return l.words[l.ends[w]:l.ends[w+1]] }
@@ -211,69 +218,4 @@ func (b *LexiconBuilder) Finish() (*Lexicon, error) {
 		return nil, err
 	}
 	return OpenLexicon(packed)
-}
-
-// A WordSet is a set of word numbers of one lexicon.
-type WordSet []uint64
-
-// NewWordSet returns an empty set for the words of l.
-func NewWordSet(l *Lexicon) WordSet { return make(WordSet, (l.Len()+63)/64) }
-
-// Has reports whether w is in the set.
-func (s WordSet) Has(w int) bool { return s[w>>6]>>(w&63)&1 != 0 }
-
-// Add puts w in the set.
-func (s WordSet) Add(w int) { s[w>>6] |= 1 << (w & 63) }
-
-// Remove takes w out of the set.
-func (s WordSet) Remove(w int) { s[w>>6] &^= 1 << (w & 63) }
-
-// AddAll puts the words of other in the set.
-func (s WordSet) AddAll(other WordSet) {
-	for i, x := range other {
-		s[i] |= x
-	}
-}
-
-// RemoveAll takes the words of other out of the set.
-func (s WordSet) RemoveAll(other WordSet) {
-	for i, x := range other {
-		s[i] &^= x
-	}
-}
-
-// Meets reports whether the two sets share a word.
-func (s WordSet) Meets(other WordSet) bool {
-	for i, x := range other {
-		if s[i]&x != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// Empty reports whether the set holds no word.
-func (s WordSet) Empty() bool { return !s.Meets(s) }
-
-// All yields the words in ascending order. The current word may be removed meanwhile.
-func (s WordSet) All() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i, x := range s {
-			for ; x != 0; x &= x - 1 {
-				if !yield(i<<6 + bits.TrailingZeros64(x)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// AllWords returns the set of every word of l.
-func AllWords(l *Lexicon) WordSet {
-	s := NewWordSet(l)
-	for i := range s {
-		s[i] = ^uint64(0)
-	}
-	s[len(s)-1] >>= 64*len(s) - l.Len()
-	return s
 }

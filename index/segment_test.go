@@ -121,10 +121,16 @@ func TestVerifyNoticesAnIndexThatDoesNotMatchItsText(t *testing.T) {
 	words.Add("山水", 0)
 	lexicon, err := words.Finish()
 	storetest.Must(t, err)
-	finder := index.NewWitnessFinder(lexicon)
-	table, _, err := finder.Find(segment, index.AllWords(lexicon))
+	spellings, err := lexicon.Spellings()
 	storetest.Must(t, err)
-	if finder.Verify(segment, table) != nil || finder.Verify(other, table) == nil {
+	finder := index.NewWitnessFinder(spellings)
+	enclosed, err := finder.Enclosed(segment)
+	storetest.Must(t, err)
+	table, err := finder.Find(segment, enclosed, func([]index.Witness) []index.Tier { return []index.Tier{index.Unsettled} })
+	storetest.Must(t, err)
+	verify, err := index.WitnessVerifier(spellings)
+	storetest.Must(t, err)
+	if verify(segment, table) != nil || verify(other, table) == nil {
 		t.Error("witnesses must pass for their own text, and for no other")
 	}
 }

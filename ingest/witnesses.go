@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -12,9 +13,15 @@ import (
 	"judou/store"
 )
 
-// A segment settles a word if the word stands there between two default SIs. quorum is how many must
-// do so before others skip it. With several, a removal seldom takes the last, which would make those others stale.
-const quorum = 3
+const (
+	// quorum is how many segments must settle a word before others skip it. With several,
+	// a removal seldom takes the last, which would make those others stale.
+	quorum = 3
+	// ownChain is how many segments a collection needs to rely on no other. A smaller one is quick to scan.
+	ownChain = 8
+	// mostPredecessors bounds how far back a segment relies on others.
+	mostPredecessors = 64
+)
 
 // A witnessLayer is a lexicon's index. Which words a table may skip depends on
 // the other segments, so it is never carried through a merge.
@@ -22,14 +29,42 @@ type witnessLayer struct{}
 
 func (witnessLayer) carry(*index.Segment, []movedPart) (*blob.Blob, error) { return nil, nil }
 
-// build makes the tables that are missing or lack their word counts, and those
+// build makes the tables that are missing or of an earlier format, and those
 // that skip a word that no segment settles any more.
 func (witnessLayer) build(ctx context.Context, u *layerUpdate) error {
 	lexicon, err := u.snapshot.Lexicon(strings.TrimPrefix(u.Name, store.LexiconLayer))
 	if err != nil {
 		return err
 	}
-	return (&witnessBuilder{update: u, segments: u.snapshot.Segments(), lexicon: lexicon}).refresh(ctx)
+	segments, err := chainSegments(u.snapshot, lexicon)
+	if err != nil {
+		return err
+	}
+	missing := slices.DeleteFunc(slices.Clone(segments), func(s *chainedSegment) bool { return s.table != nil })
+	spellings, err := updateSpellings(ctx, u, lexicon.Lexicon, missing)
+	if err != nil {
+		return err
+	}
+	w := &witnessBuilder{update: u, spellings: spellings, finder: index.NewWitnessFinder(spellings),
+		settlements: make([]index.Settlement, spellings.Len()), settlers: make([]uint8, spellings.Len())}
+	return w.build(ctx, segments)
+}
+
+// updateSpellings gives the stored lexicon the spellings of its words that some segments have.
+func updateSpellings(ctx context.Context, u *layerUpdate, lexicon *index.Lexicon, segments []*chainedSegment) (*index.Spellings, error) {
+	known, err := lexicon.Spellings()
+	if err != nil {
+		return nil, err
+	}
+	spellings, err := known.Extend(ctx, len(segments), func(i int) ([]uint16, error) { return segments[i].AllLines() })
+	if err != nil || spellings == known {
+		return spellings, err
+	}
+	definition, err := spellings.Pack()
+	if err != nil {
+		return nil, err
+	}
+	return spellings, u.tx.PutLayer(u.Name, "", definition)
 }
 
 func (witnessLayer) verifier(layer *store.Layer) (func(*index.Segment, *blob.Blob) error, error) {
@@ -37,114 +72,175 @@ func (witnessLayer) verifier(layer *store.Layer) (func(*index.Segment, *blob.Blo
 	if err != nil {
 		return nil, err
 	}
-	finder := index.NewWitnessFinder(lexicon)
+	spellings, err := lexicon.Spellings()
+	if err != nil {
+		return nil, err
+	}
+	verify, err := index.WitnessVerifier(spellings)
 	return func(segment *index.Segment, table *blob.Blob) error {
 		if table == nil {
 			return blob.Damaged("%s has no index for %v", layer.Name, segment.Blob().ID())
 		}
-		return finder.Verify(segment, table)
-	}, nil
+		return verify(segment, table)
+	}, err
+}
+
+// A chainedSegment is one in the order of the documents. It skips only words that it or a
+// predecessor settles: one that is wholly before it, in its collection. So the tables of a
+// collection, or of the first part of the store or of a collection, answer by themselves.
+type chainedSegment struct {
+	*index.Segment
+	table       *index.Witnesses // nil if it must be made
+	first, last index.PartKey
+	earlier     []*chainedSegment // those before it in its chain
+	settles     index.WordSet
+	enclosed    []index.Witness
+}
+
+func (s *chainedSegment) collection() []byte {
+	name, _, _ := bytes.Cut(s.first.Name, []byte("/"))
+	return name
+}
+
+func chainSegments(snapshot *store.Snapshot, lexicon *store.Lexicon) (segments []*chainedSegment, err error) {
+	for i, segment := range snapshot.Segments() {
+		parts, err := segment.PartTable()
+		if err != nil {
+			return nil, err
+		}
+		s := &chainedSegment{Segment: segment, first: parts.Key(0), last: parts.Key(parts.Len() - 1)}
+		if s.table, err = lexicon.Witnesses(i); err != nil {
+			return nil, err
+		}
+		segments = append(segments, s)
+	}
+	slices.SortFunc(segments, func(a, b *chainedSegment) int { return a.first.Compare(b.first) })
+	start := 0
+	for i, s := range segments {
+		if i > 0 && i+ownChain <= len(segments) && !bytes.Equal(s.collection(), segments[i-1].collection()) &&
+			bytes.Equal(s.collection(), segments[i+ownChain-1].collection()) {
+			start = i
+		}
+		s.earlier = segments[max(start, i-mostPredecessors):i]
+	}
+	return segments, nil
 }
 
 type witnessBuilder struct {
-	update   *layerUpdate
-	segments []*index.Segment
-	lexicon  *store.Lexicon
-	settlers []int32 // for each word, how many segments settle it
+	update    *layerUpdate
+	spellings *index.Spellings
+	finder    *index.WitnessFinder
+
+	mu          sync.Mutex // for these, and for each segment's settles
+	settlements []index.Settlement
+	settlers    []uint8 // for each word, how many segments settle it, up to the quorum
 }
 
-func (w *witnessBuilder) refresh(ctx context.Context) error {
-	w.settlers = make([]int32, w.lexicon.Len())
-	settled, incomplete := make([][]uint32, len(w.segments)), make([]index.WordSet, len(w.segments))
-	var missing, stale []int
-	for i := range w.segments {
-		table, err := w.lexicon.WordCounts(i)
-		if err != nil {
-			return err
-		}
-		if table == nil {
-			missing = append(missing, i)
-			continue
-		}
-		if settled[i], incomplete[i], err = index.OpenSettled(table); err != nil {
-			return err
-		}
-		w.count(settled[i], 1)
-	}
-	if err := w.build(ctx, missing); err != nil {
-		return err
-	}
-	unsettled := w.words(func(settlers int32) bool { return settlers == 0 })
-	for i := range w.segments {
-		if unsettled.Meets(incomplete[i]) {
-			stale = append(stale, i)
-			w.count(settled[i], -1)
-		}
-	}
-	return w.build(ctx, stale)
-}
-
-func (w *witnessBuilder) count(words []uint32, n int32) {
-	for _, word := range words {
-		w.settlers[word] += n
-	}
-}
-
-func (w *witnessBuilder) words(keep func(settlers int32) bool) index.WordSet {
-	set := index.NewWordSet(w.lexicon.Lexicon)
-	for word, n := range w.settlers {
-		if keep(n) {
-			set.Add(word)
-		}
-	}
-	return set
-}
-
-// build makes the tables of some segments. A quick first pass finds which of
-// them will settle which words, so that the others never look for those words.
-func (w *witnessBuilder) build(ctx context.Context, segments []int) error {
-	if len(segments) == 0 {
-		return nil
-	}
-	finder := index.NewWitnessFinder(w.lexicon.Lexicon)
-	assigned := make([][]uint32, len(segments))
+// build first learns which segments settle which words, so that the others never look for those.
+func (w *witnessBuilder) build(ctx context.Context, segments []*chainedSegment) error {
+	all := index.AllWords(w.spellings.Lexicon)
 	err := parallel.Each(ctx, len(segments), func(_, i int) (err error) {
-		assigned[i], err = finder.Enclosed(w.segments[segments[i]])
-		return err
+		s := segments[i]
+		s.settles = index.NewWordSet(w.spellings.Lexicon)
+		if s.table == nil {
+			s.enclosed, err = w.finder.Enclosed(s.Segment)
+			w.settle(s, s.enclosed)
+			return err
+		}
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		return s.table.Each(index.Settling, all, func(x index.Witness) { w.add(s, x) })
 	})
 	if err != nil {
 		return err
 	}
-	for i := range assigned {
-		assigned[i] = slices.DeleteFunc(assigned[i], func(word uint32) bool { return w.settlers[word] >= quorum })
-		w.count(assigned[i], 1)
+	missing := slices.DeleteFunc(slices.Clone(segments), func(s *chainedSegment) bool { return s.table != nil })
+	if err := parallel.Each(ctx, len(missing), func(_, i int) error { return w.put(missing[i]) }); err != nil {
+		return err
 	}
+	return w.replaceStale(ctx, segments)
+}
 
-	var mu sync.Mutex
-	open := w.words(func(settlers int32) bool { return settlers < quorum })
+func (w *witnessBuilder) replaceStale(ctx context.Context, segments []*chainedSegment) error {
+	unsettled := index.AllWords(w.spellings.Lexicon)
+	for _, s := range segments {
+		unsettled.RemoveAll(s.settles)
+	}
 	return parallel.Each(ctx, len(segments), func(_, i int) error {
-		mu.Lock()
-		wanted := slices.Clone(open)
-		mu.Unlock()
-		for _, word := range assigned[i] {
-			wanted.Add(int(word))
+		s := segments[i]
+		if s.table == nil {
+			return nil
 		}
-		segment := w.segments[segments[i]]
-		table, settled, err := finder.Find(segment, wanted)
-		if err != nil {
+		skipped, err := s.table.Skipped()
+		w.mu.Lock()
+		isStale := unsettled.Meets(skipped)
+		w.mu.Unlock()
+		if err != nil || !isStale {
 			return err
 		}
-		for _, word := range assigned[i] {
-			settled.Remove(int(word))
+		if s.enclosed, err = w.finder.Enclosed(s.Segment); err != nil {
+			return err
 		}
-		mu.Lock()
-		for word := range settled.All() { // those that the first pass does not see
-			w.settlers[word]++
-			if w.settlers[word] >= quorum {
-				open.Remove(word)
-			}
-		}
-		mu.Unlock()
-		return w.update.put(segment, table)
+		err = w.put(s)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		unsettled.RemoveAll(s.settles)
+		return err
 	})
+}
+
+func (w *witnessBuilder) settle(s *chainedSegment, settling []index.Witness) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, x := range settling {
+		w.add(s, x)
+	}
+}
+
+func (w *witnessBuilder) add(s *chainedSegment, x index.Witness) {
+	if !w.settlements[x.Word].Firm() {
+		w.settlements[x.Word].Add(w.finder.Settlement(x))
+	}
+	if !s.settles.Has(int(x.Word)) {
+		s.settles.Add(int(x.Word))
+		w.settlers[x.Word] = min(quorum, w.settlers[x.Word]+1)
+	}
+}
+
+// tiers returns that of each word in a segment. As more is settled, a word's tier only rises.
+func (w *witnessBuilder) tiers(s *chainedSegment) []index.Tier {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	inherited := index.NewWordSet(w.spellings.Lexicon)
+	for _, before := range s.earlier {
+		if before.last.Compare(s.first) < 0 {
+			inherited.AddAll(before.settles)
+		}
+	}
+	tiers := make([]index.Tier, len(w.settlements))
+	for word, settlement := range w.settlements {
+		switch {
+		case !settlement.Settled:
+			tiers[word] = index.Unsettled
+		case !settlement.Firm():
+			tiers[word] = index.Fragile
+		case s.settles.Has(word) || inherited.Has(word) && w.settlers[word] == quorum:
+			tiers[word] = index.Skipped
+		default:
+			tiers[word] = index.Local
+		}
+	}
+	return tiers
+}
+
+func (w *witnessBuilder) put(s *chainedSegment) error {
+	table, err := w.finder.Find(s.Segment, s.enclosed, func(settling []index.Witness) []index.Tier {
+		w.settle(s, settling)
+		return w.tiers(s)
+	})
+	s.enclosed = nil
+	if err != nil {
+		return err
+	}
+	return w.update.put(s.Segment, table)
 }

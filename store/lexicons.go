@@ -46,13 +46,19 @@ func (s *Snapshot) Lexicon(name string) (*Lexicon, error) {
 	return &Lexicon{words, name, layer}, nil
 }
 
-// Witnesses returns the stored table for segment i, or nil if there is none. It is not promised to outside programs.
-func (l *Lexicon) Witnesses(i int) *blob.Blob { return l.layer.Table(i) }
+// IsStored reports whether the lexicon is in the store.
+func (l *Lexicon) IsStored() bool { return l.layer != nil }
 
-// WordCounts is like [Lexicon.Witnesses], but also gives nil for a table of
-// format version 1, which has no counts of its words.
+// Witnesses returns those of segment i, or nil if it has none, or only those of
+// format version 1 or 2. It is not promised to outside programs.
+func (l *Lexicon) Witnesses(i int) (*index.Witnesses, error) {
+	return index.OpenWitnesses(l.layer.Table(i))
+}
+
+// WordCounts returns the stored table of segment i, or nil if there is none, or it
+// is of format version 1, which has no counts of its words.
 func (l *Lexicon) WordCounts(i int) (*blob.Blob, error) {
-	table := l.Witnesses(i)
+	table := l.layer.Table(i)
 	if table == nil {
 		return nil, nil
 	}

@@ -183,31 +183,41 @@ func (p *problem) prune(keys []uint64) []uint64 {
 // gather returns the requirements of the open words: from the witnesses, and from the
 // text for the words and stretches that the witnesses do not cover.
 func (p *problem) gather(ctx context.Context, open index.WordSet) ([]uint64, error) {
-	witnessed, others := p.scope.Witnessed(p.scope.Stretches, p.lexicon)
-	gatherers := make([]gatherer, parallel.Workers(len(p.scope.Stretches)))
+	stretches := p.scope.Stretches
+	gatherers := make([]gatherer, parallel.Workers(len(stretches)))
 	for i := range gatherers {
 		gatherers[i] = gatherer{problem: p, compactAt: 1 << 22, open: slices.Clone(open)}
 	}
-	incomplete := make([]index.WordSet, len(witnessed))
-	err := parallel.Each(ctx, len(witnessed), func(worker, i int) error {
-		table, err := index.OpenWitnesses(p.lexicon.Witnesses(witnessed[i].Segment))
-		incomplete[i] = table.Incomplete
-		if err == nil {
-			gatherers[worker].readWitnesses(&table)
+	tables := make([]*index.Witnesses, len(stretches))
+	err := parallel.Each(ctx, len(stretches), func(_, i int) (err error) {
+		if p.scope.IsSegment(stretches[i]) {
+			tables[i], err = p.lexicon.Witnesses(stretches[i].Segment)
 		}
 		return err
 	})
+	for tier := index.Settling; tier < index.Skipped && err == nil; tier++ {
+		shareOpen(gatherers)
+		err = parallel.Each(ctx, len(tables), func(worker, i int) error { return gatherers[worker].readWitnesses(tables[i], tier) })
+	}
+	var witnessed, others []scope.Stretch
+	skipped := index.NewWordSet(p.lexicon.Lexicon)
+	for i := 0; i < len(tables) && err == nil; i++ {
+		if tables[i] == nil {
+			others = append(others, stretches[i])
+			continue
+		}
+		var words index.WordSet
+		words, err = tables[i].Skipped()
+		witnessed = append(witnessed, stretches[i])
+		skipped.AddAll(words)
+	}
 	if err != nil {
 		return nil, err
-	}
-	undecided := index.NewWordSet(p.lexicon.Lexicon)
-	for _, words := range incomplete {
-		undecided.AddAll(words)
 	}
 	if err := p.scan(ctx, gatherers, others, open); err != nil {
 		return nil, err
 	}
-	if err := p.scan(ctx, gatherers, witnessed, undecided); err != nil {
+	if err := p.scan(ctx, gatherers, witnessed, skipped); err != nil {
 		return nil, err
 	}
 	var keys []uint64
@@ -217,30 +227,39 @@ func (p *problem) gather(ctx context.Context, open index.WordSet) ([]uint64, err
 	return p.prune(keys), nil
 }
 
-func (g *gatherer) readWitnesses(table *index.Witnesses) {
-	w := 0
-	for i, pair := range table.Pairs {
-		w += int(table.Steps[i])
-		if !units.IsSurrogate(pair.Left) && g.open.Has(w) {
-			g.addOccurrence(w, rune(pair.Left), rune(pair.Right))
+// shareOpen closes for every gatherer the words that one has closed.
+func shareOpen(gatherers []gatherer) {
+	open := gatherers[0].open
+	for _, g := range gatherers {
+		open = open.Shared(g.open)
+	}
+	for _, g := range gatherers {
+		copy(g.open, open)
+	}
+}
+
+func (g *gatherer) readWitnesses(table *index.Witnesses, tier index.Tier) error {
+	if table == nil {
+		return nil
+	}
+	add := func(x index.Witness) {
+		if w := int(x.Word); w < g.lexicon.Len() && g.open.Has(w) {
+			g.addOccurrence(w, x.Left, x.Right)
 		}
 	}
-	for _, x := range table.Wide {
-		if g.open.Has(int(x.Word)) {
-			g.addOccurrence(int(x.Word), x.Left, x.Right)
+	if tier == index.Settling {
+		for _, x := range table.Wide {
+			add(x)
 		}
 	}
+	return table.Each(tier, g.open, add)
 }
 
 // scan reads the text in ever longer batches, each looking only for the wanted words that are still open.
 func (p *problem) scan(ctx context.Context, gatherers []gatherer, stretches []scope.Stretch, wanted index.WordSet) error {
 	for batch := range scope.DoublingBatches(stretches) {
-		for _, g := range gatherers {
-			for i := range wanted {
-				wanted[i] &= g.open[i]
-			}
-		}
-		if wanted.Empty() {
+		shareOpen(gatherers)
+		if wanted = wanted.Shared(gatherers[0].open); wanted.Empty() {
 			break
 		}
 		sieve := p.lexicon.Sieve(wanted)

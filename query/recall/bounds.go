@@ -3,12 +3,11 @@ package recall
 import (
 	"context"
 	"slices"
-	"strings"
+	"sync/atomic"
 
 	"judou/index"
 	"judou/internal/char"
 	"judou/internal/message"
-	"judou/internal/parallel"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
@@ -25,8 +24,18 @@ const (
 // sides, and the least at which one has an edge on either side.
 type bounds struct{ both, one uint32 }
 
+// add is safe for concurrent use. Few occurrences add anything, so workers seldom wait for one another.
 func (s *bounds) add(left, right uint32) {
-	s.both, s.one = min(s.both, max(left, right)), min(s.one, left, right)
+	if max(left, right) < atomic.LoadUint32(&s.both) || min(left, right) < atomic.LoadUint32(&s.one) {
+		lower(&s.both, max(left, right))
+		lower(&s.one, min(left, right))
+	}
+}
+
+func lower(bound *uint32, to uint32) {
+	for now := atomic.LoadUint32(bound); to < now && !atomic.CompareAndSwapUint32(bound, now, to); {
+		now = atomic.LoadUint32(bound)
+	}
 }
 
 // wordBounds are those of every word. An occurrence within a matched SI string
@@ -38,7 +47,7 @@ type wordBounds struct {
 // A question is a lexicon set against an SI set.
 type question struct {
 	scope    *scope.Scope
-	lexicon  *store.Lexicon
+	stored   *store.Lexicon
 	cutter   *si.Cutter
 	tops     []int
 	lowest   uint32 // of the tops
@@ -48,22 +57,18 @@ type question struct {
 
 	// words are what is counted. If spellingsOf is set, lexicon holds their
 	// spellings; otherwise the two are the same.
-	words       *index.Lexicon
-	spellingsOf func(w int) []int
+	words, lexicon *index.Lexicon
+	spellingsOf    func(w int) []int
 
-	inner  []uint32 // for each word, the least level of a gap inside it
-	levels *[1 << 16]uint32
-
-	// A witness has one character on each side, which cannot show whether an SI string
-	// matches there. So the text decides for a word that shares a character with such a
-	// string, and for any word whose bounds would improve if those characters were SIs.
-	sharesChar index.WordSet
-	within     index.WordSet    // part of an SI string
-	optimistic *[1 << 16]uint32 // levels, with those characters at 0
+	inner   []uint32   // for each word, the least level of a gap inside it
+	strings *siStrings // nil if there are none
+	// special holds the words whose edges may depend on more than their neighbours: those that hold
+	// a default SI or a surrogate, are an SI themselves, or share a character with an SI string.
+	special index.WordSet
 }
 
 func newQuestion(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req Request) (*question, error) {
-	q := &question{scope: s, lexicon: lexicon, words: lexicon.Lexicon, tops: req.Tops, masks: categoryMasks(lexicon.Lexicon)}
+	q := &question{scope: s, stored: lexicon, lexicon: lexicon.Lexicon, words: lexicon.Lexicon, tops: req.Tops, masks: categoryMasks(lexicon.Lexicon)}
 	q.sizes[0] = q.words.Len()
 	q.sizes[1], q.sizes[2], q.sizes[3] = Sizes(q.words)
 	for c, size := range q.sizes {
@@ -83,22 +88,27 @@ func newQuestion(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, re
 		return nil, err
 	}
 	if req.AnyScript {
-		if q.lexicon, q.spellingsOf, err = spell(ctx, s, q.words); err != nil {
+		if q.lexicon, q.spellingsOf, err = spell(ctx, s, lexicon); err != nil {
 			return nil, err
 		}
 	}
 	q.lowest = q.level(slices.Min(q.tops))
-	q.levels = q.cutter.BasicLevels()
-	for u := 0xD800; u < 0xE000; u++ {
-		q.levels[u] = absent // a pair of surrogates is no witness
-	}
-
-	q.inner = make([]uint32, q.lexicon.Len())
+	q.inner, q.special = make([]uint32, q.lexicon.Len()), index.NewWordSet(q.lexicon)
+	levels := q.cutter.BasicLevels()
 	for w := range q.inner {
-		q.inner[w], _ = q.innerGap(q.lexicon.Units(w))
+		word, least, isPlain := q.lexicon.Units(w), uint32(si.Never), true
+		for _, u := range word {
+			least = min(least, levels[u])
+			isPlain = isPlain && char.ClassOf(rune(u)) == char.Other && !units.IsSurrogate(u)
+		}
+		if q.inner[w] = least; !isPlain || len(word) == 1 && least != si.Never {
+			q.inner[w], _ = q.innerGap(word)
+			q.special.Add(w)
+		}
 	}
 	if len(q.cutter.Strings) > 0 {
-		q.prepareStrings()
+		q.strings = q.newStrings()
+		q.special.AddAll(q.strings.sharesChar)
 	}
 	return q, nil
 }
@@ -120,56 +130,21 @@ func (q *question) innerGap(word []uint16) (level uint32, at int) {
 	return level, at
 }
 
-func (q *question) prepareStrings() {
-	all := strings.Join(q.cutter.Strings, "\n")
-	optimistic := *q.levels
-	q.optimistic = &optimistic
-	var inString [1 << 16]bool
-	for _, u := range units.Fold(strings.Join(q.cutter.Strings, "")) {
-		inString[u] = true
-		if !units.IsSurrogate(u) {
-			optimistic[u] = 0
-		}
-	}
-	q.sharesChar, q.within = index.NewWordSet(q.lexicon.Lexicon), index.NewWordSet(q.lexicon.Lexicon)
-	for w := range q.inner {
-		if slices.ContainsFunc(q.lexicon.Units(w), func(u uint16) bool { return inString[u] }) {
-			q.sharesChar.Add(w)
-			if strings.Contains(all, q.lexicon.Word(w)) {
-				q.within.Add(w)
-			}
-		}
-	}
-}
-
 func (q *question) newBounds() wordBounds {
 	s := wordBounds{free: slices.Repeat([]bounds{{absent, absent}}, len(q.inner))}
-	if q.sharesChar != nil {
+	if q.strings != nil {
 		s.inString = slices.Clone(s.free)
 	}
 	return s
 }
 
-// ownLevel returns the level of a word of one character that forms no run, which
-// is a piece wherever it is an SI. For other words it is si.Never.
-func (q *question) ownLevel(w int) uint32 {
-	word := q.lexicon.Units(w)
-	if r := units.At(word, 0); len(word) == units.Width(r) && char.RunOf(r) == char.NoRun {
-		return q.cutter.Level(r)
-	}
-	return si.Never
-}
-
-// decided reports whether no further occurrence could change any answer about a word.
-func (q *question) decided(seen wordBounds, w int) bool {
-	both, inner := seen.free[w].both, q.inner[w]
-	if q.within != nil && q.within.Has(w) {
-		return seen.inString[w].both == 0 || inner == si.Never && both <= q.lowest
-	}
+// enough returns the bound on both sides that decides a word with some inner level:
+// no further occurrence outside the SI strings could then change any answer about it.
+func (q *question) enough(inner uint32) uint32 {
 	if inner == 0 {
-		return both != absent
+		return onlyCut
 	}
-	return both <= min(q.lowest, inner-1)
+	return min(q.lowest, inner-1)
 }
 
 // spans returns the levels from which a word is a piece and has one side, and
@@ -232,172 +207,4 @@ func (q *question) appendRows(rows []Row, seen wordBounds, template Row) []Row {
 		}
 	}
 	return rows
-}
-
-// A search gathers the wordBounds of a question's words in more and more text.
-type search struct {
-	*question
-	seen wordBounds
-}
-
-func (q *question) newSearch() *search { return &search{q, q.newBounds()} }
-
-func (s *search) add(ctx context.Context, stretches []scope.Stretch) error {
-	witnessed, others := s.scope.Witnessed(stretches, s.lexicon)
-	doubtful, err := s.readWitnesses(ctx, witnessed)
-	if err != nil {
-		return err
-	}
-	if err := s.scan(ctx, others, index.AllWords(s.lexicon.Lexicon)); err != nil {
-		return err
-	}
-	return s.scan(ctx, witnessed, doubtful)
-}
-
-// A witnessBounds is what one worker has learned from witnesses.
-type witnessBounds struct {
-	certain, possible []bounds
-	incomplete        index.WordSet
-}
-
-// readWitnesses adds what the witnesses show, and returns the words that must still be sought in the text.
-func (s *search) readWitnesses(ctx context.Context, segments []scope.Stretch) (index.WordSet, error) {
-	doubtful := index.NewWordSet(s.lexicon.Lexicon)
-	workers := make([]witnessBounds, parallel.Workers(len(segments)))
-	err := parallel.Each(ctx, len(segments), func(worker, i int) error {
-		table, err := index.OpenWitnesses(s.lexicon.Witnesses(segments[i].Segment))
-		if err != nil {
-			return err
-		}
-		h := &workers[worker]
-		if h.certain == nil {
-			fresh := s.newBounds()
-			*h = witnessBounds{fresh.free, fresh.inString, index.NewWordSet(s.lexicon.Lexicon)}
-		}
-		h.incomplete.AddAll(table.Incomplete)
-		readPairs(h.certain, &table, s.levels)
-		for _, x := range table.Wide {
-			word := s.lexicon.Units(int(x.Word))
-			h.certain[x.Word].add(s.cutter.Gap(x.Left, units.At(word, 0)), s.cutter.Gap(units.Before(word, len(word)), x.Right))
-			if h.possible != nil {
-				h.incomplete.Add(int(x.Word))
-			}
-		}
-		if h.possible != nil {
-			readPairs(h.possible, &table, s.optimistic)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	workers = slices.DeleteFunc(workers, func(h witnessBounds) bool { return h.certain == nil })
-	for _, h := range workers {
-		doubtful.AddAll(h.incomplete)
-		for w, known := range h.certain {
-			if known.both != absent && (s.sharesChar == nil || !s.sharesChar.Has(w)) {
-				own, seen := s.ownLevel(w), &s.seen.free[w]
-				seen.both, seen.one = min(seen.both, known.both, own), min(seen.one, known.one, own)
-			}
-		}
-	}
-	for _, h := range workers {
-		for w, possible := range h.possible {
-			seen := s.seen.free[w]
-			if possible.both < seen.both || possible.one < seen.one && seen.one > s.lowest || possible.both != absent && s.sharesChar.Has(w) {
-				doubtful.Add(w)
-			}
-		}
-	}
-	return doubtful, nil
-}
-
-// readPairs takes a gap's level to be that of the neighbour. The word's own end
-// character matters only to a word of one character, which ownLevel corrects.
-func readPairs(seen []bounds, table *index.Witnesses, levels *[1 << 16]uint32) {
-	w, steps := 0, table.Steps[:len(table.Pairs)]
-	for i, pair := range table.Pairs {
-		w += int(steps[i])
-		left, right := levels[pair.Left], levels[pair.Right]
-		// Few witnesses add anything, and a store for each would stall the next load.
-		if s := &seen[w]; max(left, right) < s.both || min(left, right) < s.one {
-			s.add(left, right)
-		}
-	}
-}
-
-// scan looks for the wanted words in the text, until each is decided.
-func (s *search) scan(ctx context.Context, stretches []scope.Stretch, wanted index.WordSet) error {
-	found := make([]wordBounds, parallel.Workers(len(stretches)))
-	matches := make([][]si.Match, len(found))
-	for batch := range scope.DoublingBatches(stretches) {
-		for w := range wanted.All() {
-			if s.decided(s.seen, w) {
-				wanted.Remove(w)
-			}
-		}
-		if wanted.Empty() {
-			break
-		}
-		sieve := s.lexicon.Sieve(wanted)
-		err := parallel.Each(ctx, len(batch), func(worker, i int) error {
-			lines, err := s.scope.Lines(batch[i])
-			if err != nil {
-				return err
-			}
-			if found[worker].free == nil {
-				found[worker] = s.seen
-				if worker > 0 {
-					found[worker] = s.newBounds()
-				}
-			}
-			matches[worker] = s.cutter.Matches(matches[worker][:0], lines)
-			s.recordOccurrences(found[worker], sieve, lines, matches[worker])
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		for _, f := range found[1:] {
-			merge(s.seen.free, f.free)
-			merge(s.seen.inString, f.inString)
-		}
-	}
-	return nil
-}
-
-func merge(into, from []bounds) {
-	for w, s := range from {
-		into[w] = bounds{min(into[w].both, s.both), min(into[w].one, s.one)}
-	}
-}
-
-// recordOccurrences records each occurrence in lines of the sieve's words.
-func (q *question) recordOccurrences(seen wordBounds, sieve *index.Sieve, lines []uint16, matches []si.Match) {
-	lastEnd := 0
-	edgeIf := func(cut bool) uint32 {
-		if cut {
-			return 0
-		}
-		return si.Never
-	}
-	sieve.Scan(lines, func(w, start, end int) {
-		for len(matches) > 0 && matches[0].End <= start {
-			lastEnd, matches = matches[0].End, matches[1:]
-		}
-		next := si.Match{Start: len(lines)}
-		if len(matches) > 0 {
-			next = matches[0]
-		}
-		switch {
-		case next.Start >= end:
-			left := q.cutter.Gap(units.Before(lines, start), units.At(lines, start))
-			right := q.cutter.Gap(units.Before(lines, end), units.At(lines, end))
-			seen.free[w].add(min(left, edgeIf(lastEnd == start)), min(right, edgeIf(next.Start == end)))
-		case next.Start <= start && end <= next.End:
-			seen.inString[w].add(edgeIf(next.Start == start), edgeIf(next.End == end))
-		default:
-			seen.free[w].add(onlyCut, onlyCut)
-		}
-	})
 }

@@ -48,7 +48,7 @@ type Request struct {
 	// Growth gives rows for this many equal steps of corpus size.
 	Growth int
 	// AnyScript counts a word when it, or a spelling of it in the other script,
-	// counts. That takes a scan of the text.
+	// counts.
 	AnyScript bool
 }
 
@@ -74,8 +74,8 @@ type Result struct {
 	Evidence string // the word evidence behind the top N, if any
 }
 
-// Measure answers a request. For a set of characters over the default classes it
-// reads no text; otherwise it scans for the few words that are in doubt.
+// Measure answers a request. It reads text only around the matches of SI strings, in the
+// segments that it takes in part, and for the words that the witnesses leave in doubt.
 func Measure(ctx context.Context, snapshot *store.Snapshot, req Request) (Result, error) {
 	s, lexicon, err := req.open(snapshot)
 	if err != nil {

@@ -3,11 +3,9 @@ package recall
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"judou/index"
-	"judou/internal/parallel"
 	"judou/internal/units"
 	"judou/query/scope"
 	finding "judou/query/search"
@@ -18,61 +16,33 @@ import (
 // lexicon writes it, and as the text does. A word counts when one of them does.
 // The split itself stays the same.
 
-// spell scans the scope, and returns the spellings and a function that gives the numbers of those of a word.
-func spell(ctx context.Context, s *scope.Scope, words *index.Lexicon) (*store.Lexicon, func(w int) []int, error) {
-	vocabulary, err := finding.NewVocabulary(words, true)
+// spell returns the spellings, and a function that gives the numbers of those of a word.
+// It reads the text only for a lexicon that is not in the store, or is of an earlier format.
+func spell(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon) (*index.Lexicon, func(w int) []int, error) {
+	known, err := lexicon.Spellings()
 	if err != nil {
 		return nil, nil, err
 	}
-	termOf, err := findSpellings(ctx, s, vocabulary)
+	var unseen []scope.Stretch
+	if len(known.Terms) == 0 || !lexicon.IsStored() {
+		unseen = s.Stretches
+	}
+	spellings, err := known.Extend(ctx, len(unseen), func(i int) ([]uint16, error) { return s.Lines(unseen[i]) })
 	if err != nil {
 		return nil, nil, err
 	}
-	for w := range words.Len() {
-		termOf[words.Word(w)] = vocabulary.TermOf(w)
+	ends, byTerm := make([]int32, lexicon.Len()+2), make([]int, spellings.Len())
+	for _, term := range spellings.Terms {
+		ends[term+2]++
 	}
-	var builder index.LexiconBuilder
-	for spelling := range termOf {
-		builder.Add(spelling, 0)
+	for term := range lexicon.Len() {
+		ends[term+2] += ends[term+1]
 	}
-	spellings, err := builder.Finish()
-	if err != nil {
-		return nil, nil, err
+	for w, term := range spellings.Terms {
+		byTerm[ends[term+1]] = w
+		ends[term+1]++
 	}
-	byTerm := make([][]int, vocabulary.Terms())
-	for i := range spellings.Len() {
-		term := termOf[spellings.Word(i)]
-		byTerm[term] = append(byTerm[term], i)
-	}
-	return &store.Lexicon{Lexicon: spellings}, func(w int) []int { return byTerm[vocabulary.TermOf(w)] }, nil
-}
-
-func findSpellings(ctx context.Context, s *scope.Scope, vocabulary *finding.Vocabulary) (map[string]int, error) {
-	workers := make([]struct {
-		scanner *finding.Scanner
-		last    [][]uint16 // of each term; it is nearly always spelled the same again
-		termOf  map[string]int
-	}, parallel.Workers(len(s.Stretches)))
-	for i := range workers {
-		workers[i].scanner, workers[i].last, workers[i].termOf = vocabulary.Scanner(), make([][]uint16, vocabulary.Terms()), map[string]int{}
-	}
-	err := parallel.Each(ctx, len(s.Stretches), func(worker, i int) error {
-		w := &workers[worker]
-		lines, err := s.Lines(s.Stretches[i])
-		if err != nil {
-			return err
-		}
-		w.scanner.Scan(lines, func(term, start, end int) {
-			if spelling := lines[start:end]; !slices.Equal(spelling, w.last[term]) {
-				w.last[term], w.termOf[units.String(spelling)] = append(w.last[term][:0], spelling...), term
-			}
-		})
-		return nil
-	})
-	for _, w := range workers[1:] {
-		maps.Copy(workers[0].termOf, w.termOf)
-	}
-	return workers[0].termOf, err
+	return spellings.Lexicon, func(w int) []int { return byTerm[ends[spellings.Terms[w]]:ends[spellings.Terms[w]+1]] }, nil
 }
 
 // A span is the levels from one up to another.
@@ -107,7 +77,7 @@ func (q *question) bestSpelling(seen wordBounds, w int) int {
 	}
 	nearest := []Reason{Piece, OneSide, Embedded, Cut, Absent}
 	return slices.MinFunc(q.spellingsOf(w), func(a, b int) int {
-		return slices.Index(nearest, q.reason(seen, a)) - slices.Index(nearest, q.reason(seen, b))
+		return cmp.Or(slices.Index(nearest, q.reason(seen, a))-slices.Index(nearest, q.reason(seen, b)), units.Compare(q.lexicon.Units(a), q.lexicon.Units(b)))
 	})
 }
 

@@ -99,19 +99,6 @@ func lengthOf(text []uint16, chars int64) (n int) {
 	return n
 }
 
-// Witnessed divides stretches into the whole segments for which a lexicon has
-// witnesses, and the others, which must be scanned.
-func (s *Scope) Witnessed(stretches []Stretch, lexicon *store.Lexicon) (witnessed, others []Stretch) {
-	for _, st := range stretches {
-		if s.IsSegment(st) && lexicon.Witnesses(st.Segment) != nil {
-			witnessed = append(witnessed, st)
-		} else {
-			others = append(others, st)
-		}
-	}
-	return witnessed, others
-}
-
 // DoublingBatches yields stretches in batches that double in size. A scan decides the
 // common words in the first, and need not look for them in the later ones.
 func DoublingBatches(stretches []Stretch) iter.Seq[[]Stretch] {

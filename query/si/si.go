@@ -167,11 +167,8 @@ func (c *Cutter) astralLevel(r rune) uint32 {
 	return c.classes[char.ClassOf(r)]
 }
 
-// BasicLevels returns a copy of the levels of the basic plane, for tight loops.
-func (c *Cutter) BasicLevels() *[1 << 16]uint32 {
-	levels := c.basic
-	return &levels
-}
+// BasicLevels returns the levels of the basic plane, for tight loops. They are read-only.
+func (c *Cutter) BasicLevels() *[1 << 16]uint32 { return &c.basic }
 
 // Gap returns the least top N at which two neighbours are cut apart, or Never.
 // It knows nothing of Strings, whose matches overrule it.

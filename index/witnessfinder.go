@@ -1,0 +1,211 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"judou/internal/blob"
+	"judou/internal/char"
+	"judou/internal/units"
+)
+
+// A WitnessFinder holds what finding witnesses needs to know of a lexicon.
+type WitnessFinder struct {
+	lexicon *Lexicon // with the other spellings
+	words   int      // without them
+	holdsSI WordSet  // holds a default SI
+	longer  WordSet  // of more than one unit
+	hashes  [1 << shortHashBits / 64]uint64
+}
+
+// NewWitnessFinder prepares for some words, and all their spellings.
+func NewWitnessFinder(spellings *Spellings) *WitnessFinder {
+	l := spellings.Lexicon
+	f := &WitnessFinder{lexicon: l, words: spellings.Words.Len(), holdsSI: NewWordSet(l), longer: NewWordSet(l)}
+	for w := range l.Len() {
+		word := l.Units(w)
+		WordSet(f.hashes[:]).Add(shortHash(word))
+		if len(word) > 1 {
+			f.longer.Add(w)
+		}
+		for i := 0; i < len(word); i += units.Width(units.At(word, i)) {
+			if char.ClassOf(units.At(word, i)) != char.Other {
+				f.holdsSI.Add(w)
+			}
+		}
+	}
+	return f
+}
+
+// A narrowWitness is one whose neighbours are a Pair.
+type narrowWitness struct {
+	word uint32
+	Pair
+}
+
+const recentBits = 14
+
+type scratch struct {
+	settlements  []Settlement
+	counts, ends []uint32
+	found        []narrowWitness
+	pairs        []Pair // by word, up to its place in ends
+	wide         []Witness
+	tiers        [Skipped]tierWriter
+	recent       [1 << recentBits]struct {
+		word uint32 // + 1
+		Pair
+	}
+}
+
+var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
+
+func zeroed[T any](buffer []T, n int) []T { return append(buffer[:0], make([]T, n)...) }
+
+func (f *WitnessFinder) scratch() *scratch {
+	work := scratchPool.Get().(*scratch)
+	work.settlements = zeroed(work.settlements, f.lexicon.Len())
+	return work
+}
+
+// Find returns the table of a segment, given what [WitnessFinder.Enclosed] found there. tiers gives
+// the tier of each word. It is asked before the text is read, and again with the settling witnesses
+// that only the reading finds. A word that is Skipped the first time must stay so.
+func (f *WitnessFinder) Find(s *Segment, enclosed []Witness, tiers func(settling []Witness) []Tier) (*blob.Blob, error) {
+	freq, err := s.Freq()
+	if err != nil {
+		return nil, err
+	}
+	lines, err := s.AllLines()
+	if err != nil {
+		return nil, err
+	}
+	work := f.scratch()
+	defer scratchPool.Put(work)
+	wanted := NewWordSet(f.lexicon)
+	for w, tier := range tiers(nil) {
+		if tier != Skipped {
+			wanted.Add(w)
+		}
+	}
+	settling := f.scan(work, lines, wanted)
+	for _, c := range freq { // the scan passes over most words of one unit
+		if single := f.lexicon.matcher().single; c.Char <= 0xFFFF && single[c.Char] != 0 {
+			work.counts[single[c.Char]-1] = uint32(c.N)
+		}
+	}
+	return f.pack(work, slices.Concat(enclosed, settling), tiers(settling))
+}
+
+// scan fills in the counts and witnesses, and returns those that settle words that hold a default SI.
+func (f *WitnessFinder) scan(work *scratch, lines []uint16, wanted WordSet) (settling []Witness) {
+	work.counts, work.found, work.wide = zeroed(work.counts, f.lexicon.Len()), work.found[:0], work.wide[:0]
+	sought, longer, compactAt := slices.Clone(wanted), 0, 1<<22
+	sought.AddAll(f.longer)
+	f.lexicon.Sieve(sought).Scan(lines, func(w, start, end int) {
+		work.counts[w]++
+		longer += min(1, end-start-1)
+		if !wanted.Has(w) {
+			return
+		}
+		// Only a huge line gets here. When it does must not depend on what is wanted, or Verify would keep other repeats.
+		for ; start+longer > compactAt; compactAt += max(1<<22, compactAt/4) {
+			work.compact()
+		}
+		left, right := lines[start-1], lines[end]
+		if units.IsSurrogate(left) || units.IsSurrogate(right) {
+			work.wide = append(work.wide, Witness{uint32(w), units.Before(lines, start), units.At(lines, end)})
+		} else {
+			work.found = append(work.found, narrowWitness{uint32(w), Pair{left, right}})
+			if x := (Witness{uint32(w), rune(left), rune(right)}); f.holdsSI.Has(w) && !work.settlements[w].Firm() && work.settlements[w].Add(f.Settlement(x)) {
+				settling = append(settling, x)
+			}
+		}
+	})
+	work.group()
+	return settling
+}
+
+func compareWitnesses(a, b Witness) int {
+	return cmp.Or(cmp.Compare(a.Word, b.Word), cmp.Compare(a.Left, b.Left), cmp.Compare(a.Right, b.Right))
+}
+
+// group sorts what was found into pairs, by word, and drops nearly all repeats.
+func (work *scratch) group() {
+	slices.SortFunc(work.wide, compareWitnesses)
+	work.wide = slices.Compact(work.wide)
+
+	ends, pairs := zeroed(work.ends, len(work.counts)+1), slices.Grow(work.pairs[:0], len(work.found))[:len(work.found)]
+	for _, x := range work.found {
+		ends[x.word+1]++
+	}
+	for w := range work.counts {
+		ends[w+1] += ends[w]
+	}
+	for _, x := range work.found {
+		pairs[ends[x.word]] = x.Pair
+		ends[x.word]++
+	}
+	clear(work.recent[:])
+	var from, kept uint32
+	for w, to := range ends[:len(work.counts)] {
+		for _, p := range pairs[from:to] {
+			slot := &work.recent[(uint32(p.Left)<<16|uint32(p.Right))*0x9E3779B1>>(32-recentBits)]
+			differs := slot.word ^ uint32(w+1) | uint32(slot.Left^p.Left) | uint32(slot.Right^p.Right)
+			slot.word, slot.Pair, pairs[kept] = uint32(w+1), p, p
+			kept += (differs | -differs) >> 31 // with no branch to mispredict
+		}
+		from, ends[w] = to, kept
+	}
+	work.ends, work.pairs = ends[:len(work.counts)], pairs
+}
+
+func (work *scratch) pairsOf(w int) []Pair {
+	if w == 0 {
+		return work.pairs[:work.ends[0]]
+	}
+	return work.pairs[work.ends[w-1]:work.ends[w]]
+}
+
+func (work *scratch) compact() {
+	work.group()
+	work.found = work.found[:0]
+	for w := range work.ends {
+		for _, p := range work.pairsOf(w) {
+			work.found = append(work.found, narrowWitness{uint32(w), p})
+		}
+	}
+}
+
+func (f *WitnessFinder) pack(work *scratch, settling []Witness, tiers []Tier) (*blob.Blob, error) {
+	for i, t := range work.tiers {
+		work.tiers[i] = tierWriter{steps: t.steps[:0], pairs: t.pairs[:0]}
+	}
+	slices.SortFunc(settling, compareWitnesses)
+	for _, x := range settling {
+		work.tiers[Settling].add(int(x.Word), Pair{uint16(x.Left), uint16(x.Right)})
+	}
+	deferred, skipped := NewWordSet(f.lexicon), NewWordSet(f.lexicon)
+	for w, count := range work.counts {
+		if count == 0 {
+			continue
+		}
+		tier := tiers[w]
+		if tier >= Fragile {
+			deferred.Add(w)
+		}
+		if tier == Skipped {
+			skipped.Add(w)
+		} else {
+			work.tiers[tier].add(w, work.pairsOf(w)...)
+		}
+	}
+	wide := slices.DeleteFunc(work.wide, func(x Witness) bool { return skipped.Has(int(x.Word)) })
+	sections := append(make([][]byte, sectionSmallCounts), packCounts(work.counts[:f.words])...)
+	sections = append(sections, blob.Raw(skipped.trimmed()), blob.Raw(deferred.trimmed()), blob.Raw(wide))
+	for _, t := range work.tiers {
+		sections = append(sections, blob.Raw(t.steps), blob.Raw(t.pairs))
+	}
+	return blob.Pack(blob.Witnesses, sections...)
+}

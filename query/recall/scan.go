@@ -1,0 +1,242 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"judou/index"
+	"judou/internal/char"
+	"judou/internal/parallel"
+	"judou/internal/units"
+	"judou/query/scope"
+	"judou/query/si"
+)
+
+// fewWords is how many are found in a segment sooner through its bitmaps than by reading it.
+const fewWords = 32
+
+// A scanner is what one worker needs to read text.
+type scanner struct {
+	*search
+	reader  index.Reader
+	starts  []uint32
+	hits    []si.Match
+	clauses []uint16
+	matches []si.Match
+}
+
+// scan records the occurrences of the wanted words in n texts, which have the form of [index.Segment.Lines].
+func (s *search) scan(ctx context.Context, wanted index.WordSet, n int, text func(c *scanner, i int) ([]uint16, error)) error {
+	if n == 0 || wanted.Empty() {
+		return nil
+	}
+	sieve, scanners := sync.OnceValue(func() *index.Sieve { return s.lexicon.Sieve(wanted) }), make([]scanner, parallel.Workers(n))
+	return parallel.Each(ctx, n, func(worker, i int) error {
+		c := &scanners[worker]
+		c.search = s
+		lines, err := text(c, i)
+		if err == nil && len(lines) > 1 {
+			c.matches = s.cutter.Matches(c.matches[:0], lines)
+			s.recordOccurrences(sieve(), lines, c.matches)
+		}
+		return err
+	})
+}
+
+// wanted returns the words of which any further occurrence could change an answer.
+func (s *search) wanted() index.WordSet {
+	wanted := s.undecided()
+	if s.strings != nil {
+		for w := range s.strings.within.All() {
+			wanted.Add(w)
+			if s.seen.inString[w].both == 0 {
+				wanted.Remove(w)
+			}
+		}
+	}
+	return wanted
+}
+
+// scanStretches reads all of some text, but no longer looks for a word once it is decided.
+func (s *search) scanStretches(ctx context.Context, stretches []scope.Stretch) error {
+	for batch := range scope.DoublingBatches(stretches) {
+		if err := s.scan(ctx, s.wanted(), len(batch), func(_ *scanner, i int) ([]uint16, error) { return s.scope.Lines(batch[i]) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// scanNearStrings finds the occurrences that touch an SI string, which no witness can show.
+func (s *search) scanNearStrings(ctx context.Context, segments []witnessed) error {
+	if s.strings == nil {
+		return nil
+	}
+	return s.scan(ctx, s.wanted(), len(segments), func(c *scanner, i int) ([]uint16, error) {
+		return c.clausesWith(segments[i].Segment, s.strings.all)
+	})
+}
+
+// scanForDoubtful looks in each segment for the undecided words that its table cannot answer for.
+func (s *search) scanForDoubtful(ctx context.Context, segments []witnessed) error {
+	for size := parallel.Workers(len(segments)); len(segments) > 0; size *= 2 {
+		open := s.undecided()
+		if s.strings != nil {
+			open.RemoveAll(s.strings.alwaysNear)
+		}
+		var batch []scope.Stretch
+		var doubtful []index.WordSet
+		wanted := index.NewWordSet(s.lexicon)
+		for ; len(segments) > 0 && len(batch) < size; segments = segments[1:] {
+			words, err := s.doubtfulIn(segments[0], open)
+			if err != nil {
+				return err
+			}
+			if words != nil {
+				batch, doubtful = append(batch, segments[0].Stretch), append(doubtful, words)
+				wanted.AddAll(words)
+			}
+		}
+		err := s.scan(ctx, wanted, len(batch), func(c *scanner, i int) ([]uint16, error) {
+			var words [][]uint16
+			for w := range doubtful[i].All() {
+				if words = append(words, s.lexicon.Units(w)); len(words) > fewWords {
+					return s.scope.Lines(batch[i])
+				}
+			}
+			return c.clausesWith(batch[i].Segment, words)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// doubtfulIn returns nil if there is no such word.
+func (s *search) doubtfulIn(segment witnessed, open index.WordSet) (index.WordSet, error) {
+	unsure := slices.DeleteFunc(segment.unsure, func(x index.Witness) bool { return !s.improves(x) })
+	if len(unsure) == 0 && !open.Meets(segment.table.Deferred) {
+		return nil, nil
+	}
+	skipped, err := segment.table.Skipped()
+	if err != nil || len(unsure) == 0 && !open.Meets(skipped) {
+		return nil, err
+	}
+	words := open.Shared(skipped)
+	for _, x := range unsure {
+		words.Add(int(x.Word))
+	}
+	return words, nil
+}
+
+// clausesWith returns the text around each place where a segment has one of some strings, as lines.
+// Each reaches to the nearest characters that always cut, and so splits as it does in the segment.
+func (c *scanner) clausesWith(segment int, strings [][]uint16) ([]uint16, error) {
+	if err := c.reader.Open(c.scope.Snapshot.Segments()[segment]); err != nil {
+		return nil, err
+	}
+	c.hits, c.clauses = c.hits[:0], append(c.clauses[:0], '\n')
+	for _, str := range strings {
+		if err := c.find(str); err != nil {
+			return nil, err
+		}
+	}
+	if len(strings) > 1 {
+		slices.SortFunc(c.hits, func(a, b si.Match) int { return a.Start - b.Start })
+	}
+	c.reader.Expect(len(c.hits))
+	done := 0
+	for _, hit := range c.hits {
+		for radius := 32; hit.End > done; radius *= 4 {
+			base := max(0, hit.Start-radius)
+			text, err := c.reader.Text(base, min(c.reader.Len(), hit.End+radius))
+			if err != nil {
+				return nil, err
+			}
+			before, after := hit.Start-base-1, hit.End-base
+			for before >= 0 && !c.alwaysCuts(text[before]) {
+				before--
+			}
+			for after < len(text) && !c.alwaysCuts(text[after]) {
+				after++
+			}
+			if before >= 0 && after < len(text) {
+				c.clauses, done = append(append(c.clauses, text[before+1:after]...), '\n'), base+after
+			}
+		}
+	}
+	return c.clauses, nil
+}
+
+func (q *question) alwaysCuts(u uint16) bool {
+	return q.cutter.BasicLevels()[u] == 0 && char.RunOf(rune(u)) == char.NoRun && (q.strings == nil || !q.strings.chars.Has(int(u)))
+}
+
+// find adds the places of a string to the hits, from the bitmaps of its rarest characters. A few may be false.
+func (c *scanner) find(str []uint16) error {
+	const fewHits = 2 // are cheaper to read than another bitmap
+	tally, err := c.scope.Snapshot.Tally()
+	if err != nil {
+		return err
+	}
+	var offsets []int
+	for i := 0; i < len(str); i += units.Width(units.At(str, i)) {
+		offsets = append(offsets, i)
+	}
+	slices.SortFunc(offsets, func(a, b int) int {
+		return cmp.Compare(tally.Freq.Of(units.At(str, a)), tally.Freq.Of(units.At(str, b)))
+	})
+	postings, total, err := c.reader.Postings(units.At(str, offsets[0]))
+	if total == 0 {
+		return err
+	}
+	c.starts = postings[0].AppendTo(c.starts[:0])
+	starts := c.starts[:0]
+	for _, pos := range c.starts {
+		if start := int(pos) - offsets[0]; start > 0 && start+len(str) < c.reader.Len() {
+			starts = append(starts, uint32(start))
+		}
+	}
+	for _, offset := range offsets[1:] {
+		if len(starts) > fewHits && err == nil {
+			starts, err = c.reader.Keep(starts, units.At(str, offset), offset)
+		}
+	}
+	for _, start := range starts {
+		c.hits = append(c.hits, si.Match{Start: int(start), End: int(start) + len(str)})
+	}
+	return err
+}
+
+// recordOccurrences records each occurrence in lines of the sieve's words.
+func (s *search) recordOccurrences(sieve *index.Sieve, lines []uint16, matches []si.Match) {
+	lastEnd := 0
+	edgeIf := func(cut bool) uint32 {
+		if cut {
+			return 0
+		}
+		return si.Never
+	}
+	sieve.Scan(lines, func(w, start, end int) {
+		for len(matches) > 0 && matches[0].End <= start {
+			lastEnd, matches = matches[0].End, matches[1:]
+		}
+		next := si.Match{Start: len(lines)}
+		if len(matches) > 0 {
+			next = matches[0]
+		}
+		switch {
+		case next.Start >= end:
+			left := s.cutter.Gap(units.Before(lines, start), units.At(lines, start))
+			right := s.cutter.Gap(units.Before(lines, end), units.At(lines, end))
+			s.seen.free[w].add(min(left, edgeIf(lastEnd == start)), min(right, edgeIf(next.Start == end)))
+		case next.Start <= start && end <= next.End:
+			s.seen.inString[w].add(edgeIf(next.Start == start), edgeIf(next.End == end))
+		default:
+			s.seen.free[w].add(onlyCut, onlyCut)
+		}
+	})
+}
