@@ -307,3 +307,30 @@ func TestAFoldersOptionsSpareARootWhoseNameStartsAlike(t *testing.T) {
 	d.ingest("c/s2")
 	d.holds("c/s/a.txt=甲 s2/b.txt=乙\n广告")
 }
+
+func TestExportedLinesAreDroppedAsOthersAre(t *testing.T) {
+	d := newDesk(t)
+	d.write("c/a.txt", "我们/r 看/v 书/n 。/w\n请/v 看/v 广告/n 。/w\n他/r 来/v 了/u 。/w\n")
+	d.ingest("c")
+	for _, c := range []struct {
+		tokens        bool
+		pattern, want string
+	}{
+		{true, "看广告", "我们看书。\n他来了。\n"},          // which the file's tags stand within
+		{false, `。\s请`, "我们看书。\n请看广告。\n他来了。\n"}, // which no one line matches
+	} {
+		again := newDesk(t)
+		storetest.View(t, d.store, func(snapshot *store.Snapshot) {
+			e, err := export.New(snapshot, export.Request{Tokens: c.tokens})
+			storetest.Must(t, err)
+			storetest.Must(t, e.ToFolder(t.Context(), again.at("out")))
+		})
+		again.ingest("out", dropping(c.pattern))
+		storetest.View(t, again.store, func(snapshot *store.Snapshot) {
+			text, err := snapshot.Segments()[0].AppendWritten(nil, 1, snapshot.Info(0).Len)
+			if err != nil || string(text) != c.want {
+				t.Errorf("dropping %s: got %q, %v", c.pattern, text, err)
+			}
+		})
+	}
+}

@@ -86,7 +86,7 @@ func addPathMeta(meta map[string]string, pattern *regexp.Regexp, name string) ma
 
 // readersRevision must be raised with any change to what the readers make of a file.
 // Each store then reads its files once more, at their next ingest.
-var readersRevision = 1
+var readersRevision = 2
 
 // fingerprint differs for options, and for readers, that could read a file differently.
 func (o Options) fingerprint() uint64 {

@@ -30,3 +30,18 @@ func TestNewReadersReadEachFileOnceMore(t *testing.T) {
 		}
 	}
 }
+
+func TestFilesWithEqualOptionsShareOneReading(t *testing.T) {
+	p := newPlan(new(ledger), Request{}, new(Summary))
+	readingOf := func(pattern string) *reading {
+		r, err := p.readingFor(&job{root: new(root)}, &file{Own: &Options{MetaFromPath: pattern}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return r
+	}
+	first, other := readingOf(`(?P<a>\d+)`), readingOf(`(?P<b>\d+)`)
+	if first == other || readingOf(`(?P<a>\d+)`) != first {
+		t.Error("options are compiled anew, or mixed up")
+	}
+}

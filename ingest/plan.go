@@ -32,6 +32,7 @@ type plan struct {
 	originals   map[*collection]map[string]*file
 	byRealPath  map[string]*file // in lower case, which some disks ignore
 	readings    map[*root]*reading
+	compiled    []*reading // each distinct one
 	disks       map[string]uint64
 	exports     exported.Finder
 

@@ -5,10 +5,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"maps"
-	"os"
-	"regexp"
-	"slices"
+	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -162,7 +161,19 @@ func (s *sink) read(ctx context.Context, j *job, advance func(int)) error {
 // back. If the file was edited since, or has lines to drop, it is read anew.
 func (s *sink) readExported(ctx context.Context, file *hashingFile) (err error) {
 	j := s.job
-	if hash, _ := hashFile(ctx, j.Path); hash != j.export.Hash || hasLineToDrop(j.Path, j.options.Reader.DropLines) {
+	hash, err := file.sum()
+	if err != nil {
+		return err
+	}
+	text := func() io.Reader { return io.NewSectionReader(file, 0, math.MaxInt64) }
+	var hasLineToDrop bool
+	if filter, _ := j.options.Reader.LineFilter(); filter != nil && hash == j.export.Hash { // it was validated
+		_ = j.export.Passages(text(), func(p format.Passage) error { // the reading below reports a failure
+			hasLineToDrop = hasLineToDrop || filter.DropsAny(p.Text)
+			return ctx.Err()
+		})
+	}
+	if hash != j.export.Hash || hasLineToDrop {
 		options := j.options.Reader
 		if !j.export.Tokens && len(j.export.Words) > 0 {
 			return message.Errorf("%s: its words no longer fit, as it was edited or has lines to drop; "+
@@ -171,27 +182,16 @@ func (s *sink) readExported(ctx context.Context, file *hashingFile) (err error) 
 		if !j.export.Tokens {
 			options.Format = cmp.Or(options.Format, "text")
 		}
-		j.account, err = format.Read(ctx, file, j.shown, options, s)
+		j.account, err = format.Read(ctx, text(), j.shown, options, s)
 		return err
 	}
 	if err := s.Begin(format.Document{Format: j.export.Format, Encoding: j.export.Encoding}); err != nil {
 		return err
 	}
-	if err := j.export.Passages(file, s.Text); err != nil {
+	if err := j.export.Passages(text(), func(p format.Passage) error { return cmp.Or(ctx.Err(), s.Text(p)) }); err != nil {
 		return source.Problem{File: j.shown, Err: err}
 	}
 	return s.End()
-}
-
-func hasLineToDrop(path string, patterns []string) bool {
-	if len(patterns) == 0 {
-		return false
-	}
-	text, _ := os.ReadFile(path) // reading it reports a failure
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		found, _ := regexp.Match("(?m)"+pattern, text) // it was validated
-		return found
-	})
 }
 
 // WantsCommas asks the reader of treebanks for each comma's class and features.

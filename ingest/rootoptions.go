@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"path"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -86,17 +87,30 @@ type reading struct {
 func (p *plan) readingFor(j *job, old *file) (_ *reading, err error) {
 	r := j.root
 	if old != nil && (old.Own != nil || old.root != r) {
-		return newReading(p.request.options(old.options()))
+		return p.readingOf(old.options())
 	}
 	for folder := path.Dir(j.Name); len(r.Folders) > 0 && folder != "."; folder = path.Dir(folder) {
 		if options, found := r.Folders[folder]; found {
-			return newReading(p.request.options(options))
+			return p.readingOf(options)
 		}
 	}
 	if p.readings[r] == nil {
-		p.readings[r], err = newReading(p.request.options(r.Options))
+		p.readings[r], err = p.readingOf(r.Options)
 	}
 	return p.readings[r], err
+}
+
+// readingOf applies the request to some stored options. Many files share the few that differ.
+func (p *plan) readingOf(stored Options) (*reading, error) {
+	options := p.request.options(stored)
+	if i := slices.IndexFunc(p.compiled, func(r *reading) bool { return reflect.DeepEqual(&r.options, &options) }); i >= 0 {
+		return p.compiled[i], nil
+	}
+	r, err := newReading(options)
+	if err == nil {
+		p.compiled = append(p.compiled, r)
+	}
+	return r, err
 }
 
 func newReading(o Options) (*reading, error) {

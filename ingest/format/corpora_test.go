@@ -38,6 +38,8 @@ var editions = []example{
 		format: "tei", text: "序\n如是我聞\n小字\n甲乙\u3000丙丁\n戊\n"},
 	{content: inTEI("", "<p>天<app>\n <rdgGrp><rdg>地</rdg></rdgGrp> <rdg>池</rdg></app>玄<choice> <orig>黄</orig> <reg>黃</reg> </choice><subst><del>字</del> <add>宇</add></subst><fw>三</fw>宙</p>"),
 		format: "tei", text: "天地玄黃宇宙\n"},
+	{content: inTEI("", "<p>日<choice> <sic>月<note>校</note><g>盈</g></sic> <orig>明</orig></choice>昃<choice><abbr/><orig><choice><sic>辰</sic></choice></orig></choice>"+
+		"<choice><sic>衍</sic><corr/></choice><del><choice><sic>删</sic></choice></del>宿</p>"), format: "tei", text: "日月盈昃辰宿\n"},
 	{content: inTEI("<charDecl><char xml:id=\"A\"><mapping type=\"PUA\">U+F0001</mapping><mapping type=\"normal_unicode\">U+6C34</mapping></char></charDecl>",
 		"<p>山<g ref=\"#A\">&#xF0001;</g><g ref=\"#B\">㮈</g><g ref=\"#C\"/><cb:tt><cb:t xml:lang=\"zh-Hant\">經</cb:t><cb:t xml:lang=\"sa\">sūtra</cb:t></cb:tt></p>"),
 		format: "tei", text: "山水㮈〓經\n"},

@@ -222,7 +222,7 @@ func (in *input) layOut(rows []delimited.Row, separator string) table {
 	header := slices.IndexFunc(first, func(row delimited.Row) bool {
 		return slices.ContainsFunc(row.Cells, in.namesText) && couldBeNames(row.Cells)
 	})
-	if header > start+2 && hasHan([]byte(strings.Join(rows[header].Cells, ""))) {
+	if header > start+2 && slices.ContainsFunc(rows[header].Cells, char.HasHan) {
 		header = -1 // a row whose text happens to be 内容
 	}
 	if header < 0 && start >= 0 && isHeader(rows[start].Cells, rows[start+1:]) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"judou/internal/char"
 	"judou/internal/message"
 )
 
@@ -41,7 +42,7 @@ func (s *survey) keep(path, value []byte) {
 		s.values = map[string][]byte{}
 	}
 	kept, seen := s.values[string(path)]
-	if len(kept) < sampleSize && (seen || len(s.values) < maxSurveyed) && hasHan(value) {
+	if len(kept) < sampleSize && (seen || len(s.values) < maxSurveyed) && char.HasHan(value) {
 		s.values[string(path)] = append(append(kept, head(value, sampleSize)...), '\n')
 	}
 }

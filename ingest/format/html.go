@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"judou/internal/char"
 )
 
 // An element's role says what it does to the text.
@@ -73,7 +75,7 @@ func countTags(text []byte, most int) (n int) {
 }
 
 // isMarkedUp tells a value that is HTML from one that speaks of a <script> or a <p>.
-// It has an end tag, a line break, or a tag with attributes, or else it starts with a block.
+// It has an end tag, a line break, or a tag with attributes, or else it starts with a block. A tag that is mentioned does not count.
 func isMarkedUp(value []byte) bool {
 	for text := value; ; text = text[1:] {
 		i := bytes.IndexByte(text, '<')
@@ -85,10 +87,34 @@ func isMarkedUp(value []byte) bool {
 		t, size := parseTag(text)
 		name := lowerName(&room, t.name)
 		role := roleOf(name)
-		if size > 0 && (role == inline || role == block) && (t.closes || !isBlank(t.attributes) || isVoid(name) || role == block && len(text) == len(value)) {
+		if size == 0 || role != inline && role != block {
+			continue
+		}
+		before := value[:len(value)-len(text)]
+		isMarkup := t.closes || !isBlank(t.attributes) || isVoid(name) || role == block && len(before) == 0
+		if isMarkup && !isMentioned(before, text[size:], role == block) {
 			return true
 		}
 	}
+}
+
+// isMentioned reports whether a tag is spoken of: it is in quotes, is called a tag, or is named with its partner, as in 用<p>和</p>分段.
+func isMentioned(before, after []byte, isBlock bool) bool {
+	next, _ := utf8.DecodeRune(after)
+	if strings.Contains("“” ‘’ 「」 `` '' \"\"", string([]rune{lastRune(before), next})) && next != ' ' && lastRune(before) != ' ' {
+		return true
+	}
+	after = bytes.TrimLeft(after, " ")
+	for _, noun := range []string{"标签", "標籤", "標簽", "元素", "标记", "標記"} {
+		if rest, found := bytes.CutPrefix(after, []byte(noun)); found {
+			return !hasAnyPrefix(rest, ":", "：") // which starts a list of keywords
+		}
+	}
+	const joiners = "和与與及或、…. "
+	rest, earlier := bytes.TrimLeft(after, joiners), bytes.TrimRight(before, joiners)
+	opensPair := len(rest) < len(after) && hasAnyPrefix(rest, "</")
+	closesPair := len(earlier) < len(before) && lastRune(earlier) == '>' && char.IsHan(next)
+	return isBlock && (opensPair || closesPair)
 }
 
 func isVoid(name []byte) bool {

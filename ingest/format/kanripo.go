@@ -145,7 +145,7 @@ func columnHeight(text []byte) int {
 		switch {
 		case r == '(' || r == ')':
 			size = 1 + bit(r == ')')
-		case r == '&' || r >= 0x2E80 && (isHan(r) || r == '\u3000' || classOf(r) != char.Punct):
+		case r == '&' || r >= 0x2E80 && (char.IsHan(r) || r == '\u3000' || classOf(r) != char.Punct):
 			halves += size
 		}
 	}

@@ -58,7 +58,7 @@ func firstLine(text []byte) []byte {
 // markup, and no line of a hard-wrapped paragraph.
 func (in *input) isProseLine() bool {
 	line := bytes.TrimSpace(in.unread)
-	chinese := hasHan(line) && bytes.ContainsFunc(line, isProseMark)
+	chinese := char.HasHan(line) && bytes.ContainsFunc(line, isProseMark)
 	prose := in.options.Format != "" || chinese && !bytes.ContainsAny(line, "\t<")
 	return prose && in.options.Field == "" && (in.options.Unwrap == "never" || (char.Stop | char.Ellipsis).Has(lastRune(line)) || endsQuote(line))
 }

@@ -3,7 +3,6 @@ package format
 import (
 	"context"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -44,7 +43,7 @@ func run(ctx context.Context, opts Options, sink Sink, read func(*source.Reader)
 	defer j.release()
 	j.ctx, j.options, j.out.sink = ctx, opts, sink
 	j.given, _ = lookupFormat(opts.Format)
-	j.out.drop, _ = compileAll(opts.DropLines)
+	j.out.drop, _ = opts.LineFilter()
 	files := &source.Reader{
 		Encoding: opts.Encoding, Strict: opts.Strict,
 		Text: j.readText, Package: j.readPackage, PDF: j.readPDF, Note: j.account.Note, Skip: j.account.Skip,
@@ -103,20 +102,8 @@ func (o Options) Validate() error {
 	if !slices.Contains([]string{"", "auto", "always", "never"}, o.Unwrap) {
 		return message.BadRequest("unknown {param unwrap} %q; use auto, always or never", o.Unwrap)
 	}
-	_, err := compileAll(o.DropLines)
+	_, err := o.LineFilter()
 	return err
-}
-
-func compileAll(patterns []string) ([]*regexp.Regexp, error) {
-	var regexps []*regexp.Regexp
-	for _, pattern := range patterns {
-		re, err := regexp.Compile(pattern)
-		if err != nil {
-			return nil, message.BadRequest("{param drop-lines} %q: %w", pattern, err)
-		}
-		regexps = append(regexps, re)
-	}
-	return regexps, nil
 }
 
 // lookupFormat returns nil for a format that is to be recognised.

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/zeebo/xxh3"
+
+	"judou/internal/char"
 )
 
 // A record gathers the selected fields of one row, object or element. It is held
@@ -237,5 +239,5 @@ func (p *prose) writeWords(value []byte, s shape, line int, inSource bool) error
 // isRawLine reports whether a value that should be segmented starts with a clause.
 func isRawLine(text []byte) bool {
 	first, _ := cutField(text)
-	return (countHan(first) > 8 || hasHan(first) && bytes.ContainsFunc(first, isProseMark)) && bytes.IndexByte(first, '/') < 0
+	return (countHan(first) > 8 || char.HasHan(first) && bytes.ContainsFunc(first, isProseMark)) && bytes.IndexByte(first, '/') < 0
 }

@@ -23,12 +23,6 @@ func classOf(r rune) char.Class {
 // mayBeAlphanumeric is false for the first byte of nearly every Han character.
 func mayBeAlphanumeric(lead byte) bool { return lead < 0xE3 || lead > 0xE9 }
 
-func isHan(r rune) bool {
-	return r >= 0x3400 && r <= 0x9FFF || r >= 0xF900 && r <= 0xFAFF || r >= 0x20000 && r <= 0x3FFFF
-}
-
-func hasHan(text []byte) bool { return bytes.ContainsFunc(text, isHan) }
-
 // runeCount is utf8.RuneCount for valid text, eight bytes at a time.
 func runeCount(text []byte) int {
 	n := len(text)

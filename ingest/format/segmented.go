@@ -97,7 +97,7 @@ func isSegmented(sample []byte) bool {
 		eachWord(line, slashed, func(word []byte) {
 			han, punctuated := 0, false
 			for _, r := range string(word) {
-				if isHan(r) {
+				if char.IsHan(r) {
 					han++
 				} else if r >= utf8.RuneSelf && (char.Stop|char.Pause).Has(r) || r == ',' {
 					punctuated = true

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"judou/internal/char"
 )
 
 // Subtitles are read as their speech, line by line. In SubRip (.srt) and WebVTT,
@@ -178,7 +180,7 @@ func (s *speech) plain(text []byte) []byte {
 // isBraceCode tells {\an8} and {y:i} from {三国}.
 func (s *speech) isBraceCode(text []byte) bool {
 	inside, _, closed := bytes.Cut(text[1:], []byte("}"))
-	return closed && (s.hasComments || !hasHan(inside) || inside[0] == '\\')
+	return closed && (s.hasComments || !char.HasHan(inside) || inside[0] == '\\')
 }
 
 // isCueTag tells <i>, <v 老王> and <00:01.500> from <红楼梦>.

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"unicode/utf8"
+
+	"judou/internal/char"
 )
 
 // Tagged text is word/tag, word_tag or, from Academia Sinica, word(tag).
@@ -97,7 +99,7 @@ func tagMark(sample []byte) byte {
 				}
 				if f := cutTag(field, mark); f.tagged && (len(f.tag) <= 12 || mark == '(') {
 					withTag++
-					if hasHan(f.word) && len(f.word) <= 12 {
+					if char.HasHan(f.word) && len(f.word) <= 12 {
 						chinese++
 					}
 				}

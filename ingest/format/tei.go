@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"judou/internal/char"
+	"judou/internal/seq"
 )
 
 // A TEI file is an edition: a header, and a text with its editors' corrections,
@@ -32,6 +35,9 @@ type tei struct {
 	word    openWord
 	pending []byte // the content of the open <g>
 	glued   bool   // white space before the next text is none
+
+	noting int // the place in open of the <choice> whose fallback is being noted, or 0
+	noted  int // the bytes of that so far
 }
 
 type teiElement struct {
@@ -39,6 +45,8 @@ type teiElement struct {
 	hidden, aside, header bool
 	chosen                bool   // one of its alternatives has been read
 	ref                   string // of a <g>
+	// fallback reads the content of a choice's first <sic>, <orig> or <abbr>, in case nothing better comes.
+	fallback []func() error
 }
 
 func readTEI(in *input) error {
@@ -56,6 +64,26 @@ func readTEI(in *input) error {
 func (t *tei) top() *teiElement { return &t.open[len(t.open)-1] }
 
 func (t *tei) tag(g tag, line int) (bool, error) {
+	wasNoting := t.noting > 0
+	err := t.readTag(g, line)
+	if wasNoting && t.noting > 0 {
+		g := tag{name: bytes.Clone(g.name), attributes: bytes.Clone(g.attributes), opens: g.opens, closes: g.closes}
+		t.note(len(g.name)+len(g.attributes), func() error {
+			_, err := t.tag(g, line)
+			return err
+		})
+	}
+	return true, err
+}
+
+// note adds a step to the open fallback. One that is longer than a passage is cut short, to bound the memory.
+func (t *tei) note(size int, step func() error) {
+	if t.noted += size; t.noted <= passageSize {
+		t.open[t.noting].fallback = append(t.open[t.noting].fallback, step)
+	}
+}
+
+func (t *tei) readTag(g tag, line int) error {
 	var room [16]byte
 	name := t.in.out.intern(lowerName(&room, localName(g.name)))
 	switch name {
@@ -64,27 +92,27 @@ func (t *tei) tag(g tag, line int) (bool, error) {
 			t.wrap()
 			t.glued = bytes.Contains(g.attributes, []byte("break")) && g.attribute("break") == "no"
 		}
-		return true, nil
+		return nil
 	case "anchor", "milestone":
-		return true, nil
+		return nil
 	}
 	if g.opens {
 		if len(t.open) > maxDepth {
-			return true, t.in.tooDeep(line)
+			return t.in.tooDeep(line)
 		}
 		if err := t.enter(name, g, line); err != nil {
-			return true, err
+			return err
 		}
 	}
 	if !g.closes {
-		return true, nil
+		return nil
 	}
 	for i := len(t.open) - 1; i > 0; i-- {
 		if t.open[i].name == name {
-			return true, t.closeTo(i, line)
+			return t.closeTo(i, line)
 		}
 	}
-	return true, nil
+	return nil
 }
 
 func (t *tei) enter(name string, g tag, line int) error {
@@ -151,6 +179,9 @@ func (t *tei) hides(name string, g tag) bool {
 	}
 	switch {
 	case options.name == "choice" && (name == "sic" || name == "orig" || name == "abbr"):
+		if !options.chosen && options.fallback == nil {
+			t.noting, t.noted = len(t.open)-1, 0
+		}
 		return true
 	case options.name == "choice", options.name == "app" && (name == "lem" || name == "rdg"):
 		wasChosen := options.chosen
@@ -182,9 +213,14 @@ func (t *tei) closeTo(depth, line int) error {
 		}
 		t.open = t.open[:len(t.open)-1]
 		t.inAside = t.top().aside
+		if len(t.open) <= t.noting+1 {
+			t.noting = 0
+		}
 		var err error
 		switch {
 		case e.hidden:
+		case e.name == "choice" && !e.chosen:
+			err = seq.EachOf(e.fallback, func(step func() error) error { return step() })
 		case e.name == "g":
 			err = t.characters(t.header.glyph(e.ref, t.pending), line)
 		case isWordElement(e.name) && !e.aside:
@@ -204,6 +240,9 @@ func (t *tei) characters(text []byte, line int) error {
 	switch e := t.top(); {
 	case e.header:
 		t.header.characters(text)
+	case t.noting > 0:
+		text := bytes.Clone(text)
+		t.note(len(text), func() error { return t.characters(text, line) })
 	case e.hidden:
 	case e.name == "g":
 		t.pending = append(t.pending, text[:min(len(text), max(0, maxLabel-len(t.pending)))]...)
@@ -287,7 +326,7 @@ func (h *teiHeader) leave(open []teiElement, w *writer) {
 	case "title", "author":
 		if under("titlestmt") { // CBETA gives the canon's title first, and each in two languages
 			ofWork := g.attribute("level") == "m" || g.attribute("level") == "a" || g.attribute("type") == "main"
-			offer(&h.best, name, text, 1+4*bit(ofWork)+2*bit(hasHan(h.text))+bit(strings.HasPrefix(g.attribute("xml:lang"), "zh")))
+			offer(&h.best, name, text, 1+4*bit(ofWork)+2*bit(char.HasHan(h.text))+bit(strings.HasPrefix(g.attribute("xml:lang"), "zh")))
 		}
 	case "date", "creation": // the other dates are those of the electronic edition
 		date := cmp.Or(g.attribute("when"), text)

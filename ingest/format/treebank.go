@@ -7,6 +7,7 @@ import (
 
 	"judou/comma"
 	"judou/comma/tree"
+	"judou/internal/char"
 	"judou/internal/parallel"
 	"judou/internal/passage"
 )
@@ -166,7 +167,7 @@ func isTreeLine(line []byte) bool {
 	if !opens && !closes {
 		return false
 	}
-	bare := hasHan(treeRegexps().leaf.ReplaceAll(start, nil))
+	bare := char.HasHan(treeRegexps().leaf.ReplaceAll(start, nil))
 	// A tree that has lost a bracket or a tag still shows the rest.
 	return opens && !bare || closes && (opens || !bare) && hasPhrase(start)
 }

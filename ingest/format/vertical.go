@@ -167,7 +167,7 @@ func (v verticalSample) columns() (c columns, found bool) {
 		}
 		return -1
 	}
-	c.word = first(0, 6, (len(rows)+2)/3, func(i, column int) bool { return hasHan(cellAt(rows[i], column)) })
+	c.word = first(0, 6, (len(rows)+2)/3, func(i, column int) bool { return char.HasHan(cellAt(rows[i], column)) })
 	found = c.word >= 0
 	c.word = max(c.word, 0)
 	word := func(i int) []byte { return cellAt(rows[i], c.word) }
@@ -196,7 +196,7 @@ func (v verticalSample) isRunningText(c columns, rows [][][]byte) bool {
 		short += bit(len(word) > 0 && han <= 8 && (han == 0 || !bytes.ContainsFunc(word, isProseMark) && !bytes.ContainsAny(word, " /<")))
 		marks += bit((char.Stop | char.Pause).HasWord(string(word)))
 		singles += bit(han == 1)
-		wide += bit(c.tag < 0 && hasHan(cellAt(cells, c.word+2)) || c.separator == ' ' && bytes.Contains(next, []byte("/")) ||
+		wide += bit(c.tag < 0 && char.HasHan(cellAt(cells, c.word+2)) || c.separator == ' ' && bytes.Contains(next, []byte("/")) ||
 			countHan(bytes.Join(cells, nil)) > 3*han+4 || slices.ContainsFunc(cells, isLonger))
 		counted += bit(isNumber(string(next)))
 		restarts += bit(i > 0 && wholeNumber(cellAt(cells, c.counter)) == 1)

@@ -97,7 +97,7 @@ func endsSentence(line []byte) bool {
 
 func endsQuote(line []byte) bool { return char.ClosingQuote.Has(lastRune(line)) }
 
-func endsInWord(line []byte) bool { return isHan(lastRune(line)) }
+func endsInWord(line []byte) bool { return char.IsHan(lastRune(line)) }
 
 // startsBlock reports whether next is a heading, a table's row or a list's item.
 func startsBlock(previous, next []byte) bool {

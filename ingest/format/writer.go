@@ -1,7 +1,6 @@
 package format
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -19,7 +18,7 @@ const (
 type writer struct {
 	Passage
 	sink    Sink
-	drop    []*regexp.Regexp
+	drop    LineFilter
 	dropped int
 	tags    [passage.TagSlots]string
 
@@ -185,13 +184,9 @@ func (w *writer) intern(tag []byte) string {
 
 // drops reports whether a line is to be left out, and counts it.
 func (w *writer) drops(line []byte) bool {
-	for _, re := range w.drop {
-		if re.Match(line) {
-			w.dropped++
-			return true
-		}
-	}
-	return false
+	dropped := w.drop.Drops(line)
+	w.dropped += bit(dropped)
+	return dropped
 }
 
 // endLine ends the open line, or takes it back if it is to be dropped.

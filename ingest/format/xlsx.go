@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"judou/ingest/format/delimited"
+	"judou/internal/char"
 	"judou/internal/source"
 )
 
@@ -99,7 +100,7 @@ func (in *input) readSheet(rows Sheet) (unfit, err error) {
 		for len(cells) < width {
 			cells = append(cells, nil)
 		}
-		if hasHan(bytes.Join(cells[width:], nil)) {
+		if char.HasHan(bytes.Join(cells[width:], nil)) {
 			if err := in.leaveOut(number, "text stands to the right of the table"); err != nil {
 				return err
 			}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"judou/internal/char"
 )
 
 // An XML file is records if it has <doc> elements, or if Options.Field names something
@@ -207,7 +209,7 @@ func (v *xmlRecords) walk(in *input, isElement func([]byte) bool, sampleOnly boo
 		if start >= 0 {
 			return v.add(inner(), text, line)
 		}
-		if sampleOnly || !hasHan(text) {
+		if sampleOnly || !char.HasHan(text) {
 			return nil
 		}
 		return in.leaveOut(line, "text stands outside every <%s>", v.name)

@@ -7,21 +7,30 @@ import (
 
 // A table may have many columns of numbers: ranks, ids, levels, strokes. At most one holds the counts.
 
-var freqNames = strings.Fields("freq frequency count counts weight df tf wcount occurrences hits tokens cnt f " +
-	"词频 频率 频次 频数 次数 出现次数 权重 数量 计数 詞頻 頻率 頻次 次數 權重 數量")
+var (
+	countNames = strings.Fields("count counts wcount occurrences hits tokens cnt 词频 频次 频数 次数 出现次数 计数 詞頻 頻次 頻數 次數 出現次數 計數")
+	// vagueNames may stand over counts, but beside a column of counts they are rates or weights.
+	vagueNames = strings.Fields("freq frequency weight df tf f 频率 权重 数量 頻率 權重 數量")
+)
 
 // freqColumn returns the column that a header names as the counts, or -1.
 func freqColumn(header []string) int {
-	if i := columnNamed(freqNames, header); i >= 0 {
-		return i
-	}
 	has := func(cell, parts string) bool {
 		return slices.ContainsFunc(strings.Fields(parts), func(part string) bool { return strings.Contains(strings.ToLower(cell), part) })
 	}
-	return slices.IndexFunc(header, func(cell string) bool {
-		return len(cell) <= 30 && has(cell, "freq wordcount word_count 频 頻 次数 次數") &&
-			!has(cell, "rank cum norm rel log per band level % 排 序 累 率 级 級 百 万 萬")
-	})
+	describedAs := func(parts string) int {
+		return slices.IndexFunc(header, func(cell string) bool {
+			return len(cell) <= 30 && has(cell, parts) && !has(cell, "rank cum norm rel log per band level % 排 序 累 率 级 級 百 万 萬")
+		})
+	}
+	for _, i := range []int{
+		columnNamed(countNames, header), describedAs("wordcount word_count 次数 次數 频次 頻次 频数 頻數"), columnNamed(vagueNames, header), describedAs("freq 频 頻"),
+	} {
+		if i >= 0 {
+			return i
+		}
+	}
+	return -1
 }
 
 // guessFreq returns the column of counts in a table with no header, or -1. It also

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"judou/internal/char"
 )
 
 // Input methods export a word with the keys that type it:
@@ -37,7 +39,7 @@ func parseIME(line string) (words []string, freq string) {
 
 func isIME(line string) bool {
 	words, _ := parseIME(line)
-	return len(words) > 0 && count(words, hasHan) == len(words)
+	return len(words) > 0 && count(words, char.HasHan) == len(words)
 }
 
 func readIME(l *list) error {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"judou/internal/char"
 )
 
 // maxJSON bounds a list that is one JSON value. An array is streamed, and an object held whole.
@@ -87,9 +89,9 @@ func (l *list) emitMembers(object map[string]any) {
 	keys := slices.Sorted(maps.Keys(object))
 	areLists := count(keys, func(key string) bool {
 		items, _ := object[key].([]any)
-		return len(items) > 0 && hasHan(scalar(items[0]))
+		return len(items) > 0 && char.HasHan(scalar(items[0]))
 	}) == len(keys)
-	areWords := 2*count(keys, hasHan) > len(keys) && !areLists
+	areWords := 2*count(keys, char.HasHan) > len(keys) && !areLists
 	areIDs := areSerialNumbers(object)
 	for _, key := range keys {
 		value := object[key]
@@ -139,8 +141,8 @@ func (l *list) emitItem(item any) {
 		for i := range item {
 			cells[i] = scalar(item[i])
 		}
-		word := slices.IndexFunc(cells, hasHan)
-		if count(cells, hasHan) != 1 {
+		word := slices.IndexFunc(cells, char.HasHan)
+		if count(cells, char.HasHan) != 1 {
 			word = slices.IndexFunc(cells, func(cell string) bool { return !isCount(cell) && slices.ContainsFunc(cells, isCount) })
 		}
 		if word < 0 || cells[word] == "" {
@@ -166,7 +168,7 @@ func (l *list) emitObject(object map[string]any, line int) bool {
 	if word == "" {
 		var chinese []string
 		for key, value := range object {
-			if text := scalar(value); hasHan(text) && !hasHan(key) {
+			if text := scalar(value); char.HasHan(text) && !char.HasHan(key) {
 				chinese = append(chinese, text)
 			}
 		}
@@ -183,7 +185,7 @@ func (l *list) emitObject(object map[string]any, line int) bool {
 
 func (l *list) entryOf(word string, object map[string]any, line int) Entry {
 	tags := member(object, tagNames)
-	e := Entry{Word: word, Tags: splitTags(scalar(tags)), Freq: l.freq(scalar(member(object, freqNames)), line)}
+	e := Entry{Word: word, Tags: splitTags(scalar(tags)), Freq: l.freq(scalar(member(object, slices.Concat(countNames, vagueNames))), line)}
 	listed, _ := tags.([]any)
 	for _, tag := range listed {
 		if scalar(tag) != "" {

@@ -46,7 +46,7 @@ func readSpaced(l *list) error {
 	// unless the whole list has them.
 	tagged := len(l.firstLines()) >= 3 && l.most(func(line string) bool {
 		word, last := cutLast(line)
-		return hasHan(word) && isTag(last)
+		return char.HasHan(word) && isTag(last)
 	})
 	numbered := l.most(func(line string) bool { _, found := cutNumber(line); return found })
 	slashed := l.most(func(line string) bool { _, found := cutSlashTag(strings.Fields(line)[0]); return found })
@@ -66,7 +66,7 @@ func readSpaced(l *list) error {
 			text = item
 		}
 		e := parseHanLP(text)
-		if len(e.Tags) == 0 || l.Format != "hanlp" && (!hasHan(e.Word) || !consistsOf(e.Tags[0], lower) || strings.Contains(e.Word, " ")) {
+		if len(e.Tags) == 0 || l.Format != "hanlp" && (!char.HasHan(e.Word) || !consistsOf(e.Tags[0], lower) || strings.Contains(e.Word, " ")) {
 			e = parseJieba(text, tagged)
 		}
 		e = l.dropBadCount(e, line)
@@ -90,7 +90,7 @@ func readSpaced(l *list) error {
 // dropBadCount takes what is no count off the end of a word, with a note.
 func (l *list) dropBadCount(e Entry, line int) Entry {
 	word, last := cutLast(e.Word)
-	if !hasHan(word) || e.Freq != 0 || !isBadCount(last) {
+	if !char.HasHan(word) || e.Freq != 0 || !isBadCount(last) {
 		return e
 	}
 	e.Word, e.Freq = word, l.freq(last, line)
@@ -118,8 +118,8 @@ func parseJieba(line string, tagged bool) Entry {
 	if before, tag := cutLast(line); isTag(tag) {
 		_, previous := cutLast(before)
 		// Neither "ice cream" nor "# note" is a word and its tag.
-		short := len(tag) <= 3 || hasHan(before)
-		if isCount(previous) || consistsOf(tag, lower) && short || tagged && hasHan(before) {
+		short := len(tag) <= 3 || char.HasHan(before)
+		if isCount(previous) || consistsOf(tag, lower) && short || tagged && char.HasHan(before) {
 			e.Word, e.Tags = before, []string{tag}
 		}
 	}
@@ -167,7 +167,7 @@ func isReading(word string, syllables []string) bool {
 		return consistsOf(strings.TrimRight(s, "012345"), lower+toned+"ü:") && strings.ContainsAny(s, "aeiouvü"+toned)
 	}
 	n := len(syllables)
-	return n > 0 && n == utf8.RuneCountInString(word) && hasHan(word) && count(syllables, isSyllable) == n &&
+	return n > 0 && n == utf8.RuneCountInString(word) && char.HasHan(word) && count(syllables, isSyllable) == n &&
 		(n > 1 || !consistsOf(syllables[0], lower))
 }
 
@@ -188,7 +188,7 @@ func cutNumber(line string) (string, bool) {
 // cutSlashTag splits 荷花/n.
 func cutSlashTag(word string) (Entry, bool) {
 	i := strings.LastIndexByte(word, '/')
-	if i <= 0 || !isTag(word[i+1:]) || !hasHan(word[:i]) {
+	if i <= 0 || !isTag(word[i+1:]) || !char.HasHan(word[:i]) {
 		return Entry{}, false
 	}
 	return Entry{Word: word[:i], Tags: []string{word[i+1:]}}, true
@@ -205,7 +205,7 @@ func isRunOn(l *list) bool {
 		return false
 	}
 	words := runOnWords(lines[0])
-	return len(words) >= 3+min(1, strings.Count(lines[0], "，")) && count(words, hasHan) == len(words)
+	return len(words) >= 3+min(1, strings.Count(lines[0], "，")) && count(words, char.HasHan) == len(words)
 }
 
 func readRunOn(l *list) error {
@@ -223,6 +223,6 @@ var ErrRunningText = message.Errorf("this is segmented text or a treebank, and n
 func isRunningText(line string) bool {
 	const fewestWords = 4 // an entry may hold a space or two, or be followed by a gloss
 	fields := strings.Fields(line)
-	isBracketed := len(fields) > 1 && line[0] == '(' && line[len(line)-1] == ')' && !hasHan(fields[0])
-	return isBracketed || count(fields, hasHan) >= fewestWords
+	isBracketed := len(fields) > 1 && line[0] == '(' && line[len(line)-1] == ')' && !char.HasHan(fields[0])
+	return isBracketed || count(fields, char.HasHan) >= fewestWords
 }

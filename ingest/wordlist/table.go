@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"judou/ingest/format/delimited"
+	"judou/internal/char"
 )
 
 // A table is the layout of a list in columns. A missing column is -1.
@@ -50,6 +51,9 @@ func (l *list) findTable() *table {
 		separators = separators[:1]
 	}
 	for _, separator := range separators {
+		if t := numberedTable(l.rows(separator, 200), separator); t != nil {
+			return t
+		}
 		if t := namedTable(l.rows(separator, 10), separator, 2); t != nil {
 			return t
 		}
@@ -94,19 +98,40 @@ func namedTable(rows []delimited.Row, separator string, width int) *table {
 		t := &table{separator: separator, firstLine: row.Line + 1, header: row.Line, width: len(row.Cells),
 			word: columnNamed(wordNames, row.Cells), freq: freqColumn(row.Cells), tags: columnNamed(tagNames, row.Cells)}
 		// A column called type may as well say what kind of word each is.
-		isKind := strings.EqualFold(cellAt(row.Cells, t.word), "type") && i+1 < len(rows) && slices.IndexFunc(rows[i+1].Cells, hasHan) > t.word
+		isKind := strings.EqualFold(cellAt(row.Cells, t.word), "type") && i+1 < len(rows) && slices.IndexFunc(rows[i+1].Cells, char.HasHan) > t.word
 		if t.word < 0 || isKind || len(row.Cells) < width || slices.ContainsFunc(row.Cells, isCount) {
 			continue
 		}
 		// 词语 may be an entry, with its tag or its reading beside it.
 		filled := count(row.Cells, func(cell string) bool { return cell != "" })
 		overNumbers := i+1 < len(rows) && filled > 1 && (separator != " " || i == 0 && filled > 2) && slices.ContainsFunc(rows[i+1].Cells, isCount)
-		if t.freq >= 0 || t.tags >= 0 || overNumbers || i == 0 && separator != " " && (!hasHan(row.Cells[t.word]) || count(row.Cells, hasHan) == filled) {
+		if t.freq >= 0 || t.tags >= 0 || overNumbers || i == 0 && separator != " " && (!char.HasHan(row.Cells[t.word]) || count(row.Cells, char.HasHan) == filled) {
 			t.own = t.word == 0 && row.Cells[0] == "word" && (t.tags == 1 && t.freq == 2 || t.freq == 1 && slices.Contains(row.Cells, "score"))
 			return t
 		}
 	}
 	return nil
+}
+
+// numberedTable finds the header that pandas writes, where columns without a name are numbered from 0: ",word,0" or "0,1".
+func numberedTable(rows []delimited.Row, separator string) *table {
+	if len(rows) < 2 || len(rows[0].Cells) < 2 || separator == " " || !slices.ContainsFunc(rows[1].Cells, char.HasHan) {
+		return nil
+	}
+	numbered := 0
+	for _, cell := range rows[0].Cells {
+		if cell == strconv.Itoa(numbered) {
+			numbered++
+		} else if cell != "" && cell != "index" && (char.HasHan(cell) && rows[0].Cells[0] != "" || columnNamed(wordNames, []string{cell}) < 0) {
+			return nil
+		}
+	}
+	if numbered == 0 {
+		return nil
+	}
+	t := unnamedTable(rows[1:], separator)
+	t.header, t.firstLine, t.width = rows[0].Line, rows[0].Line+1, len(rows[0].Cells)
+	return t
 }
 
 // areColumns tells a table from a list whose words hold the separator.
@@ -123,11 +148,11 @@ func areColumns(rows []delimited.Row, separator string, declared bool) bool {
 		case separator == "\t":
 			return cells[0] != ""
 		case separator == " ": // a count or a rank before the word, or both after it
-			word := slices.IndexFunc(cells, hasHan)
-			return word > 0 && count(cells[:word], isCount) == word && count(cells, hasHan) == 1 ||
+			word := slices.IndexFunc(cells, char.HasHan)
+			return word > 0 && count(cells[:word], isCount) == word && count(cells, char.HasHan) == 1 ||
 				word == 0 && len(cells) > 2 && count(cells, isCount) == len(cells)-1 && len(cells[2]) != 3 && len(rows) > 2
 		}
-		chinese := count(cells, hasHan)
+		chinese := count(cells, char.HasHan)
 		spaced := strings.Contains(cells[len(cells)-1], " ") && count(cells, isCount) == 0 // 甲,b 3 n
 		return declared && separator != "，" || chinese > 0 && !spaced && (chinese < len(cells) || len(rows) >= 5 && separator != "，")
 	})
@@ -149,7 +174,7 @@ func unnamedTable(rows []delimited.Row, separator string) *table {
 			}
 		}
 	}
-	t.word = max(0, slices.IndexFunc(columns, func(cells []string) bool { return 2*count(cells, hasHan) > len(rows) }))
+	t.word = max(0, slices.IndexFunc(columns, func(cells []string) bool { return 2*count(cells, char.HasHan) > len(rows) }))
 	t.freq, t.doubtful = guessFreq(columns, t.word)
 	for i, cells := range columns {
 		if t.tags < 0 && i != t.word && i != t.freq && len(cells) > 0 && 4*count(cells, isShortTag) >= max(1, 3*len(cells)-1) {
@@ -181,7 +206,7 @@ func unnamedTable(rows []delimited.Row, separator string) *table {
 			t.firstLine = row.Line + 1
 			continue
 		}
-		if cell != "" && !strings.ContainsAny(cell, digits) && (hasHan(cell) || !hasHan(cellAt(row.Cells, t.word))) {
+		if cell != "" && !strings.ContainsAny(cell, digits) && (char.HasHan(cell) || !char.HasHan(cellAt(row.Cells, t.word))) {
 			t.header, t.firstLine, t.freq, t.width = row.Line, row.Line+1, freqColumn(row.Cells), len(row.Cells)
 		}
 		if cell != "" {

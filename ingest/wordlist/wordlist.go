@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"judou/ingest/format"
+	"judou/internal/char"
 	"judou/internal/message"
 	"judou/internal/source"
 )
@@ -154,7 +155,7 @@ func (l *list) otherKind() message.Phrase {
 		return "a web page or XML"
 	case len(text) > 1<<10:
 		return ""
-	case !hasHan(string(text)) && serverError().Match(text):
+	case !char.HasHan(text) && serverError().Match(text):
 		return "a server's error message"
 	case pointer().Match(text):
 		return "a pointer to another file"

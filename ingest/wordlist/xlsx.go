@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"judou/ingest/format"
+	"judou/internal/char"
 	"judou/internal/source"
 )
 
@@ -26,7 +27,7 @@ func (l *list) readWorkbook(ctx context.Context, z *source.Zip) error {
 			}
 			text, lines = append(text, bytes.Repeat([]byte("\n"), number-lines-min(1, number-lines))...), number
 			for _, cell := range cells {
-				chinese = chinese || hasHan(string(cell))
+				chinese = chinese || char.HasHan(cell)
 				cell = bytes.ReplaceAll(bytes.Join(bytes.Fields(cell), []byte(" ")), []byte(`"`), []byte(`""`))
 				text = append(append(append(text, '"'), cell...), '"', '\t')
 			}
