@@ -5,6 +5,8 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"judou/internal/char"
 )
@@ -82,4 +84,11 @@ func (b *bench) oneFile() string {
 		writeFile(b.path("corpus.txt"), []byte(char.FoldString(b.judou(b.store(), "export").output)))
 		return b.path("corpus.txt")
 	})
+}
+
+// commonPiece draws a common string of two or three Han characters from a store.
+func (b *bench) commonPiece(db string) string {
+	pieces := column(b.judou(db, "split", "--top", "100", "--si", "punct,digit,latin", "--min-len", "2", "--max-len", "3", "--limit", "300").output, "text")
+	pieces = slices.DeleteFunc(pieces, func(piece string) bool { return strings.TrimFunc(piece, char.IsHan) != "" })
+	return pieces[b.random.IntN(len(pieces))]
 }

@@ -61,15 +61,23 @@ func (b *bench) lucene(class string, args ...string) result {
 // luceneBuild is Lucene's time to index the corpus into b.path("lucene").
 func (b *bench) luceneBuild() time.Duration {
 	return once(b, "lucene build", func() time.Duration {
-		text := b.oneFile()
-		remove(b.path("lucene"))
-		settle()
-		built := b.lucene("Build", text, b.path("lucene"))
-		ranks := b.judou(b.store(), "iws", "--iiw", "--limit", "1").output
-		agree("the count of "+column(ranks, "char")[0], column(ranks, "freq")[0],
-			strings.TrimSpace(b.lucene("TermCount", b.path("lucene"), fmt.Sprint([]rune(column(ranks, "char")[0])[0])).output))
+		built := b.indexWithLucene("Build", b.oneFile(), b.path("lucene"))
+		b.checkLucene(b.path("lucene"))
 		return built.took
 	})
+}
+
+func (b *bench) indexWithLucene(class, text, dir string) result {
+	remove(dir)
+	settle()
+	return b.lucene(class, text, dir)
+}
+
+// checkLucene compares an index of the corpus with judou's, on one character.
+func (b *bench) checkLucene(dir string) {
+	ranks := b.judou(b.store(), "iws", "--iiw", "--limit", "1").output
+	char := column(ranks, "char")[0]
+	agree("the count of "+char, column(ranks, "freq")[0], strings.TrimSpace(b.lucene("TermCount", dir, fmt.Sprint([]rune(char)[0])).output))
 }
 
 // duckSplit returns DuckDB's query for the pieces at the top 100, in judou's order.

@@ -72,6 +72,20 @@ func median(n int, do func(i int) result) result {
 	return results[n/2]
 }
 
+// inTurns runs some jobs one after the other, n times over, so that a busy spell slows them alike. It returns the median of each.
+func inTurns(n int, jobs ...func() result) (medians []result) {
+	runs := make([][]result, len(jobs))
+	for range n {
+		for i, job := range jobs {
+			runs[i] = append(runs[i], job())
+		}
+	}
+	for _, results := range runs {
+		medians = append(medians, median(n, func(i int) result { return results[i] }))
+	}
+	return medians
+}
+
 // binary builds judou from this checkout, as a release does: without cgo.
 func (b *bench) binary() string {
 	return once(b, "binary", func() string {

@@ -38,24 +38,35 @@ public class Build {
     }
   }
 
-  public static void main(String[] args) throws IOException {
-    FieldType type = new FieldType(TextField.TYPE_NOT_STORED);
-    type.setOmitNorms(true);
-    Characters characters = new Characters();
-    StoredField stored = new StoredField("line", "");
-    Document document = new Document();
-    document.add(new Field("text", characters, type));
-    document.add(stored);
+  /** One document, which serves for each line in turn. */
+  static final class LineDocument {
+    private final Characters characters = new Characters();
+    private final StoredField stored = new StoredField("line", "");
+    private final Document document = new Document();
 
+    LineDocument() {
+      FieldType type = new FieldType(TextField.TYPE_NOT_STORED);
+      type.setOmitNorms(true);
+      document.add(new Field("text", characters, type));
+      document.add(stored);
+    }
+
+    void addTo(IndexWriter writer, String line) throws IOException {
+      if (!line.isEmpty()) {
+        characters.line = line;
+        stored.setStringValue(line);
+        writer.addDocument(document);
+      }
+    }
+  }
+
+  public static void main(String[] args) throws IOException {
+    LineDocument document = new LineDocument();
     IndexWriterConfig config = new IndexWriterConfig().setRAMBufferSizeMB(256).setUseCompoundFile(false);
     try (BufferedReader lines = Files.newBufferedReader(Path.of(args[0]));
         IndexWriter writer = new IndexWriter(FSDirectory.open(Path.of(args[1])), config)) {
       for (String line; (line = lines.readLine()) != null; ) {
-        if (!line.isEmpty()) {
-          characters.line = line;
-          stored.setStringValue(line);
-          writer.addDocument(document);
-        }
+        document.addTo(writer, line);
       }
     }
   }
