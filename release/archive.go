@@ -56,6 +56,9 @@ func newArchive(ctx context.Context, root string, t target) (*archive, error) {
 		}
 		a.files["completions/"+name] = script.Bytes()
 	}
+	if err := a.addLaunchers(); err != nil {
+		return nil, err
+	}
 	modules, err := t.linked(ctx, root)
 	if err != nil {
 		return nil, err
@@ -104,7 +107,7 @@ func (a *archive) pack() (name string, data []byte, err error) {
 func (a *archive) write(folder string, create func(name string, mode fs.FileMode, size int) (io.Writer, error)) error {
 	for _, name := range slices.Sorted(maps.Keys(a.files)) {
 		mode := fs.FileMode(0o644)
-		if name == a.program() {
+		if a.isExecutable(name) {
 			mode = 0o755
 		}
 		w, err := create(folder+"/"+name, mode, len(a.files[name]))

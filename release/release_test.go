@@ -88,7 +88,9 @@ func TestChooseTargets(t *testing.T) {
 }
 
 func TestArchivesAreWholeAndRepeatable(t *testing.T) {
-	for _, target := range []target{{"linux", "amd64"}, {"windows", "arm64"}} {
+	for target, executables := range map[target][]string{
+		{"linux", "amd64"}: {"judou", "start-judou.desktop", "start-judou.sh"}, {"darwin", "arm64"}: {"judou", "start-judou.command"}, {"windows", "arm64"}: {"judou.exe"},
+	} {
 		pack := func() (*archive, string, []byte) {
 			a := must(newArchive(t.Context(), "..", target))
 			a.files[target.program()], a.time = []byte("program"), time.Unix(1e9, 0).UTC()
@@ -100,7 +102,7 @@ func TestArchivesAreWholeAndRepeatable(t *testing.T) {
 			t.Errorf("%s differs from run to run", name)
 		}
 		files, programs := unpack(name, data)
-		if !maps.EqualFunc(files, a.files, bytes.Equal) || !slices.Equal(programs, []string{target.program()}) {
+		if !maps.EqualFunc(files, a.files, bytes.Equal) || !slices.Equal(programs, executables) {
 			t.Errorf("%s unpacks to other files, or has the programs %v", name, programs)
 		}
 		for want := range strings.FieldsSeq(`README.md README.zh.md NOTICE docs/commands.md docs/images/web.png

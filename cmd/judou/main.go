@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -27,7 +28,17 @@ func main() {
 		time.Sleep(1500 * time.Millisecond)
 		os.Exit(cli.StatusInterrupted)
 	})
-	os.Exit(cli.Run(ctx, os.Args[1:], newStdin(ctx), os.Stdout, os.Stderr))
+	args := os.Args[1:]
+	doubleClicked := len(args) == 0 && cli.WasDoubleClicked() // asking lists every process, so no command does
+	if doubleClicked {
+		args = []string{"serve", "--open"}
+	}
+	status := cli.Run(ctx, args, newStdin(ctx), os.Stdout, os.Stderr)
+	if doubleClicked && status != 0 && status != cli.StatusInterrupted {
+		fmt.Fprintln(os.Stderr, "Press Enter to close this window. 按回车键关闭此窗口。")
+		_, _ = fmt.Scanln() // any input will do
+	}
+	os.Exit(status)
 }
 
 // tuneCollector collects nothing at first: queries and small updates end sooner,

@@ -30,12 +30,19 @@ func ingestFiles(p *Params) Run {
 	req.Options = ingestParams(p)
 	p.Add(&req.Collection, "collection", "the collection's `NAME` (default: that of the folder or file)").From(collections)
 	p.Add(&req.Prune, "prune", "remove the documents whose files are gone, but for those that may be on an unmounted disk")
+	return summarise(func(c *Call) (ingest.Summary, error) {
+		bar := output.NewProgress(c.Err, "ingesting")
+		defer bar.Close()
+		req.Stdin, req.Progress = c.In, bar.Update
+		return ingest.Files(c.Ctx, c.Store(), req)
+	})
+}
+
+// summarise returns work that prints the row and the notes of an ingest.
+func summarise(run func(*Call) (ingest.Summary, error)) Run {
 	return func(c *Call) error {
 		return c.Table(Columns("added replaced unchanged removed skipped chars missing"), func(t *output.Table) error {
-			bar := output.NewProgress(c.Err, "ingesting")
-			req.Stdin, req.Progress = c.In, bar.Update
-			s, err := ingest.Files(c.Ctx, c.Store(), req)
-			bar.Close()
+			s, err := run(c)
 			if err == nil {
 				noteSummary(c, s)
 				t.Int(s.Added).Int(s.Replaced).Int(s.Unchanged).Int(s.Removed).Int(s.Skipped).Int(s.Chars).Int(s.Missing).End()

@@ -68,14 +68,19 @@ func addLexicon(p *Params) Run {
 		if err != nil {
 			return err
 		}
-		return putLexicon(c, name, func(*store.Snapshot) (*index.Lexicon, error) {
-			for _, a := range accounts {
-				noteWordList(c, a.Account, listedProblems)
-				c.Note("%s: read %s as %s (%s), and skipped %s", a.Path, message.Count(a.Words, "word"), a.Format, a.Encoding, message.Count(len(a.Skipped), "line"))
-			}
-			return lexicon, nil
-		})
+		return putWordLists(c, name, lexicon, accounts)
 	}
+}
+
+// putWordLists stores a lexicon, and says how each of its lists was read.
+func putWordLists(c *Call, name string, lexicon *index.Lexicon, accounts []ingest.ListAccount) error {
+	return putLexicon(c, name, func(*store.Snapshot) (*index.Lexicon, error) {
+		for _, a := range accounts {
+			noteWordList(c, a.Account, listedProblems)
+			c.Note("%s: read %s as %s (%s), and skipped %s", a.Path, message.Count(a.Words, "word"), a.Format, a.Encoding, message.Count(len(a.Skipped), "line"))
+		}
+		return lexicon, nil
+	})
 }
 
 func wordListParams(p *Params, options *wordlist.Options) {

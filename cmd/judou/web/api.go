@@ -100,7 +100,7 @@ func readBody(w http.ResponseWriter, r *http.Request, o *op.Op) (io.Reader, erro
 	return bytes.NewReader(body), nil
 }
 
-// parameters returns the names that a request may set. None names a file or changes the store.
+// parameters returns the names that a request may set. None names a file.
 func parameters(request *op.Request) (names []string) {
 	for _, p := range request.List {
 		if p.Served() {

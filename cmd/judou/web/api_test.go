@@ -113,7 +113,8 @@ func TestWrongRequestsGetTheirStatusAndCause(t *testing.T) {
 		cause      string
 	}{
 		{"nothing", "", 404, "there is no /api/nothing"},
-		{"ingest", "x", 404, "there is no"},
+		{"export", "x", 404, "there is no"},
+		{"remove?pattern=c", "", 405, "takes POST"},
 		{"recall", "x", 405, "takes GET"},
 		{"parse", "", 405, "takes POST"},
 		{"recall?tpo=1", "", 400, `no parameter "tpo"`},

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/http"
 
+	"judou/ingest"
 	"judou/internal/message"
 	"judou/store"
 )
@@ -37,6 +38,8 @@ func failureOf(err error) *failure {
 		status, code = http.StatusNotFound, "no_lexicon"
 	case errors.Is(err, store.ErrNoMatch):
 		status, code = http.StatusNotFound, "no_documents"
+	case errors.Is(err, ingest.ErrNameTaken):
+		status, code = http.StatusConflict, "name_taken"
 	case errors.Is(err, context.Canceled): // only a server that stops has anyone left to tell
 		return refuse(http.StatusServiceUnavailable, "stopped", "judou serve has stopped")
 	case message.IsBadRequest(err):

@@ -32,10 +32,14 @@ type limits struct {
 	slots              map[lane]chan struct{}
 	pageTime, fileTime time.Duration
 	heapBytes          uint64
+	uploadBytes        int64
+	uploadFiles        int
+	stall              time.Duration // for an upload
 }
 
 func newLimits() *limits {
 	l := &limits{slots: map[lane]chan struct{}{}, pageTime: 5 * time.Minute, fileTime: 30 * time.Minute, heapBytes: 2 << 30}
+	l.uploadBytes, l.uploadFiles, l.stall = 8<<30, 100_000, 5*time.Minute // a cloud drive may first have to fetch a file
 	// A query uses every core by itself. A few at once only keep a slow one from blocking the rest.
 	for lane, n := range map[lane]int{op.Quick: max(4, runtime.GOMAXPROCS(0)/2), op.Heavy: 1, op.OnText: 2, download: 2, op.Instant: 4} {
 		l.slots[lane] = make(chan struct{}, n)

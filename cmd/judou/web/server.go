@@ -8,8 +8,10 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"sync"
 
 	"judou/cmd/judou/op"
+	"judou/internal/message"
 	"judou/store"
 )
 
@@ -24,10 +26,13 @@ type server struct {
 	token     string
 	endpoints map[string]*op.Op
 	*limits
+	jobs        jobs
+	usedTickets sync.Map
+	quit        func() // nil unless the page may end the server
 }
 
 func newServer(storePath, token string) *server {
-	return &server{&store.Store{Path: storePath}, token, endpoints(), newLimits()}
+	return &server{store: &store.Store{Path: storePath}, token: token, endpoints: endpoints(), limits: newLimits()}
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -39,6 +44,9 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
 
+	if s.serveLaunch(w, r) {
+		return
+	}
 	words, wrongLanguage := wordingFor(r.URL.Query().Get("lang"))
 	path, err := authorize(w, r, s.token)
 	if err == nil {
@@ -52,15 +60,34 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			err = servePage(w, r)
 		case wrongLanguage != nil:
 			err = wrongLanguage
-		case name == "version":
-			err = s.serveVersion(w, r)
 		default:
-			err = s.serveEndpoint(w, r, words, name)
+			err = s.serveAPI(w, r, words, name)
 		}
 	}
 	if err != nil {
 		writeFailure(w, words, err)
 	}
+}
+
+func (s *server) serveAPI(w http.ResponseWriter, r *http.Request, words message.Wording, name string) error {
+	switch name {
+	case "version":
+		return s.serveVersion(w, r)
+	case "setup":
+		return s.serveSetup(w, r)
+	case "job":
+		return s.serveJob(w, r, words)
+	case "job/cancel":
+		return s.serveCancel(w, r, words)
+	case "quit":
+		return s.serveQuit(w, r)
+	}
+	if s.endpoints[name] == nil {
+		if change, _ := changeAt(name, nil); change != nil {
+			return s.serveChange(w, r, words, name)
+		}
+	}
+	return s.serveEndpoint(w, r, words, name)
 }
 
 func isLoopback(host string) bool {

@@ -1,0 +1,41 @@
+package op
+
+import (
+	"judou/cmd/judou/output"
+	"judou/ingest"
+	"judou/ingest/wordlist"
+)
+
+// IngestUpload returns the operation ingest, on files that were sent in place of paths.
+// It lists what it skipped in the field skipped, and not in notes.
+func IngestUpload(upload *ingest.Upload) *Op {
+	return &Op{Name: "ingest", Define: func(p *Params) Run {
+		req := ingest.UploadRequest{Options: ingestParams(p)}
+		p.Add(&req.Collection, "collection", "")
+		p.Add(&req.Replace, "replace", "")
+		return summarise(func(c *Call) (ingest.Summary, error) {
+			req.Reading, req.Tagging = output.NewProgress(c.Err, "ingesting").Update, output.NewProgress(c.Err, "tagging").Update
+			s, err := upload.Ingest(c.Ctx, c.Store(), req)
+			c.Fields["skipped"], s.Account.Skipped, s.SkippedCount = s.Account.Skipped, nil, 0
+			return s, err
+		})
+	}}
+}
+
+// AddUploadedLexicon returns the operation lexicon add, on files that were sent in place of paths.
+func AddUploadedLexicon(upload *ingest.Upload) *Op {
+	return &Op{Name: "lexicon add", Define: func(p *Params) Run {
+		var name string
+		var options wordlist.Options
+		nameArg(p, &name)
+		p.Add(&options.Format, "input-format", "")
+		encodingParam(p, &options.Encoding)
+		return func(c *Call) error {
+			lexicon, accounts, err := upload.ReadLexicon(c.Ctx, options)
+			if err != nil {
+				return err
+			}
+			return putWordLists(c, name, lexicon, accounts)
+		}
+	}}
+}
