@@ -54,7 +54,7 @@ type Op struct {
 // A Service says whether the API offers an operation, and in which queue.
 type Service int
 
-// The services. The API only reads, so what changes the store is NotServed.
+// The services. What changes the store is NotServed; package web runs some of that as jobs.
 const (
 	NotServed Service = iota
 	Instant           // the page needs it to show anything

@@ -17,6 +17,11 @@ type Progress struct {
 	bar     *progressbar.ProgressBar
 }
 
+// A Watcher, given to [NewProgress] as its writer, hears of the progress, and no bar is drawn.
+type Watcher interface {
+	Progress(label string, done, total int64)
+}
+
 // NewProgress returns a bar that counts bytes. It appears on the first update.
 func NewProgress(w io.Writer, label string) *Progress {
 	return &Progress{w: w, label: label, visible: IsTerminal(w)}
@@ -24,6 +29,9 @@ func NewProgress(w io.Writer, label string) *Progress {
 
 // Update is safe for concurrent use.
 func (p *Progress) Update(done, total int64) {
+	if watcher, ok := p.w.(Watcher); ok {
+		watcher.Progress(p.label, done, total)
+	}
 	if !p.visible || total <= 0 {
 		return
 	}
