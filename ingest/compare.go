@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -87,7 +86,7 @@ func (p *plan) keep(j *job) {
 	p.summary.Unchanged += original.Documents
 	p.summary.Skipped += int64(len(original.Duplicates))
 	if original.NotText != "" {
-		p.skip(j.shown, errors.New(original.NotText))
+		p.skip(j.shown, message.Errorf("%v (as when it was last read)", original.NotText))
 	}
 	if j.known != original && (original.isGone() || original.root.Path == "") {
 		moved := *original

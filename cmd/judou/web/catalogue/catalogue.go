@@ -49,12 +49,12 @@ func parse(text string) (entries []entry) {
 	return entries
 }
 
-var unquote = strings.NewReplacer("`{op ", "{op ", "}`", "}")
+// A control's label has quotes of its own, and the page calls the store the corpus.
+var forThePage = strings.NewReplacer("`{op ", "{op ", "}`", "}", "stored", "stored", "restore", "restore", "store", "corpus")
 
 // English returns a format as the page has it in English.
-// A control's label has quotes of its own, so an operation loses those of a command.
 func English(format string) string {
-	return unquote.Replace(cmp.Or(byID()[format].en, format))
+	return forThePage.Replace(cmp.Or(byID()[format].en, format))
 }
 
 // Chinese returns a format in Chinese, or in English if it has no entry.
