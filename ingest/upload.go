@@ -101,6 +101,9 @@ func (f *sentFile) top() string {
 	return top
 }
 
+// label returns the file's name under that folder.
+func (f *sentFile) label() string { return strings.TrimPrefix(f.name, f.top()+"/") }
+
 func (f *sentFile) inFolder() bool { return strings.Contains(f.name, "/") }
 
 func compareSent(a, b *sentFile) int {

@@ -93,6 +93,12 @@ func TestAFolderUploadedAgainReplacesOnlyWhatChanged(t *testing.T) {
 	storetest.Must(t, err)
 }
 
+func TestAFolderUploadedAgainFindsTheCollectionThatItWasGiven(t *testing.T) {
+	u := newUploader(t)
+	u.counted(u.try(ingest.UploadRequest{Collection: "mine"}, news()))
+	u.expect(u.upload(news("news/a.txt", "山上的花谢了。\n")), "0 1 2 0 0 0", strings.ReplaceAll(newsNames, "news", "mine"))
+}
+
 func TestOtherFilesOfTheSameNamesAreNotMerged(t *testing.T) {
 	u := newUploader(t)
 	u.upload(news("one.txt", "一。\n", "two.txt", "二。\n"))

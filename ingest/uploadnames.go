@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"judou/index"
@@ -18,11 +19,11 @@ type uploadNames struct {
 	collection string // that the request names
 	loose      int    // the files in no folder
 	bySource   map[string]*file
-	byHash     map[index.Hash][]string
+	byHash     map[index.Hash][]*file
 }
 
 func newUploadNames(l *ledger, collection string, files []*sentFile) *uploadNames {
-	n := &uploadNames{collection: collection, bySource: map[string]*file{}, byHash: map[index.Hash][]string{}}
+	n := &uploadNames{collection: collection, bySource: map[string]*file{}, byHash: map[index.Hash][]*file{}}
 	for _, f := range files {
 		if !f.inFolder() {
 			n.loose++
@@ -30,7 +31,7 @@ func newUploadNames(l *ledger, collection string, files []*sentFile) *uploadName
 	}
 	for _, f := range filesOf(l.Collections...) {
 		if !f.IsCopy {
-			n.bySource[f.source()], n.byHash[f.Hash] = f, append(n.byHash[f.Hash], f.source())
+			n.bySource[f.source()], n.byHash[f.Hash] = f, append(n.byHash[f.Hash], f)
 		}
 	}
 	return n
@@ -39,16 +40,13 @@ func newUploadNames(l *ledger, collection string, files []*sentFile) *uploadName
 // of names the files of one folder, or a file in none, as an ingest from disk would. So what the
 // store has already, as a part of another folder or by itself, counts once unless a collection is named.
 func (n *uploadNames) of(files []*sentFile) []string {
-	above := n.folderAbove(files)
+	home := cmp.Or(n.collection, n.knownHome(files))
 	names := make([]string, len(files))
 	for i, f := range files {
-		label := strings.TrimPrefix(f.name, f.top()+"/")
 		own, shared := store.CollectionOfFile(f.name)+"/"+f.name, looseFiles+"/"+f.name
 		switch {
-		case n.collection != "":
-			names[i] = n.collection + "/" + label
-		case above != "":
-			names[i] = above + f.name
+		case home != "":
+			names[i] = home + "/" + f.label()
 		case f.inFolder():
 			names[i] = cmp.Or(n.storedTail(f), f.name)
 		case n.bySource[own] != nil || n.loose == 1 && n.bySource[shared] == nil:
@@ -60,19 +58,19 @@ func (n *uploadNames) of(files []*sentFile) []string {
 	return names
 }
 
-// folderAbove returns the stored folder, with its slash, under which most of the files lie unchanged.
-func (n *uploadNames) folderAbove(files []*sentFile) string {
+// knownHome returns the stored folder or collection that holds at least half of the files unchanged,
+// if it has the name of their folder or they were sent to it before.
+func (n *uploadNames) knownHome(files []*sentFile) string {
+	if slices.ContainsFunc(files, func(f *sentFile) bool { return n.bySource[f.name] != nil }) {
+		return ""
+	}
 	votes := map[string]int{}
 	for _, f := range files {
-		if n.bySource[f.name] != nil {
-			return ""
-		}
-	}
-	for _, f := range files {
-		for _, source := range n.byHash[f.hash] {
-			if above, found := strings.CutSuffix(source, "/"+f.name); found {
-				if votes[above]++; 2*votes[above] > len(files) {
-					return above + "/"
+		for _, stored := range n.byHash[f.hash] {
+			home, found := strings.CutSuffix(stored.source(), "/"+f.label())
+			if found && (strings.HasSuffix(stored.source(), "/"+f.name) || stored.root.Path == "" && stored.Name == f.name) {
+				if votes[home]++; 2*votes[home] >= len(files) {
+					return home
 				}
 			}
 		}

@@ -78,7 +78,7 @@ func (p *plan) makeForUpload(files []*sentFile, replace bool) error {
 		var unchangedBytes, changedBytes int64
 		var unchangedFiles, firstChanged = 0, len(changed)
 		for i, source := range names.of(rest[:n]) {
-			if _, label, _ := strings.Cut(source, "/"); excludes.matches(label) || excludes.matches(rest[i].name) {
+			if excludes.matches(rest[i].label()) || excludes.matches(rest[i].name) {
 				continue
 			}
 			j, err := p.addUploaded(rest[i], source, len(files) > 1)

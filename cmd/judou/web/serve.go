@@ -99,7 +99,7 @@ func (s *server) runUntilStopped(c *op.Call, listener net.Listener, open bool) e
 	defer quit()
 	if open {
 		c.Note("serving %s at that address; to stop, close this window or press Quit in the page", s.store.Path)
-		fmt.Fprintln(c.Err, "句读将在浏览器中打开。如需退出，请关闭此窗口，或点击页面中的“退出”。") // a double click chooses no language
+		fmt.Fprintln(c.Err, "judou 将在浏览器中打开。如需退出，请关闭此窗口，或点击页面中的“退出”。") // a double click chooses no language
 		s.quit = quit
 		go s.openBrowser(c, listener.Addr().String())
 	} else {

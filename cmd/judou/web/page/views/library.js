@@ -9,7 +9,7 @@ import { followJob, isBusy, onJob, runJob } from '../jobs.js';
 import { number, t } from '../language.js';
 import { Panel, hint, notice } from '../panel.js';
 import { change, declare, state } from '../state.js';
-import { addPanel } from './libraryadd.js';
+import { addPanel, chosenEncoding } from './libraryadd.js';
 import { formOf, picker } from './libraryfiles.js';
 
 /**
@@ -47,7 +47,9 @@ async function removeLexicon(name) {
 
 /** @param {string} endpoint @param {string} name @param {FormData} [body] */
 async function putLexicon(endpoint, name, body) {
-  if (!corpus.overview?.lexicons.includes(name) || await confirmed(t('library.replaceLexicon', name), t('library.replaceIt'))) runJob(endpoint, { name }, body);
+  if (!corpus.overview?.lexicons.includes(name) || await confirmed(t('library.replaceLexicon', name), t('library.replaceIt'))) {
+    runJob(endpoint, { name, encoding: body && chosenEncoding() }, body);
+  }
 }
 
 /** @param {string} key */
@@ -92,7 +94,7 @@ function documentsPanel() {
 
 function lexiconsPanel() {
   /** @param {import('./libraryfiles.js').Chosen[]} files */
-  const add = (files) => files.length > 0 && !isBusy() && putLexicon('lexicon/add', files[0].name.replace(/(?<=.)\..*/, ''), formOf(files));
+  const add = (files) => files.length > 0 && !isBusy() && putLexicon('lexicon/add', files[0].name.replace(/(?<=.)(\.[a-z]\w*)+$/i, ''), formOf(files));
   const derive = h('button.change', { id: 'derive', title: t('library.deriveHelp'), onclick: () => isBusy() || putLexicon('lexicon/derive', 'gold') }, t('library.derive'));
   const draw = (/** @type {Row} */ { rows }, /** @type {Row} */ stats) => {
     derive.hidden = stats.rows[0].tokens === 0;

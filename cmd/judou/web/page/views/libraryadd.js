@@ -18,6 +18,9 @@ import { droppedFiles, formOf, picker } from './libraryfiles.js';
 
 const ENCODINGS = ['utf-8', 'gb18030', 'big5', 'utf-16le', 'utf-16be'];
 
+/** It also holds for word lists. */
+export const chosenEncoding = () => /** @type {HTMLSelectElement} */ (document.querySelector('#add [name=encoding]')).value;
+
 /** @param {() => Setup | null} setup */
 function optionsForm(setup) {
   /** @param {string} name @param {string[]} values */
@@ -44,8 +47,9 @@ function outcome({ name, rows: [row] = [] }) {
   const counts = ['added', 'replaced', 'unchanged', 'removed', 'skipped'].filter((key) => key === 'added' || row[key] > 0);
   return [
     h('strong', {}, t(row.added + row.replaced + row.removed > 0 ? 'job.done.ingest' : 'job.done.nothing')),
-    h('dl.counts', {}, counts.map((key) => h(`div.${key}`, {}, h('dt', {}, t(`library.${key}`)), h('dd', {}, number(row[key]))))),
-    h('button.primary', { id: 'go-search', onclick: () => change({ view: 'search' }) }, t('library.search')),
+    h('div.row.summary', {},
+      h('dl.counts', {}, counts.map((key) => h('div', {}, h('dt', {}, t(`library.${key}`)), h('dd', {}, number(row[key]))))),
+      h('button.primary', { id: 'go-search', onclick: () => change({ view: 'search' }) }, t('library.search'))),
   ];
 }
 
@@ -78,8 +82,12 @@ export function addPanel(setup) {
     const options = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]));
     chosen = files;
     const job = await runJob('ingest', { ...options, meta: options.meta.replace(/\s*[,，、]\s*/g, ','), replace }, formOf(files));
-    if (job.state === 'done') form.reset(); // an encoding or a field would misread the next files
-    else if (job.code === 'unanswerable') more.open = true;
+    if (job.state === 'done') {
+      form.reset(); // an encoding or a field would misread the next files
+      form.elements.collection.value = options.collection;
+    }
+    more.open = job.code === 'unanswerable';
+    report.scrollIntoView({ block: 'nearest' });
   }
 
   /** @param {Job | null} job */
@@ -90,9 +98,14 @@ export function addPanel(setup) {
       h('button', { id: 'again', onclick: () => add(chosen) }, t(job.state === 'done' ? 'library.readAgain' : 'library.again')));
     if (job.state === 'cancelled') return put(report, h('strong', {}, t('job.cancelled')), again);
     if (job.state === 'failed') return showFailure(t('job.failed'), hint(t(`job.failed.${job.code}`) ?? job.error), again);
-    return put(report, outcome(job), job.notes?.map(hint), skippedList(job), again);
+    return put(report, outcome(job), skippedList(job), job.notes?.map(hint), again);
   }
-  onJob(showJob);
+  const status = jobStatus();
+  let wasBusy = false;
+  onJob((job) => {
+    showJob(job);
+    if (wasBusy !== (wasBusy = isBusy())) (wasBusy ? status : report).scrollIntoView({ block: 'nearest' }); // its button may be far away
+  });
 
   const addSample = () => {
     change({ view: 'library' });
@@ -122,5 +135,5 @@ export function addPanel(setup) {
 
   return h('section.panel', { id: 'add', 'aria-labelledby': 'add-title' },
     h('header', {}, h('h2', { id: 'add-title' }, t('library.add'))),
-    h('div.body', {}, zone, form, jobStatus(), report));
+    h('div.body', {}, zone, form, status, report));
 }
