@@ -77,7 +77,7 @@ func (v *curves) define(p *op.Params) op.Run {
 				lines.Series = append(lines.Series, v.series(rows, req.Top, count, name)...)
 			}
 			if len(sets) > 1 {
-				lines.Series = append(lines.Series, chart.Series{Name: v.say("Set A", "集合 A"), Pen: 1}, chart.Series{Name: v.say("Set B", "集合 B"), Pen: 1, Dashed: true})
+				lines.Notes = []string{v.say("Solid lines are set A, and dashed lines set B.", "实线为集合 A，虚线为集合 B。")}
 			}
 			c.Fields["svg"] = lines.SVG()
 			return nil
@@ -119,7 +119,7 @@ func (v *curves) rowsOf(c *op.Call, snapshot *store.Snapshot, req recall.Request
 
 // series returns a line for each category, in the order of the rows. Those of the set B are dashed.
 func (v *curves) series(rows []recall.Row, top int, count func(recall.Row) int, set string) (series []chart.Series) {
-	for pen, category := range [...][3]string{{"total", "All words", "全部词"}, {"name", "Names", "人名"}, {"place", "Places", "地名"}, {"org", "Organisations", "机构名"}} {
+	for pen, category := range [...][3]string{{"total", "All words", "全部词"}, {"name", "Personal names", "人名"}, {"place", "Places", "地名"}, {"org", "Organisations", "机构名"}} {
 		line := chart.Series{Name: v.say(category[1], category[2]), Pen: pen + 1, Dashed: set == "B"}
 		if line.Dashed {
 			line.Name = ""

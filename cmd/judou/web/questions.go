@@ -19,11 +19,15 @@ var pageOps = []*op.Op{
 	{Name: "overview", Define: overview, HTTP: op.Instant, Whole: true},
 	{Name: "passage", Define: passage, HTTP: op.Quick, Whole: true},
 	{Name: "compare", Define: compare, HTTP: op.Quick},
-	{Name: "missed", Define: missed, HTTP: op.Quick},
-	{Name: "fold", Define: fold, HTTP: op.OnText},
 	{Name: "chart top", Define: chartByTop, HTTP: op.Quick, Whole: true},
 	{Name: "chart size", Define: chartBySize, HTTP: op.Quick, Whole: true},
 	{Name: "chart count", Define: chartOfCounts, HTTP: op.Quick},
+	{Name: "chart trend", Define: chartOfTrend, HTTP: op.Quick, Whole: true},
+	{Name: "recall words", Define: lexiconWords, HTTP: op.Quick},
+	{Name: "missed", Define: lexiconWords, HTTP: op.Quick},
+	{Name: "comma shares", Define: commaShares, HTTP: op.Quick},
+	{Name: "comma text", Define: commaText, HTTP: op.OnText, Whole: true},
+	{Name: "fold", Define: fold, HTTP: op.OnText},
 }
 
 // overview gives what the page needs to offer its choices.
@@ -119,20 +123,6 @@ func compare(p *op.Params) op.Run {
 			}
 			return nil
 		})
-	})
-}
-
-// missed puts the commonest words first, where `recall --words missed` goes by code point.
-func missed(p *op.Params) op.Run {
-	var req recall.Request
-	op.RecallParams(p, &req)
-	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
-		missed, err := recall.Missed(c.Ctx, snapshot, req, c.Limit)
-		if err != nil {
-			return err
-		}
-		c.Fields["missed"] = missed.Count
-		return op.List(c, op.Columns(wordColumns), missed.Words, wordCells)
 	})
 }
 

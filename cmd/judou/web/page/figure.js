@@ -2,6 +2,7 @@
 
 import { h, saveFile, svg } from './dom.js';
 import { t } from './language.js';
+import { fileName } from './panel.js';
 
 export function figureOf(source) {
   const figure = document.adoptNode(new DOMParser().parseFromString(source, 'image/svg+xml').documentElement);
@@ -54,12 +55,12 @@ function captioned(figure, [title, ...lines]) {
   return copy;
 }
 
-/** name is a string, or a function that gives one. caption returns the title, and lines that say what was chosen. */
+/** name is a string, or a function that gives one or a list of its parts. caption returns the title, and lines that say what was chosen. */
 export function saveFigureButton(name, figure, caption = () => []) {
   const save = () => {
     if (!figure()) return;
     const source = new XMLSerializer().serializeToString(captioned(figure(), caption()));
-    saveFile(`judou-${typeof name === 'function' ? name() : name}.svg`, new Blob([source], { type: 'image/svg+xml' }));
+    saveFile(`${fileName(typeof name === 'function' ? name() : name)}.svg`, new Blob([source], { type: 'image/svg+xml' }));
   };
   return h('button.quiet.svg', { title: t('saveFigure'), onclick: save }, '↓ SVG');
 }
@@ -99,11 +100,11 @@ export function placeCursor(figure, x, ys, label) {
 
 /** Draws a dashed rule at x, which stays. */
 export function placeMark(figure, x, label) {
-  const { top, bottom } = figure.dataset;
+  const { top, bottom, right } = figure.dataset;
   const cx = xScale(figure).at(x);
   figure.append(svg('g', { fill: '#6b675f' },
     svg('path', { d: `M${cx} ${top}V${bottom}`, stroke: '#6b675f', 'stroke-dasharray': '3 3' }),
-    svg('text', { x: cx, y: top - 2, 'text-anchor': 'middle', 'font-size': 11 }, label)));
+    svg('text', { x: Math.min(cx, right - 16), y: top - 2, 'text-anchor': 'middle', 'font-size': 11 }, label)));
 }
 
 /** Moves a series' line and markers up or down, to points at the same values of x. */

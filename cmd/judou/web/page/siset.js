@@ -2,8 +2,11 @@
 
 import { queryOf } from './api.js';
 import { lexicon } from './corpus.js';
+import { scope } from './documents.js';
 import { t } from './language.js';
-import { MAX_TOP, change, state } from './state.js';
+import { MAX_TOP, change, declare, state } from './state.js';
+
+declare({ anyscript: 0 });
 
 export const CLASSES = ['punct', 'digit', 'latin'];
 const PLAIN = { top: 0, si: CLASSES.join(), with: '', without: '', strings: '', power: '2', evidence: '' };
@@ -31,7 +34,7 @@ export function paramsOf({ strings, ...set }, prefix = '') {
   return Object.fromEntries(Object.entries({ ...set, 'with-string': stringsOf({ strings }) }).map(([name, value]) => [prefix + name, value]));
 }
 
-export const recallParams = () => ({ ...paramsOf(setA()), in: state.in, lexicon: lexicon() });
+export const recallParams = () => ({ ...paramsOf(setA()), ...scope(), lexicon: lexicon(), 'any-script': state.anyscript > 0 });
 export const baseParams = () => (setB() ? paramsOf(setB(), 'base-') : {});
 
 export const hasClass = (name) => state.si.split(',').includes(name);
@@ -49,11 +52,12 @@ export function toggle(c) {
   change({ with: less(state.with, c.char) + (wanted ? exception : ''), without: less(state.without, c.char) + (wanted ? '' : exception) });
 }
 
+/** @param {Record<string, any>} set */
 export function describe(set = PLAIN) {
   const classes = set.si === 'none' ? [] : set.si.split(',').map((name) => t(`si.${name}`) ?? name);
   return [
     classes.join(t('listComma')) || t('si.none'), `N = ${set.top}`,
     (set.with || set.strings) && `+ ${[set.with, set.strings].join(' ').trim()}`, set.without && `− ${set.without}`,
-    set.power !== PLAIN.power && `${t('power')} ${set.power}`, set.evidence,
+    set.power !== PLAIN.power && `${t('power')} ${set.power}`, set.evidence && `${t('evidence')} ${t(`evidence.${set.evidence}`) ?? set.evidence}`,
   ].filter(Boolean).join(' · ');
 }

@@ -1,10 +1,12 @@
 // A passage, cut by the present set. Each piece says from which N it stands apart.
 
+import { scope } from '../documents.js';
 import { h, put } from '../dom.js';
 import { t } from '../language.js';
 import { Panel, notice } from '../panel.js';
 import { paramsOf, reach, setA } from '../siset.js';
 import { change, state } from '../state.js';
+import { subtitle } from './subtitle.js';
 
 function piecesAt(top, rows) {
   const pieces = [];
@@ -20,6 +22,7 @@ export function passagePanel() {
   const text = h('div.passage', { lang: 'zh' });
   const another = h('button.quiet', { id: 'another', onclick: () => change({ seed: state.seed + 1 }) }, `↻ ${t('another')}`);
   const panel = new Panel('passage', ({ rows }) => (rows.length ? text : notice(t('noRows'))), { title: t('passage'), tools: [source, another] });
+  subtitle(panel, t('passage.about'));
   panel.body.tabIndex = 0;
   panel.onsettle = () => {
     const rows = panel.answer?.rows ?? [];
@@ -30,7 +33,8 @@ export function passagePanel() {
     ]));
   };
   panel.update = () => {
-    panel.load([{ path: 'passage', params: { ...paramsOf(setA()), top: reach(), in: state.in, seed: state.seed } }]);
+    const params = { ...paramsOf(setA()), ...scope(), seed: state.seed };
+    panel.load([{ path: 'passage', params: { ...params, top: reach() } }], { file: { path: 'passage', params }, name: [t('passage'), `N${state.top}`] });
     panel.onsettle();
   };
   return panel;

@@ -1,34 +1,42 @@
 // The curves of recall. Their answers hold every N, so moving N asks for nothing.
 
-import { named, select } from '../controls.js';
+import { linkTo, named, select } from '../controls.js';
 import { lexicon } from '../corpus.js';
+import { scope, scopeName } from '../documents.js';
 import { h, put } from '../dom.js';
-import { figureOf, moveSeries, placeCursor, placeMark, saveFigureButton, valueUnder } from '../figure.js';
-import { language, number, percent, signed, t } from '../language.js';
-import { Panel, hint, notice } from '../panel.js';
+import { figureOf, isOnPlot, moveSeries, placeCursor, placeMark, saveFigureButton, valueUnder } from '../figure.js';
+import { number, percent, signed, t } from '../language.js';
+import { Panel } from '../panel.js';
 import { baseParams, reach, recallParams, setB } from '../siset.js';
 import { adjust, state } from '../state.js';
 import { passagePanel } from './passage.js';
+import { MEASURES, lexiconProblem, scriptWarning, setting } from './recallparts.js';
+import { subtitle, withTerms } from './subtitle.js';
 
-export const noLexicon = () => notice(t('noLexicon'), hint(t('noLexiconHelp')),
-  h('pre', {}, 'judou lexicon add NAME WORDS.txt\njudou lexicon derive NAME SEGMENTED.txt'));
+const measureName = () => t(`measure.${state.measure}`);
 
 /** A panel with a chart. follow is given the chart, and a function that finds a set's rows for one N. */
-function curvePanel(kind, options, follow) {
+function curvePanel(kind, follow) {
   let rowsAt;
   const figure = () => panel.body.querySelector('svg');
+  const title = () => t(`curve.${kind}`, measureName(), state.top);
+  const name = () => [title(), lexicon(), scopeName()];
   const panel = new Panel(`by-${kind}`, ({ svg, rows }, plain) => {
     const groups = Map.groupBy(rows, (row) => row.set + row.top).set('plain0', plain.rows.map((row) => ({ ...row, count: row[state.measure] })));
     rowsAt = (set, top) => groups.get(set + top);
     const drawn = figureOf(svg);
-    if (kind === 'top' && setB()) placeMark(drawn, setB().top, 'B');
+    if (kind === 'top' && setB()) placeMark(drawn, setB().top, `B: N = ${setB().top}`);
     return drawn;
-  }, { ...options, tools: [options.tools, saveFigureButton(`recall-by-${kind}`, figure)] });
+  }, { tools: saveFigureButton(name, figure, () => [title(), ...setting()]) });
+  subtitle(panel, t(`curve.${kind}.about`));
   panel.onsettle = () => follow(panel.answer && figure(), rowsAt);
   panel.update = () => {
-    const params = { ...recallParams(), ...baseParams(), reach: reach(), measure: state.measure, lang: language };
-    const plain = { path: 'recall', params: { in: state.in, lexicon: lexicon() } };
-    panel.load([{ path: `chart/${kind}`, params }, plain], { key: JSON.stringify({ ...params, top: null }) });
+    const params = { ...recallParams(), ...baseParams(), reach: reach(), measure: state.measure };
+    const plain = { path: 'recall', params: { ...scope(), lexicon: lexicon(), 'any-script': params['any-script'] } };
+    panel.title.textContent = title();
+    panel.load([{ path: `chart/${kind}`, params }, plain], {
+      key: JSON.stringify({ ...params, top: null }), file: { path: `chart/${kind}`, params: { ...params, drawn: true } }, name: name(),
+    });
     panel.onsettle();
   };
   return panel;
@@ -36,49 +44,67 @@ function curvePanel(kind, options, follow) {
 
 function card(row, before) {
   const gain = before && row.count - before.count;
+  const toWords = (kind, list, text) => linkTo({ view: 'words', list, category: row.category, reason: '', lookup: '' },
+    { class: kind, title: t(`show.${kind}`), 'data-key': `${row.category}-${kind}` }, text);
   return h(`div.card.${row.category}`, {},
     h('h3', {}, t(`category.${row.category}`)),
     h('strong', {}, percent(row.rate)),
-    before && h('b.gain', { 'data-sign': Math.sign(gain) }, signed(gain)),
-    h('span.count', {}, t('ofWords', number(row.count), number(row.size))),
-    before && h('span', {}, t(before.set === 'B' ? 'versusB' : 'versusPlain')));
+    h('span.count', {}, toWords('counted', 'recalled', number(row.count)), t('outOf'), toWords('size', 'all', number(row.size))),
+    before && h('span.versus', { 'data-sign': Math.sign(gain) },
+      toWords('gain', gain < 0 ? 'lost' : 'won', signed(gain)), ' ', t(before.set === 'B' ? 'versusB' : 'versusPlain')));
+}
+
+/** Lets a drag that starts between the axes move N. */
+function dragToMoveN(body) {
+  let dragging = false;
+  const drag = (event) => {
+    const figure = body.querySelector('svg');
+    if (event.type === 'pointerdown') dragging = figure && isOnPlot(figure, event);
+    if (dragging && figure && event.buttons === 1) adjust({ top: Math.max(0, Math.min(reach(), Math.round(valueUnder(figure, event)))) });
+  };
+  for (const name of ['pointerdown', 'pointermove']) body.addEventListener(name, drag);
+  for (const name of ['pointerup', 'pointercancel']) addEventListener(name, () => { dragging = false; });
 }
 
 export function recallView() {
   const cards = h('div.cards', { id: 'cards' });
-  const byTop = curvePanel('top', { title: t('byTop'), tools: select('measure', named('measure', 'recalled', 'cumulative', 'one_side')) }, (figure, rowsAt) => {
+  const warning = scriptWarning();
+  const byTop = curvePanel('top', (figure, rowsAt) => {
+    warning.follow(byTop);
     const rows = figure && rowsAt('A', state.top);
     if (!rows) return put(cards);
     const before = setB() ? rowsAt('B', setB().top) : rowsAt('plain', 0);
+    const focused = cards.contains(document.activeElement) && document.activeElement.dataset.key;
     put(cards, rows.map((row, i) => card(row, before?.[i])));
+    if (focused) cards.querySelector(`[data-key="${focused}"]`)?.focus();
     placeCursor(figure, state.top, rows.map((row) => row.rate), `N = ${state.top}`);
   });
-  const bySize = curvePanel('size', {}, (figure, rowsAt) => {
-    bySize.title.textContent = t('bySize', state.top);
+  const bySize = curvePanel('size', (figure, rowsAt) => {
+    if (bySize.answer?.mismatch) put(bySize.notes);
     const rows = figure && rowsAt('A', state.top);
     if (!rows) return;
-    figure.querySelector('title').textContent = bySize.title.textContent;
     [...Map.groupBy(rows, (row) => row.category).values()].forEach((line, i) => moveSeries(figure, i, line.map((row) => [row.chars, row.rate])));
   });
+  dragToMoveN(byTop.body);
 
-  const drag = (event) => {
-    const figure = event.target.closest('svg');
-    if (figure && event.buttons === 1) adjust({ top: Math.max(0, Math.min(reach(), Math.round(valueUnder(figure, event)))) });
-  };
-  for (const name of ['pointerdown', 'pointermove']) byTop.body.addEventListener(name, drag);
-
+  const meaning = h('span');
+  const measure = h('div.measure', {}, select('measure', named('measure', ...MEASURES)), meaning);
   const passage = passagePanel();
-  const missing = h('div.panel.missing', {}, noLexicon());
+  const missing = h('div.panel.missing');
+  const curves = h('div.curves', {}, byTop.element, bySize.element);
+  let explained;
   return {
-    element: h('div.view.recall', {}, missing, cards, byTop.element, bySize.element, passage.element),
+    element: h('div.view.recall', {}, missing, warning.element, measure, cards, curves, passage.element),
     panels: [byTop, bySize, passage],
     usesSet: true,
     update() {
-      missing.hidden = Boolean(lexicon());
+      const problem = lexiconProblem();
+      put(missing, problem).hidden = !problem;
+      measure.hidden = cards.hidden = curves.hidden = Boolean(problem);
+      if (explained !== (explained = state.measure)) put(meaning, withTerms(t(`counts.${state.measure}`)));
       for (const panel of [byTop, bySize]) {
-        panel.element.hidden = cards.hidden = !lexicon();
-        if (lexicon()) panel.update();
-        else panel.show();
+        if (problem) panel.show();
+        else panel.update();
       }
       passage.update();
     },

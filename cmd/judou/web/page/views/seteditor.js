@@ -1,21 +1,39 @@
 // The side bar in which the SI set is made: N, the classes, single characters, and the set to compare with.
 
 import { ask } from '../api.js';
-import { bound, checkbox, labelled, mirrored, named, rebuilt, select, table } from '../controls.js';
+import { bound, checkbox, mirrored, named, rebuilt, select, table } from '../controls.js';
 import { corpus } from '../corpus.js';
+import { scope, scopeName } from '../documents.js';
 import { h, rove } from '../dom.js';
-import { decimal, short, t } from '../language.js';
+import { language, t, wholePercent } from '../language.js';
+import { linesLink } from '../lines.js';
 import { Panel } from '../panel.js';
 import { CLASSES, describe, hasClass, isIn, keepAsB, less, reach, resetSet, setB, setClass, stringsOf, swapSets, toggle } from '../siset.js';
 import { MAX_TOP, adjust, change, state } from '../state.js';
+import { term } from '../terms.js';
+import { subtitle, withTerms } from './subtitle.js';
+
+const twoDigits = new Intl.NumberFormat(language, { maximumSignificantDigits: 2 }).format;
+
+/** An IWS is a tiny number that says little by itself, so it is shown as a share of the strongest. */
+function strength(iws, strongest) {
+  const share = 100 * iws / strongest;
+  return share >= 0.01 ? twoDigits(share) : share > 0 ? `<${twoDigits(0.01)}` : '0';
+}
+
+function countLink({ char, freq }, i) {
+  const link = linesLink(freq, { path: 'kwic', params: { pattern: char, 'fixed-strings': true, ...scope() } }, char);
+  link.tabIndex = i ? -1 : 0;
+  return link;
+}
 
 function topControl() {
   const set = ({ target }) => target.value !== '' && adjust({ top: Math.max(0, Math.min(MAX_TOP, Math.trunc(target.valueAsNumber))) });
-  const slider = h('input', { id: 'top', type: 'range', min: 0, oninput: set });
+  const slider = h('input', { id: 'top', type: 'range', min: 0, 'aria-label': t('top'), oninput: set });
   const field = h('input', { id: 'top-number', type: 'number', min: 0, max: MAX_TOP, 'aria-label': t('top'), oninput: set });
   // The slider keeps its range while it is in use, or the thumb would jump from under the pointer.
   bound(slider, () => { slider.max = document.activeElement === slider ? Math.max(slider.max, reach()) : reach(); });
-  return h('div.top-n', {}, h('label', { for: 'top', title: t('topHelp') }, t('top')), mirrored(field, () => state.top), mirrored(slider, () => state.top));
+  return h('div.top-n', {}, term('top'), mirrored(field, () => state.top), mirrored(slider, () => state.top));
 }
 
 function charsForm() {
@@ -83,33 +101,39 @@ export function setEditor() {
     const ranking = table([
       { head: '#', kind: 'number faint', cell: (c) => c.rank },
       { head: t('char'), kind: 'centre', cell: (c) => c.button },
-      { head: t('freq'), kind: 'number', cell: (c) => short(c.freq) },
-      { head: 'IWP', title: t('iwpHelp'), kind: 'number', cell: (c) => decimal(c.iwp) },
-      { head: 'IWS', title: t('iwsHelp'), kind: 'number', cell: (c) => c.iws.toExponential(1) },
+      { head: t('count'), kind: 'number', cell: countLink },
+      { head: term('iwp', t('iwp.short')), kind: 'number', cell: (c) => wholePercent(c.iwp) },
+      { head: term('iws', t('iws.short')), kind: 'number', cell: (c) => strength(c.iws, rows[0].iws) },
     ], characters);
-    ranking.tBodies[0].addEventListener('click', ({ target }) => toggle(characters[target.closest('tr').sectionRowIndex]));
+    ranking.tBodies[0].addEventListener('click', ({ target }) => target.closest('a') || toggle(characters[target.closest('tr').sectionRowIndex]));
     return ranking;
   };
   const evidence = () => [...named('evidence', '', 'builtin', 'corpus')(), ...(corpus.overview?.lexicons ?? []).map((name) => [name, name])];
   const panel = new Panel('iws', draw, {
-    title: t('iws'),
+    title: t('ranking'),
     tools: select('chars', named('chars', 'iiw', 'all')),
-    foot: h('footer', {}, labelled(t('power'), select('power', () => [['1', '1'], ['2', '2']])), labelled(t('evidence'), select('evidence', evidence))),
+    foot: h('footer', {},
+      h('div.field', {}, term('power'), select('power', () => [['1', '1'], ['2', '2']])), h('div.field', {}, term('evidence'), select('evidence', evidence))),
   });
+  subtitle(panel, t('ranking.about'));
   rove(panel.body, '.char');
+  rove(panel.body, 'a');
 
   const editor = h('section.panel', { id: 'set', 'aria-label': t('set') },
-    h('header', {}, bound(h('h2', { title: t('setHelp') }), (title) => { title.textContent = t('set') + (setB() ? ' A' : ''); }),
+    h('header', {}, bound(h('h2'), (title) => { title.textContent = t(setB() ? 'setA' : 'set'); }),
       h('div.tools', {}, h('button.quiet', { onclick: resetSet }, t('reset')))),
-    h('div.body', {}, topControl(),
+    h('p.subtitle', {}, withTerms(t('set.about'))),
+    h('div.body', {},
       h('div.row.spread', {}, CLASSES.map((name) => checkbox(name, t(`si.${name}`), () => hasClass(name), (on) => setClass(name, on)))),
-      charsForm(), chips(), comparison()));
+      topControl(), charsForm(), chips(), comparison(),
+      h('div.row.spread', {}, checkbox('anyscript', t('bothScripts')), term('bothScripts', t('whatIsThis')))));
 
   return {
     element: h('aside.side', {}, editor, panel.element),
     panels: [panel],
     update() {
-      panel.load([{ path: 'iws', params: { in: state.in, power: state.power, evidence: state.evidence, iiw: state.chars !== 'all', limit: reach() } }]);
+      const params = { ...scope(), power: state.power, evidence: state.evidence, iiw: state.chars !== 'all', limit: reach() };
+      panel.load([{ path: 'iws', params }], { name: [t('ranking'), scopeName()] });
       mark();
     },
   };

@@ -45,7 +45,7 @@ export function drawTree(bracketed, colours) {
     const [x, y] = [node.x, yOf(node)];
     if (!node.children.length) {
       return [
-        svg('text', { x, y, fill: node.colour ?? '#6b675f' }, node.label),
+        svg('text', { x, y, fill: '#6b675f' }, node.label),
         node.colour && svg('rect', { x: x - 12, y: y + 7, width: 24, height: 24, rx: 4, fill: node.colour }),
         svg('text', { x, y: y + 24, 'font-size': WORD_SIZE, fill: node.colour ? '#fff' : '#1f1d1a' }, node.word),
       ];
@@ -60,9 +60,9 @@ export function drawTree(bracketed, colours) {
   width += MARGIN;
   const height = yOf({ height: 0 }) + 30 + MARGIN;
   const figure = svg('svg', {
-    width, height, viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': bracketed, 'text-anchor': 'middle', 'font-size': LABEL_SIZE,
+    class: 'figure', width, height, viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': bracketed, 'text-anchor': 'middle', 'font-size': LABEL_SIZE,
     'font-family': "Helvetica, Arial, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif",
-  }, svg('rect', { width, height, fill: '#fff' }), draw(root));
+  }, svg('rect', { width, height, fill: '#ffffff' }), draw(root));
   figure.style.setProperty('--least', `${0.8 * height}px`); // it shrinks to fit while it stays legible, and then scrolls
   return figure;
 }

@@ -6,20 +6,6 @@ import (
 	"judou/store"
 )
 
-// studyOps are the page's charts, and its questions about recall and commas.
-var studyOps = []*op.Op{
-	{Name: "chart top", Define: chartByTop, HTTP: op.Quick, Whole: true},
-	{Name: "chart size", Define: chartBySize, HTTP: op.Quick, Whole: true},
-	{Name: "chart count", Define: chartOfCounts, HTTP: op.Quick},
-	{Name: "chart trend", Define: chartOfTrend, HTTP: op.Quick, Whole: true},
-	{Name: "recall words", Define: lexiconWords, HTTP: op.Quick},
-	{Name: "missed", Define: lexiconWords, HTTP: op.Quick},
-	{Name: "comma shares", Define: commaShares, HTTP: op.Quick},
-	{Name: "comma text", Define: commaText, HTTP: op.OnText, Whole: true},
-}
-
-func init() { pageOps = append(pageOps, studyOps...) }
-
 func measureParam(p *op.Params, measure *string) {
 	*measure = "recalled"
 	p.Add(measure, "measure", "").OneOf("recalled", "cumulative", "one_side")
