@@ -13,7 +13,6 @@ import (
 
 	"judou/comma/models"
 	"judou/comma/rawtext"
-	"judou/ingest"
 	"judou/internal/storetest"
 	"judou/query/commas"
 	"judou/store"
@@ -55,10 +54,9 @@ func testCorpusCommas(t *testing.T, chromium context.Context) {
 	p := openTab(chromium, s, "lang=zh&view=commas")
 	p.is(`document.querySelector('.offer').checkVisibility()`, true)
 	p.explainsItself("zh")
-	_, err := ingest.Annotate(t.Context(), s.store, ingest.AnnotateRequest{})
-	storetest.Must(t, err)
-	p.showsShares(commas.Request{})
+	p.press("#classify", kb.Enter)
 	p.shows(".offer")
+	p.showsShares(commas.Request{})
 	p.explainsItself("zh")
 	p.leadsToItsLines("#shares .to-lines")
 

@@ -5,6 +5,7 @@ import { labelled, pageOf, pager, select, syncControls, table } from '../control
 import { corpus } from '../corpus.js';
 import { scope, scopeName } from '../documents.js';
 import { h } from '../dom.js';
+import { jobStatus, runJob } from '../jobs.js';
 import { language, t, wholePercent } from '../language.js';
 import { linesLink } from '../lines.js';
 import { Panel, hint, notice } from '../panel.js';
@@ -59,6 +60,19 @@ const byGroup = (rows) => table([
   })),
 ], [...Map.groupBy(rows, (row) => row.group).values()]);
 
+/** Offers to classify the chosen documents' commas, and shows how that goes. */
+function offer() {
+  const failure = h('span', { role: 'alert' });
+  const classify = async () => {
+    button.disabled = true;
+    const job = await runJob('comma/annotate', scope()).catch((/** @type {Error} */ error) => ({ error: error.message || t('error.stopped') }));
+    failure.textContent = job.error ?? '';
+    button.disabled = false;
+  };
+  const button = h('button.primary', { id: 'classify', onclick: classify }, t('classify'));
+  return h('div.offer', { hidden: true }, h('span', {}, t('unclassified')), button, failure, jobStatus());
+}
+
 export function commaShares() {
   const answer = () => /** @type {Answer | null} */ (panel.answer);
   const draw = (/** @type {Answer} */ { rows, unclassified }) => {
@@ -79,7 +93,7 @@ export function commaShares() {
       pager(PAGE, () => answer()?.total),
     ],
   });
-  const classifying = h('div.offer', { hidden: true }, t('unclassified'));
+  const classifying = offer();
   subtitle(panel, t('shares.about')).after(classifying);
   panel.onsettle = () => {
     classifying.hidden = !answer()?.unclassified;
