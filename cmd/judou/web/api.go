@@ -134,7 +134,7 @@ func setParameters(request *op.Request, values url.Values) error {
 		switch {
 		case !p.Served():
 			continue
-		case p.Positional && len(given) == 0:
+		case p.Positional && p.Required && len(given) == 0:
 			return message.BadRequest("%s needs the parameter %s", request.Endpoint(), p.Name)
 		case p.Positional && len(given) > 1 && !p.Repeats():
 			return message.BadRequest("%s takes one %s", request.Endpoint(), p.Name)

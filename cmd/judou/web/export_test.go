@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"judou/cmd/judou/op"
 )
 
 // Token is that of every NewHandler.
@@ -28,6 +30,19 @@ func Working(h http.Handler) (n int) {
 		n += len(slots)
 	}
 	return n
+}
+
+// HoldTurns makes quick questions wait, until release is called.
+func HoldTurns(h http.Handler) (release func()) {
+	slots := h.(*server).slots[op.Quick]
+	for range cap(slots) {
+		slots <- struct{}{}
+	}
+	return func() {
+		for range cap(slots) {
+			<-slots
+		}
+	}
 }
 
 // Endpoints returns the parameters of each endpoint.

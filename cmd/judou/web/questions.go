@@ -2,13 +2,11 @@ package web
 
 import (
 	"io"
-	"path/filepath"
 
 	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
 	"judou/internal/char"
 	"judou/query/recall"
-	"judou/query/scope"
 	"judou/query/si"
 	"judou/query/split"
 	"judou/store"
@@ -17,6 +15,8 @@ import (
 // pageOps are the operations that only the page needs.
 var pageOps = []*op.Op{
 	{Name: "overview", Define: overview, HTTP: op.Instant, Whole: true},
+	{Name: "values", Define: values, HTTP: op.Quick},
+	{Name: "document", Define: readDocument, HTTP: op.Quick, Whole: true},
 	{Name: "passage", Define: passage, HTTP: op.Quick, Whole: true},
 	{Name: "compare", Define: compare, HTTP: op.Quick},
 	{Name: "chart top", Define: chartByTop, HTTP: op.Quick, Whole: true},
@@ -28,25 +28,6 @@ var pageOps = []*op.Op{
 	{Name: "comma shares", Define: commaShares, HTTP: op.Quick},
 	{Name: "comma text", Define: commaText, HTTP: op.OnText, Whole: true},
 	{Name: "fold", Define: fold, HTTP: op.OnText},
-}
-
-// overview gives what the page needs to offer its choices.
-func overview(*op.Params) op.Run {
-	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
-		all, err := scope.New(snapshot, nil)
-		if err != nil {
-			return err
-		}
-		groups, err := all.Groups("collection")
-		if err != nil {
-			return err
-		}
-		c.Fields["store"], c.Fields["documents"], c.Fields["chars"] = filepath.Base(c.DB), all.Count, all.Size.Chars
-		c.Fields["lexicons"], c.Fields["keys"] = snapshot.LexiconNames(), append([]string{}, op.MetadataKeys(snapshot)...)
-		return op.List(c, op.Columns("collection documents chars"), groups, func(t *output.Table, g scope.Group) {
-			t.Text(g.Value).Int(int64(g.Count)).Int(g.Size.Chars)
-		})
-	})
 }
 
 func passage(p *op.Params) op.Run {

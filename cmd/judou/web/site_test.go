@@ -33,11 +33,12 @@ var corpus = map[string]string{
 // A site is a running server, and its store.
 type site struct {
 	*httptest.Server
-	t        *testing.T
-	store    *store.Store
-	handler  http.Handler
-	down     atomic.Bool  // whether it breaks every connection
-	requests atomic.Int64 // other than the wait for a new version
+	t          *testing.T
+	store      *store.Store
+	handler    http.Handler
+	down       atomic.Bool  // whether it breaks every connection
+	requests   atomic.Int64 // other than the wait for a new version
+	unanswered atomic.Int64 // of those requests
 }
 
 func newEmptySite(t *testing.T) *site {
@@ -49,6 +50,8 @@ func newEmptySite(t *testing.T) *site {
 		}
 		if !strings.HasSuffix(r.URL.Path, "/api/version") && !strings.HasSuffix(r.URL.Path, "/icon.svg") { // a browser fetches the tab's icon when it likes
 			s.requests.Add(1)
+			s.unanswered.Add(1)
+			defer s.unanswered.Add(-1)
 		}
 		s.handler.ServeHTTP(w, r)
 	}))

@@ -30,14 +30,19 @@ export function rebuilt(element, key, build) {
 }
 
 /** options returns pairs of a value and its text. */
-export function select(name, options, value = () => state[name]) {
-  const field = h('select', { name, 'aria-label': t(name), title: t(name), onchange: () => change({ [name]: field.value }) });
+export function select(name, options, value = () => state[name], set = (chosen) => change({ [name]: chosen })) {
+  const field = h('select', { name, 'aria-label': t(name), title: t(name), onchange: () => set(field.value) });
   rebuilt(field, options, () => options().map(([value, text]) => h('option', { value }, text)));
   return bound(field, () => { field.value = value(); });
 }
 
 /** The options whose texts are the strings NAME.VALUE. */
 export const named = (name, ...values) => () => values.map((value) => [value, t(`${name}.${value}`)]);
+
+/** The state's value if it is one of the options, and otherwise the first of them. */
+export const among = (name, options) => () => (options().find(([value]) => value === state[name]) ?? options()[0])[0];
+
+export const shownIf = (test, element) => bound(element, () => { element.hidden = !test(); });
 
 export const labelled = (text, field) => h('label.field', {}, h('span', {}, text), field);
 
@@ -51,7 +56,7 @@ export function linkTo(changes, attributes, ...children) {
   const a = h('a', attributes, children);
   const aim = () => { a.href = link(typeof changes === 'function' ? changes() : changes); };
   for (const name of ['pointerdown', 'focus', 'click']) a.addEventListener(name, aim);
-  a.href = '#';
+  aim();
   return a;
 }
 

@@ -3,6 +3,7 @@
 import { ask } from './api.js';
 import { state } from './state.js';
 
+/** @type {{ version: string, overview: any, failure: any }} */
 export const corpus = { version: '', overview: null, failure: null };
 let listener = () => {};
 let refreshing = null;
@@ -24,6 +25,12 @@ export function lexicon() {
   const names = corpus.overview?.lexicons ?? [];
   return names.includes(state.lexicon) ? state.lexicon : names[0] ?? '';
 }
+
+export const hasWords = () => corpus.overview?.tagged > 0;
+export const hasDates = () => corpus.overview?.years.length > 0;
+
+/** The keys of the metadata, but for those that have a control of their own. */
+export const metadataKeys = () => corpus.overview?.keys.filter((key) => !['collection', 'doc', 'date', 'year', 'month', 'day'].includes(key)) ?? [];
 
 const event = (target, name) => new Promise((resolve) => target.addEventListener(name, resolve, { once: true }));
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

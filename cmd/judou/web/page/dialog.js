@@ -15,6 +15,8 @@ export function dialogOf(panel, closed, content) {
   const [name] = Object.keys(closed);
   const close = () => state[name] && change({ ...closed, page: state.page });
   panel.querySelector('header')?.append(h('button.close', { onclick: close }, t('close')));
+  // The focus starts on the content, where the arrow keys scroll and a held Enter closes nothing.
+  Object.assign(panel.querySelector('.body') ?? {}, { tabIndex: 0, autofocus: true });
   const element = h('dialog', {
     'aria-labelledby': panel.querySelector('h2')?.id,
     onclose: () => element.open || close(),

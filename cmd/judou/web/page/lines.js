@@ -7,7 +7,8 @@ import { dialogOf } from './dialog.js';
 import { h, put, rove } from './dom.js';
 import { number, t } from './language.js';
 import { Panel, notice } from './panel.js';
-import { change, declare, state } from './state.js';
+import { change, declare, link, state } from './state.js';
+import { withTags, withoutTags } from './tags.js';
 
 /** @typedef {{ doc: string, line: number, column: number, left: string, match: string, right: string } & Record<string, any>} Line */
 /** @typedef {{ path: string, params: Record<string, any> }} Request */
@@ -15,7 +16,7 @@ import { change, declare, state } from './state.js';
 
 export const LINES_A_PAGE = 50;
 export const WIDTH = 30;
-const LONGEST_LABEL = 16;
+const LONGEST_LABEL = 14;
 const CLOSED = { lines: '', linesof: '', linespage: 0, linessort: '' };
 declare(CLOSED);
 
@@ -28,7 +29,7 @@ function labelsOf(names) {
   const ways = [
     (name) => {
       const chars = [...name.slice(name.lastIndexOf('/') + 1).replace(/\.\w+$/, '')];
-      return chars.length > LONGEST_LABEL ? [...chars.slice(0, 6), '…', ...chars.slice(7 - LONGEST_LABEL)].join('') : chars.join('');
+      return chars.length > LONGEST_LABEL ? [...chars.slice(0, LONGEST_LABEL - 5), '…', ...chars.slice(-4)].join('') : chars.join('');
     },
     (name) => name.split('/').slice(-2).join('/'),
   ];
@@ -44,18 +45,19 @@ function labelsOf(names) {
  * @param {string} [options.sort] the present order, which onsort changes
  * @param {(sort: string) => void} [options.onsort]
  * @param {Column[]} [options.columns] further columns, which follow the document's
- * @param {(text: string) => any} [options.text] draws a part of a line
+ * @param {boolean} [options.tagged] whether the lines are written as word/TAG
  */
-export function concordanceTable(rows, { running = false, sort, onsort, columns = [], text = String } = {}) {
+export function concordanceTable(rows, { running = false, sort, onsort, columns = [], tagged = false } = {}) {
+  const text = tagged ? withTags : String;
   const labels = labelsOf(rows.map((row) => row.doc));
   /** @type {(by: string, kind: string, cell: Column['cell']) => Column & { sort: string | false }} */
   const column = (by, kind, cell) => ({
-    head: onsort ? h('button.sort', { 'data-key': `sort-${by}`, title: t('sortHelp'), onclick: () => onsort(by) }, t(`sort.${by}`)) : t(`sort.${by}`),
+    head: onsort ? h('button.sort', { 'data-key': `sort-${by}`, title: t('sortHelp'), onclick: () => onsort(by) }, t(`column.${by}`)) : t(`column.${by}`),
     sort: Boolean(onsort) && sort === by && 'ascending', kind, cell,
   });
   const lines = table([
     column('', 'doc faint', (row, i) => linkTo(
-      () => ({ page: state.page, doc: row.doc, docline: row.line, doccolumn: row.column, docmatch: row.length ?? [...row.match].length }),
+      () => ({ page: state.page, doc: row.doc, docline: row.line, doccolumn: row.column, docmatch: [...(tagged ? withoutTags(row.match) : row.match)].length }),
       { title: t('openDocument', `${row.doc}:${row.line}:${row.column}`), tabindex: i ? -1 : 0 }, `${labels.get(row.doc)}:${row.line}`)),
     ...columns,
     column('left', 'left han', (row) => h('div', { lang: 'zh' }, h('span', {}, text(row.left)))),
@@ -73,16 +75,25 @@ export function concordanceTable(rows, { running = false, sort, onsort, columns 
   return lines;
 }
 
+/** @type {(request: Request, title: string) => Record<string, any>} */
+const opening = ({ path, params }, title) => ({ ...CLOSED, lines: `${path}?${queryOf(params)}`, linesof: title, page: state.page });
+
 /**
- * Shows a count as a link to the lines that it counted.
- * @param {number} count
+ * Returns the address that shows some lines.
  * @param {Request} request whose rows are those lines, with the fields of kwic
  * @param {string} title says what was counted
  */
-export function linesLink(count, { path, params }, title) {
+export const linesHref = (request, title) => link(opening(request, title));
+
+/**
+ * Shows a count as a link to the lines that it counted.
+ * @param {number} count
+ * @param {Request} request
+ * @param {string} title
+ */
+export function linesLink(count, request, title) {
   if (!count) return number(count);
-  const opened = { ...CLOSED, lines: `${path}?${queryOf(params)}`, linesof: title };
-  return linkTo(() => ({ ...opened, page: state.page }), { class: 'to-lines', title: t('showLines'), 'data-key': opened.lines }, number(count));
+  return linkTo(() => opening(request, title), { class: 'to-lines', title: t('showLines'), 'data-key': opening(request, title).lines }, number(count));
 }
 
 /** @returns {Request} */
@@ -99,16 +110,16 @@ export function linesDialog() {
     if (!rows.length) return notice(t('noRows'));
     return concordanceTable(rows, { running: Boolean(params.context?.includes('sentence')), sort: state.linessort, onsort: path === 'kwic' ? onsort : undefined });
   };
-  const answer = () => /** @type {any} */ (panel.answer);
-  const panel = new Panel('lines', draw, { tools: pager(LINES_A_PAGE, () => answer()?.total, 'linespage') });
+  /** @type {Panel} */
+  const panel = new Panel('lines', draw, { tools: pager(LINES_A_PAGE, () => panel.answer?.total, 'linespage') });
   panel.onsettle = () => {
-    put(panel.title, state.linesof, answer()?.total !== undefined && [' · ', h('span.total', {}, t('lines', number(answer().total)))]);
+    put(panel.title, state.linesof, panel.answer?.total !== undefined && [' · ', h('span.total', {}, t('lines', number(panel.answer.total)))]);
     syncControls();
   };
   return dialogOf(panel.element, CLOSED, {
     update() {
       const { path, params } = requestInState();
-      panel.load([{ path, params: { width: WIDTH, ...params, sort: state.linessort, ...pageOf(LINES_A_PAGE, 'linespage') } }], { name: [state.linesof] });
+      panel.load([{ path, params: { width: WIDTH, ...params, sort: state.linessort || params.sort, ...pageOf(LINES_A_PAGE, 'linespage') } }], { name: [state.linesof] });
       panel.onsettle?.();
     },
     pause: () => panel.show(),

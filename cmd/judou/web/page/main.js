@@ -2,26 +2,34 @@
 
 import { bound, labelled, rebuilt, select, syncControls } from './controls.js';
 import { corpus, lexicon, watch } from './corpus.js';
-import { documentChooser } from './documents.js';
+import { choiceButton, choiceDialog } from './chooser.js';
 import { h, put } from './dom.js';
 import { language, number, short, t } from './language.js';
+import { helpDialog } from './help.js';
 import { linesDialog } from './lines.js';
 import { failureNotice } from './panel.js';
+import { readerDialog } from './reader.js';
 import { change, link, onChange, state } from './state.js';
 import './strings/study.js';
 import { commasView } from './views/commas.js';
 import { libraryView } from './views/library.js';
+import { listsView } from './views/lists.js';
 import { recallView } from './views/recall.js';
 import { searchView } from './views/search.js';
 import { setEditor } from './views/seteditor.js';
+import { trendsView } from './views/trends.js';
+import { wordView } from './views/word.js';
 import { wordsView } from './views/words.js';
 
 // A view has an element, its panels, and update, which makes them follow the state. It may say that it
 // usesSet, usesLexicon, needsNoText, or ignoresChoice of documents.
-const views = { search: searchView(), commas: commasView(), recall: recallView(), words: wordsView(), library: libraryView() };
+const views = {
+  search: searchView(), word: wordView(), lists: listsView(), trends: trendsView(),
+  commas: commasView(), recall: recallView(), words: wordsView(), library: libraryView(),
+};
 const PARTS_OF_RECALL = ['recall', 'words'];
 const editor = setEditor();
-const dialogs = [linesDialog()];
+const dialogs = [choiceDialog(), helpDialog(), linesDialog(), readerDialog()];
 
 /** A view that needs text gives way to the library while there is none. */
 function current() {
@@ -54,7 +62,7 @@ function about() {
   return h('div.about', {},
     only(h('nav', {}, PARTS_OF_RECALL.map((view) => tab(view, `part-${view}`, () => view === current()))), () => PARTS_OF_RECALL.includes(current())),
     rebuilt(h('p', { id: 'about' }), current, () => t(`view.${current()}.about`)),
-    only(documentChooser(), (view) => corpus.overview?.chars > 0 && !view.ignoresChoice),
+    only(choiceButton(), (view) => corpus.overview?.chars > 0 && !view.ignoresChoice),
     only(labelled(t('lexicon'), select('lexicon', lexicons, lexicon)), (view) => lexicon() && (view.usesSet || view.usesLexicon)));
 }
 
@@ -75,7 +83,7 @@ function render() {
   blank.hidden = Boolean(view);
   for (const part of [editor, ...Object.values(views)]) {
     part.element.hidden = !shown.includes(part);
-    if (part.element.hidden) part.panels.forEach((panel) => panel.pause());
+    if (part.element.hidden || state.choosing) part.panels.forEach((panel) => panel.pause());
     else part.update();
   }
   dialogs.forEach((dialog) => dialog.update());

@@ -27,21 +27,29 @@ export class Panel {
   #file;
   #name;
   #saving;
-  /** What the panel shows, or null. */
+  #leader;
+  #followers = [];
+  #settled;
+  /** @type {any} What the panel shows, or null. */
   answer = null;
   /** @type {(() => void) | undefined} */
   onsettle;
 
   /**
-   * draw turns the answers into the panel's content.
-   * @param {{ title?: any, tools?: any, foot?: any }} options
+   * draw turns the answers into the panel's content. A panel that comes after another lets it have the
+   * server first, stops with it, and repeats none of its notes.
+   * @param {string} id
+   * @param {(...answers: any[]) => any} draw
+   * @param {{ title?: any, tools?: any, foot?: any, after?: Panel, formats?: string[] }} options
    */
-  constructor(id, draw, { title, tools = [], foot } = {}) {
+  constructor(id, draw, { title, tools = [], foot, after, formats = FORMATS } = {}) {
+    this.#leader = after;
+    if (after) after.#followers.push(this);
     this.#draw = draw;
     this.title = h('h2', { id: `${id}-title` }, title);
     this.body = h('div.body');
     this.notes = h('div.notes');
-    this.saveButtons = FORMATS.map((format) => h(`button.quiet.${format}`,
+    this.saveButtons = formats.map((format) => h(`button.quiet.${format}`,
       { title: t('download', format.toUpperCase()), disabled: true, onclick: () => this.#save(format) }, `↓ ${format.toUpperCase()}`));
     this.stopButton = h('button.stop', { hidden: true, onclick: () => this.#stop() }, t('stop'));
     this.element = h('section.panel', { id, 'aria-labelledby': this.title.id },
@@ -49,9 +57,10 @@ export class Panel {
   }
 
   /**
-   * Shows the answers to some requests, unless it already does. file is the request whose
+   * Shows the answers to some requests, unless it already does. file is, or makes from the answer, the request whose
    * rows download: all its pages if it has an offset, and otherwise those that it asks for. name lists the
    * parts of that file's name. key says which requests are the same; by default, equal ones.
+   * @param {any[]} requests
    * @param {{ file?: any, name?: any[], key?: string, waiting?: string }} options
    */
   load(requests, { file = requests[0], name = file.path.split('/'), key = JSON.stringify(requests), waiting = t('loading') } = {}) {
@@ -63,6 +72,7 @@ export class Panel {
     // An answer that is on its way is left to arrive, or a busy store would never give one.
     if (key === this.#key && (this.#pending || !outdated)) return;
     this.#key = key;
+    if (!this.answer) put(this.notes);
     if (!this.answer) put(this.body, h('div.notice.waiting', { role: 'status' }, waiting));
     this.#fetch();
   }
@@ -89,7 +99,9 @@ export class Panel {
     const { signal } = (this.#pending = new AbortController());
     const options = () => ({ file: this.#file, name: this.#name, key: this.#key });
     this.#showWork();
+    this.#settled ??= Promise.withResolvers();
     try {
+      if (this.#leader) await this.#leader.#settled?.promise;
       const answers = await Promise.all(this.#requests.map((request) => ask(request, signal)));
       const { version } = answers[0];
       if (answers.some((answer) => answer.version !== version)) return this.#fetch();
@@ -113,6 +125,7 @@ export class Panel {
   }
 
   #stop() {
+    for (const follower of this.#followers) follower.#stop();
     this.#saving?.abort();
     if (!this.#pending) return;
     this.#pending.abort();
@@ -129,19 +142,22 @@ export class Panel {
   #settle(answer, content) {
     const focused = this.body.contains(document.activeElement) && document.activeElement.dataset.key;
     this.#pending = null;
+    this.#settled?.resolve();
+    this.#settled = null;
     this.answer = answer;
     this.element.classList.remove('outdated');
     this.#showWork();
     put(this.body, content).scrollTop = 0;
-    put(this.notes, answer?.notes.filter((note) => !/^(word evidence|found |nothing occurs)/.test(note)).map(hint));
+    put(this.notes, answer?.notes.filter((note) => !/^(word evidence|found |nothing occurs|判断成词的依据|找到 |没有出现 )/.test(note) && !this.#leader?.answer?.notes.includes(note)).map(hint));
     if (focused) this.body.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus();
     this.onsettle?.();
   }
 
   async #save(format) {
     if (this.#saving) return;
-    const { offset, limit, ...params } = this.#file.params ?? {};
-    const request = { ...this.#file, params: { ...params, limit: offset == null && limit, format } };
+    const file = typeof this.#file === 'function' ? this.#file(this.answer) : this.#file;
+    const { offset, limit, ...params } = file.params ?? {};
+    const request = { ...file, params: { ...params, limit: offset == null && limit, format } };
     const name = `${fileName(this.#name)}.${format}`;
     const { signal } = (this.#saving = new AbortController());
     this.#showWork();

@@ -1,0 +1,69 @@
+// @ts-check
+// A chart of a pattern's hits in each group of documents. A bar leads to its lines.
+
+import { among, linkTo, named, select } from './controls.js';
+import { corpus, hasDates, metadataKeys } from './corpus.js';
+import { scope, scopeName } from './documents.js';
+import { h } from './dom.js';
+import { figureOf, linkBars, saveFigureButton } from './figure.js';
+import { t } from './language.js';
+import { linesHref } from './lines.js';
+import { Panel, notice } from './panel.js';
+import { quoted } from './questions.js';
+
+const MOST_BARS = 100;
+
+/** The ways to divide the documents by time, or by metadata such as a chapter's number. */
+export const periods = () => [
+  ...named('per', ...['year', 'month', 'day'].filter((key) => hasDates() || corpus.overview?.keys.includes(key)))(),
+  ...metadataKeys().map((/** @type {string} */ key) => [key, key]),
+];
+
+/**
+ * @param {string} id
+ * @param {string} name of the grouping, in the state
+ * @param {Panel} after
+ * @param {boolean} [byTime] whether periods come first and are drawn as a line, if the documents have dates
+ */
+export function distributionPanel(id, name, after, byTime = false) {
+  const groupings = () => {
+    const byName = named('per', 'collection', 'doc')();
+    return byTime && hasDates() ? [...periods(), ...byName] : [...byName, ...periods()];
+  };
+  const per = among(name, groupings);
+  const isLine = () => byTime && ['year', 'month', 'day'].includes(per());
+  let search = { title: '', series: '', params: /** @type {Record<string, any>} */ ({}) };
+  const fileName = () => [t('distribution'), search.title, per(), scopeName()];
+
+  const draw = (/** @type {any} */ { svg, count, rows }) => {
+    if (count === 0) return notice(t('noHits'));
+    const figure = figureOf(svg);
+    if (!figure.querySelector('[data-bar]')) {
+      return [figure, search.series !== '' && h('p.caption', {}, linkTo({ view: 'trends', trend: 'counts', series: search.series, period: per() }, {}, t('seeTrends')))];
+    }
+    const [key, { title, params }] = [per(), search];
+    const hrefOf = (/** @type {number} */ i) => linesHref({ path: 'kwic', params: { ...params, ...scope(`${key}==${rows[i].group}`) } }, `${title} · ${rows[i].group}`);
+    // The state may change while the chart stands.
+    const aim = () => figure.querySelectorAll('a').forEach((/** @type {Element} */ a, /** @type {number} */ i) => a.setAttribute('href', hrefOf(i)));
+    return h('div', { onpointerdown: aim, onfocusin: aim, onclick: aim }, linkBars(figure, hrefOf));
+  };
+  /** @type {Panel} */
+  const panel = new Panel(id, draw, {
+    title: t('distribution'), after,
+    tools: [select(name, groupings, per), saveFigureButton(fileName, () => panel.body.querySelector('svg'), () => [search.title, scopeName()])],
+  });
+  return {
+    panel,
+    /** @type {(title: string, params: Record<string, any>) => void} */
+    load(title, params) {
+      // Trends take only patterns in judou's syntax or in CQL, with no spaces between their parts.
+      const series = params['fixed-strings'] ? quoted(params.pattern) : params.pattern;
+      search = { title, params, series: params.syntax === 'bcc' || /\s/.test(series) ? '' : series };
+      const asked = { ...params, ...scope(), per: per() };
+      const width = Math.max(240, Math.min(900, panel.body.clientWidth - 16));
+      const request = (/** @type {number} */ limit) => ({ path: isLine() ? 'chart/trend' : 'chart/count', params: { ...asked, limit, width } });
+      panel.title.textContent = t(isLine() ? 'overTime' : 'distribution');
+      panel.load([request(MOST_BARS)], { key: JSON.stringify(asked), name: fileName(), file: (/** @type {any} */ answer) => request(answer.drawn) });
+    },
+  };
+}

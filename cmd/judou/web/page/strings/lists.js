@@ -1,0 +1,43 @@
+// @ts-check
+// The strings of the lists view.
+
+import { addStrings } from '../language.js';
+
+addStrings({
+  'view.lists.about': ['The commonest words and runs of words, and those that are typical of the chosen documents.', '所选文档中最常用的词和词串，以及最能体现其特点的关键词和术语。'],
+  'kind.words': ['Word list', '词频表'],
+  'kind.words.about': ['Every word, the commonest first.', '全部词语，按次数从高到低排列。'],
+  'kind.ngrams': ['N-grams', 'N 元词串'],
+  'kind.ngrams.about': ['Runs of words in a row, such as 经济 社会 发展, the commonest first.', '连续出现的几个词，如“经济 社会 发展”，按次数排列。'],
+  'kind.keywords': ['Keywords', '关键词'],
+  'kind.keywords.about': ['What is much commoner in the chosen documents than in others, as 应当 is in laws.', '在所选文档中明显比在其他文档中常见的词，如法律文本中的“应当”。'],
+  'kind.terms': ['Terms', '术语'],
+  'kind.terms.about': ['The subject’s own expressions, such as 行政主管部门, found without a dictionary.', '不借助词典发现的领域用语，如“行政主管部门”。'],
+  listtag: ['Part of speech', '词性'],
+  bytag: ['A row for each part of speech', '按词性分行'],
+  ngram: ['Length', '长度'],
+  'ngram.words': ['{0} words', '{0} 词'],
+  least: ['Least count', '最低次数'],
+  against: ['Compared with', '参照语料'],
+  'against.': ['All other documents', '其余全部文档'],
+  keyscore: ['Score', '得分'],
+  keyunit: ['Unit', '单位'],
+  unlisted: ['Leave out the words of {0}', '排除词表 {0} 已收的词'],
+  rowCount: ['Rows: {0}', '共 {0} 条'],
+  emptyList: ['Nothing occurs often enough', '没有达到最低次数的条目'],
+  keywordsIntro: ['Keywords set some documents against the others. Which?', '关键词来自一部分文档与其余文档的对比。请先选择文档：'],
+  chooseOthers: ['Choose documents…', '选择文档…'],
+  readingAll: ['This reads all the chosen text, and may take a minute…', '需要通读所选文本，可能要等一会儿…'],
+  perMillionWords: ['Per million', '每百万词'],
+  'perMillionWords.about': ['Its occurrences in a million words, punctuation included, so that corpora of different sizes compare.', '每一百万词（含标点）中出现的次数，便于比较不同规模的语料。'],
+  'perMillionWords.example': ['50 times in 100,000 words is 500.', '10 万词中出现 50 次，即为 500。'],
+  dp: ['Unevenness', '分布不均度'],
+  'dp.about': ['Gries’s DP: 0 if it is spread as the text is, and near 1 if it keeps to a few documents.', 'Gries 的 DP 值：在各文档中分布均匀时为 0，集中于少数文档时接近 1。'],
+  'dp.example': ['的 is low; the name of one novel’s hero is near 1.', '“的”的值很低；某部小说主人公的名字接近 1。'],
+  elsewhere: ['Elsewhere', '参照语料次数'],
+  'elsewhere.about': ['Its count in the documents that are compared with.', '该项在参照语料中出现的次数。'],
+  'elsewhere.example': ['0 means that only the chosen documents have it.', '0 表示只见于所选文档。'],
+  termRating: ['Term rating', '术语度'],
+  'termRating.about': ['From 0 to 1. It is high for a long, frequent string that stands by itself, recurs within a passage and ends with a noun.', '取值 0 至 1。字串越长、越常见、越独立，越常在同一段落复现并以名词结尾，得分越高。'],
+  'termRating.example': ['行政主管部门 rates far higher than 可以.', '“行政主管部门”远高于“可以”。'],
+});
