@@ -252,6 +252,7 @@ type inverter struct {
 
 	next       *[1 << 16]uint32
 	layouts    *[1 << 16]layout
+	scratch    *[keyUnits]uint16
 	containers []container // by key
 	leads      []uint32    // the positions of the characters of two units
 	keyEnds    []int       // where those of each key end
@@ -284,18 +285,17 @@ const (
 
 func (v *inverter) invert(text []uint16) {
 	if v.next == nil {
-		v.next, v.layouts = new([1 << 16]uint32), new([1 << 16]layout)
+		v.next, v.layouts, v.scratch = new([1 << 16]uint32), new([1 << 16]layout), new([keyUnits]uint16)
 	}
 	v.measure(text)
 	size := v.layOut()
 	v.leads = v.leads[:0]
-	v.bitmaps = slices.Grow(v.bitmaps[:0], size+keyUnits)[:size+keyUnits] // the rest is scratch
+	v.bitmaps = slices.Grow(v.bitmaps[:0], size)[:size]
 	first := 0
 	for key, end := range v.keyEnds {
 		v.fill(key, text[key*keyUnits:min(len(text), (key+1)*keyUnits)], v.containers[first:end])
 		first = end
 	}
-	v.bitmaps = v.bitmaps[:size]
 	v.addAstral(text)
 }
 
@@ -342,43 +342,41 @@ func (v *inverter) add(r rune, count uint32, end int) {
 	v.chars, v.counts, v.ends = append(v.chars, r), append(v.counts, count), append(v.ends, uint32(2*end))
 }
 
-// fill writes the containers of one key. The positions of a bit set, and of a surrogate, go to scratch.
+// fill writes the containers of one key. It first sorts their positions in scratch, which stays in the cache.
 func (v *inverter) fill(key int, text []uint16, containers []container) {
-	out, next, scratch := v.bitmaps, v.next, uint32(len(v.bitmaps)-keyUnits)
+	out, next, scratch := v.bitmaps, v.next, v.scratch
+	var at uint32
 	for _, c := range containers {
-		l := &v.layouts[c.unit]
-		next[c.unit] = l.end
-		if c.size > maxArraySize || units.IsSurrogate(c.unit) {
-			next[c.unit], scratch = scratch, scratch+c.size
-		}
-		if units.IsSurrogate(c.unit) {
+		next[c.unit], at = at, at+c.size
+	}
+	for low, u := range text {
+		at := next[u]
+		scratch[uint16(at)], next[u] = uint16(low), at+1
+	}
+	rest := scratch[:]
+	for _, c := range containers {
+		lows := rest[:c.size]
+		if rest = rest[c.size:]; units.IsSurrogate(c.unit) {
+			for i := 0; i < len(lows) && !units.IsTrail(c.unit); i++ {
+				v.leads = append(v.leads, uint32(key*keyUnits+int(lows[i])))
+			}
 			continue
 		}
-		header, offset := out[l.start:], 2*(l.end-l.start)
+		l := &v.layouts[c.unit]
+		header, offset, content := out[l.start:], 2*(l.end-l.start), out[l.end:][:min(c.size, bitsetUnits)]
 		if l.written == 0 {
 			header[0], header[1], header[2], header[3] = roaringCookie, 0, l.containers, 0
 		}
 		keys, offsets := header[4+2*int(l.written):], header[4+2*int(l.containers)+2*int(l.written):]
 		keys[0], keys[1], offsets[0], offsets[1] = uint16(key), uint16(c.size-1), uint16(offset), uint16(offset>>16)
-		l.written, l.end = l.written+1, l.end+min(c.size, bitsetUnits)
-	}
-	for low, u := range text {
-		out[next[u]] = uint16(low)
-		next[u]++
-	}
-	for _, c := range containers {
-		switch lows := out[next[c.unit]-c.size : next[c.unit]]; {
-		case units.IsTrail(c.unit):
-		case units.IsSurrogate(c.unit):
-			for _, low := range lows {
-				v.leads = append(v.leads, uint32(key*keyUnits+int(low)))
-			}
-		case c.size > maxArraySize:
-			bitset := out[v.layouts[c.unit].end-bitsetUnits:][:bitsetUnits]
-			clear(bitset)
-			for _, low := range lows {
-				bitset[low>>4] |= 1 << (low & 15)
-			}
+		l.written, l.end = l.written+1, l.end+uint32(len(content))
+		if c.size <= maxArraySize {
+			copy(content, lows)
+			continue
+		}
+		clear(content)
+		for _, low := range lows {
+			content[low>>4] |= 1 << (low & 15)
 		}
 	}
 }
