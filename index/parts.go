@@ -1,9 +1,6 @@
 package index
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -17,9 +14,7 @@ import (
 //	columns  the fields of a PartTable, from orders to runEnds
 //	strings  uint32 0 and then where each ends; their bytes
 //
-// String i is the name of part i. The distinct sets of attributes follow. A set is a uint32 date,
-// and then the collection, the format, the encoding, and each key of the metadata and its
-// value, by key, each after a varint of its length.
+// String i is the name of part i. The distinct sets of attributes follow: see attributes.go.
 //
 // Three things let a question take many parts at once. Sizes are running sums. Parts with
 // the same attributes have the same number. And parts lie in a few runs that are in
@@ -121,29 +116,6 @@ func packParts(parts []Part) []byte {
 		blob.Raw(seqs), blob.Raw(sourceLens), blob.Raw(attributes), blob.Raw(runEnds), blob.Raw(ends), text)
 }
 
-func (d *Document) appendAttributes(dst []byte) []byte {
-	dst = binary.LittleEndian.AppendUint32(dst, uint32(d.Date()))
-	dst = appendField(appendField(appendField(dst, d.Collection()), d.Format), d.Encoding)
-	keys := make([]string, 0, 8)
-	for key := range d.Meta {
-		keys = append(keys, key)
-	}
-	slices.Sort(keys)
-	for _, key := range keys {
-		dst = appendField(appendField(dst, key), d.Meta[key])
-	}
-	return dst
-}
-
-func appendField(dst []byte, field string) []byte {
-	return append(binary.AppendUvarint(dst, uint64(len(field))), field...)
-}
-
-func cutField(fields []byte) (field, rest []byte) {
-	length, size := binary.Uvarint(fields)
-	return fields[size:][:length], fields[size:][length:]
-}
-
 // PartTable returns the segment's parts, in the order of the text.
 func (s *Segment) PartTable() (*PartTable, error) {
 	t := new(PartTable)
@@ -204,118 +176,6 @@ func (t *PartTable) Size(i int) Size {
 func (t *PartTable) Sum(from, to int) (size Size, documents int) {
 	a, b := t.sums.At(from), t.sums.At(to)
 	return Size{int64(b.chars - a.chars), int64(b.n - a.n), int64(b.tokens - a.tokens)}, int(b.documents - a.documents)
-}
-
-// AttributeSets returns how many distinct sets of attributes the parts have. A
-// document's attributes are its collection, format, encoding, date and metadata.
-func (t *PartTable) AttributeSets() int { return t.ends.Len() - 1 - t.Len() }
-
-// AttributeSetsOf returns the number of the set of each part, from one up to another.
-func (t *PartTable) AttributeSetsOf(from, to int) []uint32 { return t.attributes.Slice(from, to) }
-
-// An attributeSet is a set of attributes, cut into its fields.
-type attributeSet struct {
-	date                   Date
-	format, encoding, meta []byte
-}
-
-func (t *PartTable) attributeSet(number uint32) (a attributeSet) {
-	data := t.string(t.Len() + int(number))
-	a.date = Date(binary.LittleEndian.Uint32(data))
-	_, data = cutField(data[4:])
-	a.format, data = cutField(data)
-	a.encoding, a.meta = cutField(data)
-	return a
-}
-
-// metadata yields each key and its value.
-func (a attributeSet) metadata(yield func(key, value []byte) bool) {
-	for rest := a.meta; len(rest) > 0; {
-		key, value := cutField(rest)
-		if value, rest = cutField(value); !yield(key, value) {
-			return
-		}
-	}
-}
-
-// Format returns that of the part's document.
-func (t *PartTable) Format(i int) []byte { return t.attributeSet(t.attributes.At(i)).format }
-
-// Date returns that of the part's document.
-func (t *PartTable) Date(i int) Date { return t.attributeSet(t.attributes.At(i)).date }
-
-// Meta returns the value that the part's document has for a key.
-func (t *PartTable) Meta(i int, key string) (value []byte, found bool) {
-	for name, value := range t.attributeSet(t.attributes.At(i)).metadata {
-		if string(name) == key {
-			return value, true
-		}
-	}
-	return nil, false
-}
-
-// MetaKeys returns the keys that any part's document has.
-func (t *PartTable) MetaKeys() (keys []string) {
-	seen := map[string]bool{}
-	for number := range t.AttributeSets() {
-		for key := range t.attributeSet(uint32(number)).metadata {
-			if !seen[string(key)] {
-				seen[string(key)], keys = true, append(keys, string(key))
-			}
-		}
-	}
-	return keys
-}
-
-// A PartKey is a part's place in the order of a store's text.
-type PartKey struct {
-	Name                  []byte
-	SourceLen, Order, Seq int
-}
-
-// Key returns the key of part i.
-func (t *PartTable) Key(i int) PartKey {
-	return PartKey{t.Name(i), int(t.sourceLens.At(i)), int(t.orders.At(i)), int(t.seqs.At(i) / 2)}
-}
-
-// Compare orders documents by their file's name, byte by byte, then by their place
-// in that file, and then by their own name.
-func (k PartKey) Compare(other PartKey) int {
-	if c := cmp.Or(bytes.Compare(k.Name[:k.SourceLen], other.Name[:other.SourceLen]), k.Order-other.Order); c != 0 {
-		return c
-	}
-	return cmp.Or(bytes.Compare(k.Name, other.Name), k.Seq-other.Seq)
-}
-
-// RunEnd returns the first part after i whose key is less than the one before, or else Len.
-func (t *PartTable) RunEnd(i int) int {
-	ends := t.runEnds.Slice(0, t.runEnds.Len())
-	return int(ends[below(ends, i+1)])
-}
-
-// A FileRange is the parts from one up to another, whose files' names all start with Prefix.
-type FileRange struct {
-	From, To int
-	Prefix   string // which shares the segment's bytes
-	OneFile  bool   // whether Prefix is all of each name
-}
-
-// Bisect offers the parts from one up to another to take, in ranges and in order. A range
-// that take refuses is offered again in halves. It must take a range of one file.
-func (t *PartTable) Bisect(from, to int, take func(FileRange) bool) {
-	for from < to {
-		end := min(to, t.RunEnd(from))
-		first, last := t.Source(from), t.Source(end-1)
-		n := 0
-		for n < min(len(first), len(last)) && first[n] == last[n] {
-			n++
-		}
-		if !take(FileRange{from, end, blob.String(first[:n]), n == len(last)}) {
-			t.Bisect(from, (from+end)/2, take)
-			t.Bisect((from+end)/2, end, take)
-		}
-		from = end
-	}
 }
 
 // Decoder returns a function that decodes a part. Its results outlive the segment's bytes.

@@ -120,9 +120,16 @@ func (h holders) offer(hash index.Hash, d holder) {
 	}
 }
 
+func (p *plan) documentsRead() (n int) {
+	for _, j := range p.jobs {
+		n += len(j.documents)
+	}
+	return n
+}
+
 // checkNames refuses two documents of one name. A record or member can have the name of a file, such as "a.csv#1".
 func (p *plan) checkNames(base *store.Snapshot, going map[string]bool) error {
-	readBy := map[string]*job{}
+	readBy := make(map[string]*job, p.documentsRead())
 	for _, j := range p.jobs {
 		for _, d := range j.documents {
 			if readBy[d.name] != nil && readBy[d.name] != j {
@@ -146,7 +153,7 @@ func (p *plan) checkNames(base *store.Snapshot, going map[string]bool) error {
 
 // findHolders finds those of the texts that were read or are listed as duplicates.
 func (p *plan) findHolders(base *store.Snapshot, going map[string]bool) (holders, error) {
-	texts := holders{}
+	texts := make(holders, p.documentsRead())
 	for _, f := range filesOf(p.ledger.Collections...) {
 		for _, d := range f.Duplicates {
 			texts[d.Hash] = holder{}
@@ -186,6 +193,7 @@ func (p *plan) reconcile(texts holders, going map[string]bool) map[string]bool {
 	s := p.summary
 	s.Kinds = map[Kind]int64{}
 	duplicates := map[string]bool{}
+	p.change.added = make(map[string]bool, p.documentsRead())
 	for _, j := range p.jobs {
 		for _, d := range j.documents {
 			if original := texts[d.Hash].name; original != d.name && !d.blank {

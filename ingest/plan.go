@@ -70,7 +70,7 @@ func newPlan(l *ledger, request Request, summary *Summary) *plan {
 		ledger: l, request: request, summary: summary, rootsByPath: map[string][]*root{}, originals: map[*collection]map[string]*file{},
 		readings: map[*root]*reading{}, disks: map[string]uint64{},
 		bySource: map[string]*job{}, byTarget: map[string]bool{}, dropped: map[string]bool{},
-		change: &textChange{added: map[string]bool{}, progress: request.Progress},
+		change: &textChange{progress: request.Progress},
 	}
 }
 
