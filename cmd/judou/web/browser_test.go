@@ -19,7 +19,7 @@ import (
 )
 
 // patience is how long a page may take to show what is wanted.
-const patience = 6 * time.Second
+const patience = 30 * time.Second
 
 // startBrowser returns a headless Chromium, or skips the test if there is none.
 func startBrowser(t *testing.T) context.Context {

@@ -39,7 +39,7 @@ export function distributionPanel(id, name, after, byTime = false) {
     if (count === 0) return notice(t('noHits'));
     const figure = figureOf(svg);
     if (!figure.querySelector('[data-bar]')) {
-      return [figure, search.series !== '' && h('p.caption', {}, linkTo({ view: 'trends', trend: 'counts', series: search.series, period: per() }, {}, t('seeTrends')))];
+      return [figure, search.series !== '' && h('p.caption', {}, linkTo({ view: 'trends', trend: 'counts', series: search.series, period: per(), anyscript: Number(Boolean(search.params['any-script'])) }, {}, t('seeTrends')))];
     }
     const [key, { title, params }] = [per(), search];
     const hrefOf = (/** @type {number} */ i) => linesHref({ path: 'kwic', params: { ...params, ...scope(`${key}==${rows[i].group}`) } }, `${title} · ${rows[i].group}`);
@@ -60,7 +60,8 @@ export function distributionPanel(id, name, after, byTime = false) {
       const series = params['fixed-strings'] ? quoted(params.pattern) : params.pattern;
       search = { title, params, series: params.syntax === 'bcc' || /\s/.test(series) ? '' : series };
       const asked = { ...params, ...scope(), per: per() };
-      const width = Math.max(240, Math.min(900, panel.body.clientWidth - 16));
+      const room = panel.body.clientWidth - 16;
+      const width = Math.max(240, Math.min(900, isLine() ? Math.round(1.25 * room) : room)); // a line chart is tall, so it is shown smaller
       const request = (/** @type {number} */ limit) => ({ path: isLine() ? 'chart/trend' : 'chart/count', params: { ...asked, limit, width } });
       panel.title.textContent = t(isLine() ? 'overTime' : 'distribution');
       panel.load([request(MOST_BARS)], { key: JSON.stringify(asked), name: fileName(), file: (/** @type {any} */ answer) => request(answer.drawn) });

@@ -45,10 +45,12 @@ function labelsOf(names) {
  * @param {string} [options.sort] the present order, which onsort changes
  * @param {(sort: string) => void} [options.onsort]
  * @param {Column[]} [options.columns] further columns, which follow the document's
+ * @param {string} [options.near] a collocate, to make bold
  * @param {boolean} [options.tagged] whether the lines are written as word/TAG
  */
-export function concordanceTable(rows, { running = false, sort, onsort, columns = [], tagged = false } = {}) {
-  const text = tagged ? withTags : String;
+export function concordanceTable(rows, { running = false, sort, onsort, columns = [], tagged = false, near } = {}) {
+  const stressed = (/** @type {string} */ part) => (near ? part.split(near).map((piece, i) => [i > 0 && h('b', {}, near), piece]) : part);
+  const text = tagged ? withTags : stressed;
   const labels = labelsOf(rows.map((row) => row.doc));
   /** @type {(by: string, kind: string, cell: Column['cell']) => Column & { sort: string | false }} */
   const column = (by, kind, cell) => ({
@@ -108,7 +110,9 @@ export function linesDialog() {
   const draw = (/** @type {{ rows: Line[] }} */ { rows }) => {
     const { path, params } = requestInState();
     if (!rows.length) return notice(t('noRows'));
-    return concordanceTable(rows, { running: Boolean(params.context?.includes('sentence')), sort: state.linessort, onsort: path === 'kwic' ? onsort : undefined });
+    return concordanceTable(rows, {
+      running: Boolean(params.context?.includes('sentence')), near: params.near?.[0], sort: state.linessort, onsort: path === 'kwic' ? onsort : undefined,
+    });
   };
   /** @type {Panel} */
   const panel = new Panel('lines', draw, { tools: pager(LINES_A_PAGE, () => panel.answer?.total, 'linespage') });

@@ -22,7 +22,7 @@ function paragraph({ line, text, at }) {
 /** @param {{ rows: any[], chars: number, meta: Record<string, string> | null }} answer */
 const draw = ({ rows, chars, meta }) => [
   h('p.facts', {}, [t('characters', number(chars)), ...Object.entries(meta ?? {}).map(([key, value]) => `${key}: ${value}`)].join(' · ')),
-  h('div.text', { lang: 'zh' }, rows.map(paragraph)),
+  h('div.text', { lang: 'zh' }, rows.filter((row) => row.text).map(paragraph)),
 ];
 
 export function readerDialog() {

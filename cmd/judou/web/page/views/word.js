@@ -25,7 +25,10 @@ const wordClass = classChoice('wordtag');
 /** Finds the word itself, or its string in text that has no words. */
 function wordParams() {
   if (!hasWords()) return { pattern: state.w, 'fixed-strings': true, ...scope() };
-  return { pattern: `<${quoted(state.w)}${wordClass.tag() && `/${wordClass.tag()}`}>`, syntax: 'judou', ...scope() };
+  // As in a sketch, a long word may have been cut as several.
+  const [word, tag] = [quoted(state.w), wordClass.tag()];
+  const pattern = tag ? `<${word}/${tag}>` : [...state.w].length > 2 ? `\\y${word}\\y` : `<${word}>`;
+  return { pattern, syntax: 'judou', ...scope() };
 }
 
 /** @type {(word: string, field: string) => import('../questions.js').Column['cell']} */
