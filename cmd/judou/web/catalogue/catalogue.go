@@ -6,8 +6,8 @@
 //	en %[1]s has no hits                       only where the page needs other advice
 //	zh %[1]s 没有命中
 //
-// The Chinese takes the same arguments as the page's English, in any order; %.0v passes over
-// a detail that a library words. This package's tests print the entries that are missing,
+// The Chinese takes the same arguments as the page's English, in any order; %.0v or %.0s passes
+// over one, such as a library's own words. This package's tests print the entries that are missing,
 // ready to paste into messages.txt and fill in.
 package catalogue
 

@@ -24,7 +24,7 @@ type argument struct {
 func (argument) Error() string { return "" }
 
 func (a argument) Format(state fmt.State, letter rune) {
-	a.printed[fmt.Sprint(a.position, strings.Replace(fmt.FormatString(state, letter), "%.0v", "%v", 1))] = true
+	a.printed[fmt.Sprint(a.position, strings.Replace(fmt.FormatString(state, letter), "%.0", "%", 1))] = true
 }
 
 // printedBy returns the arguments that a format prints, each with its verb, and whether it takes just so many.
