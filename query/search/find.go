@@ -25,6 +25,7 @@ type finder struct {
 	machine
 	*scratch
 	ctx     context.Context
+	tries   uint
 	program *program
 	hits    Hits
 }
@@ -158,8 +159,16 @@ func (f *finder) matchEverywhere(match step, r region) error {
 	return f.finish(nil)
 }
 
+// triesPerCheck bounds the work after a cancellation: a costly pattern takes seconds on one segment.
+const triesPerCheck = 4096
+
 func (f *finder) try(match step, pos int) {
 	f.stepsLeft--
+	f.tries++
+	if f.tries%triesPerCheck == 0 && f.ctx.Err() != nil {
+		f.stepsLeft, f.err = 0, f.ctx.Err()
+		return
+	}
 	if units.IsTrail(f.text[pos]) {
 		return
 	}

@@ -55,7 +55,10 @@ function captioned(figure, [title, ...lines]) {
   return copy;
 }
 
-/** name is a string, or a function that gives one or a list of its parts. caption returns the title, and lines that say what was chosen. */
+/**
+ * name is a string, or a function that gives one or a list of its parts. caption returns the title, and lines that say what was chosen.
+ * @type {(name: any, figure: () => any, caption?: () => any[]) => HTMLElement}
+ */
 export function saveFigureButton(name, figure, caption = () => []) {
   const save = () => {
     if (!figure()) return;

@@ -8,11 +8,11 @@ const GESTURE_PAUSE = 1000; // ms without a change, after which a drag or some t
 const defaults = {
   view: 'search', lang: navigator.language.startsWith('zh') ? 'zh' : 'en', lexicon: '', page: 0,
   top: 10, si: 'punct,digit,latin', with: '', without: '', strings: '', power: '2', evidence: '', base: '',
-  measure: 'recalled', chars: 'iiw', seed: 1, list: 'won', text: '', method: 'fast', sentence: 0,
+  measure: 'recalled', chars: 'iiw', seed: 1, text: '', method: 'fast', sentence: 0,
 };
 
 const choices = {
-  view: ['search', 'word', 'lists', 'trends', 'commas', 'recall', 'words', 'library'], lang: ['en', 'zh'], list: ['won', 'lost', 'missed', 'new'],
+  view: ['search', 'word', 'lists', 'trends', 'commas', 'recall', 'words', 'library'], lang: ['en', 'zh'],
   measure: ['recalled', 'cumulative', 'one_side'],
 };
 
