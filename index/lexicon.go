@@ -48,7 +48,7 @@ type Lexicon struct {
 // lexiconOf returns one with no tags and no bytes, whose words may be in any order.
 func lexiconOf(ends []uint32, words []uint16) *Lexicon {
 	l := &Lexicon{ends: ends, words: words}
-	l.matcher = sync.OnceValue(func() *matcher { return newMatcher(l) })
+	l.matcher = sync.OnceValue(func() *matcher { return newMatcher(l, AllWords(l)) })
 	return l
 }
 

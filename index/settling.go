@@ -86,8 +86,9 @@ func (f *WitnessFinder) Enclosed(s *Segment) (settling []Witness, err error) {
 	if err != nil {
 		return nil, err
 	}
-	work := f.scratch()
+	work := scratchPool.Get().(*scratch)
 	defer scratchPool.Put(work)
+	work.settlements = zeroed(work.settlements, f.lexicon.Len())
 	m, start := f.lexicon.matcher(), 1
 	for base := 1; base < len(lines); base += 64 {
 		for marks := marksIn(lines[base:min(len(lines), base+64)]); marks != 0; marks &= marks - 1 {

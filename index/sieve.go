@@ -3,182 +3,245 @@ package index
 import (
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 const (
-	sieveBits  = 18
+	sieveBits  = 17
 	sieveBlock = 64
+	sieveBatch = 32 * sieveBlock // positions
 )
 
-// A Sieve finds the occurrences of some words of a lexicon. Two rounds of
-// hashed filters, neither of which branches, drop nearly all positions where no
-// wanted word starts, and only the rest walk the trie. The fewer and rarer the
-// words, the nearer a scan comes to the speed of reading the text.
+// A Sieve finds the occurrences of some words of a lexicon. A hashed filter drops most
+// positions where no wanted word starts. The rest walk the trie side by side, one edge in each
+// round, so that no load waits for another and no branch depends on the text. The fewer and
+// rarer the words, the nearer a scan comes to the speed of reading the text.
 // A Sieve is safe for concurrent use.
 type Sieve struct {
 	matcher *matcher
-	wanted  WordSet
-	single  [1 << 16]uint8        // 0xFF for a wanted word of one unit
-	coarse  [1 << sieveBits]uint8 // by the first two units: a bit for each class of third unit
-	fine    [1 << sieveBits]uint8 // a bit for each word of two units, and for the first three of each longer one
+	wanted  WordSet                // of 1 + each word, as the matcher numbers them
+	single  [1 << 16]uint8         // 1 for a wanted word of one unit
+	longer  [1 << sieveBits]uint16 // by the first two units: a bit for a word of those, or for the class of its third
 }
 
-func coarseHash(x uint32) uint32 { return x * 0x9E3779B1 >> (32 - sieveBits) }
-
-func fineHash(x uint64) (index, bit uint64) {
-	hash := x * goldenRatio >> (64 - sieveBits - 3)
-	return hash >> 3, hash & 7
+// pairHash returns the place of two units in the filter, and the class of the pair.
+func pairHash(first, second uint16) (place, class uint32) {
+	hash := (uint32(first) | uint32(second)<<16) * 0x9E3779B1
+	return hash >> (32 - sieveBits), hash >> (28 - sieveBits) & 15
 }
 
-func (s *Sieve) addFine(x uint64) {
-	index, bit := fineHash(x)
-	s.fine[index] |= 1 << bit
-}
+// bitOf is quicker than a shift.
+var bitOf = [16]uint16{1, 1 << 1, 1 << 2, 1 << 3, 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 8, 1 << 9, 1 << 10, 1 << 11, 1 << 12, 1 << 13, 1 << 14, 1 << 15}
 
-func (s *Sieve) fineBit(x uint64) uint64 {
-	index, bit := fineHash(x)
-	return uint64(s.fine[index]) >> bit & 1
-}
-
-// Sieve returns a sieve for the wanted words. It costs a step for each of them,
-// and the first call builds the lexicon's trie.
+// Sieve returns a sieve for the wanted words. It costs a step for each of them and,
+// unless they are few, the first call builds the trie of the whole lexicon.
 func (l *Lexicon) Sieve(wanted WordSet) *Sieve {
-	s := &Sieve{matcher: l.matcher(), wanted: slices.Clone(wanted)}
+	s, count := &Sieve{wanted: make(WordSet, len(wanted)+1)}, 0
 	for w := range wanted.All() {
-		switch word := l.Units(w); len(word) {
-		case 1:
-			s.single[word[0]] = 0xFF
-		case 2:
-			x := uint64(word[0]) | uint64(word[1])<<16
-			s.coarse[coarseHash(uint32(x))] = 0xFF
-			s.addFine(x)
-		default:
-			x := triple(word)
-			s.coarse[coarseHash(uint32(x))] |= 1 << (word[2] & 7)
-			s.addFine(x)
+		s.wanted.Add(w + 1)
+		count++
+		word := l.Units(w)
+		if len(word) == 1 {
+			s.single[word[0]] = 1
+			continue
 		}
+		place, class := pairHash(word[0], word[1])
+		if len(word) > 2 {
+			class = uint32(word[2] & 15)
+		}
+		s.longer[place] |= bitOf[class]
+	}
+	if count < l.Len()/4 {
+		s.matcher = newMatcher(l, wanted)
+	} else {
+		s.matcher = l.matcher()
 	}
 	return s
 }
 
-func triple(text []uint16) uint64 {
-	return uint64(text[0]) | uint64(text[1])<<16 | uint64(text[2])<<32
+// An occurrence is that of a word, at a position counted from the start of its batch.
+type occurrence struct {
+	word       uint32
+	start, end uint16
 }
+
+// A walk has matched a batch from start up to at, which leads to a node. Its next edge may be in a slot.
+type walk struct {
+	node, slot uint32
+	start, at  uint16
+}
+
+type sieveScratch struct {
+	walks         [sieveBatch]walk
+	words         [sieveBlock]uint32
+	found, sorted []occurrence
+	starts        [sieveBatch + 1]uint32
+}
+
+var sieveScratchPool = sync.Pool{New: func() any { return new(sieveScratch) }}
 
 // Scan calls visit for every occurrence lines[start:end] of a wanted word, by
 // rising start and then by rising end. lines has the form of [Segment.Lines].
 func (s *Sieve) Scan(lines []uint16, visit func(word, start, end int)) {
+	work := sieveScratchPool.Get().(*sieveScratch)
+	defer sieveScratchPool.Put(work)
+	for base := 1; base < len(lines); base += sieveBatch {
+		s.find(work, lines[base:])
+		for _, o := range work.byStart(min(sieveBatch, len(lines)-base)) {
+			visit(int(o.word), base+int(o.start), base+int(o.end))
+		}
+	}
+}
+
+// byStart returns what was found among some positions, in a stable order.
+func (work *sieveScratch) byStart(positions int) []occurrence {
+	if len(work.found) < positions/64 {
+		slices.SortStableFunc(work.found, func(a, b occurrence) int { return int(a.start) - int(b.start) })
+		return work.found
+	}
+	starts := work.starts[:positions+1]
+	clear(starts)
+	for _, o := range work.found {
+		starts[o.start]++
+	}
+	var sum uint32
+	for i, n := range starts {
+		starts[i], sum = sum, sum+n
+	}
+	sorted := slices.Grow(work.sorted[:0], len(work.found))[:len(work.found)]
+	for _, o := range work.found {
+		sorted[starts[o.start]] = o
+		starts[o.start]++
+	}
+	work.sorted = sorted
+	return sorted
+}
+
+// find sets work.found to the occurrences that start in the first batch of a text, which ends with "\n".
+// Those of one start are in order, and so are those of one word. It returns how many are of several units.
+func (s *Sieve) find(work *sieveScratch, text []uint16) (longer int) {
+	found := slices.Grow(work.found[:0], sieveBatch)[:sieveBatch]
 	var padded [sieveBlock + 3]uint16
-	for base := 1; base < len(lines); base += sieveBlock {
+	var singles, n int
+	for base := 0; base < min(sieveBatch, len(text)-1); base += sieveBlock {
 		block, valid := &padded, ^uint64(0)
-		if rest := lines[base:]; len(rest) >= len(padded) {
+		if rest := text[base:]; len(rest) >= len(padded) {
 			block = (*[sieveBlock + 3]uint16)(rest)
 		} else {
 			copy(padded[:], rest)
 			valid >>= sieveBlock - min(sieveBlock, len(rest)-1)
 		}
-		singles, longer := s.siftFine(block, s.siftCoarse(block)&valid)
-		for passed := singles | longer; passed != 0; passed &= passed - 1 {
-			start := base + bits.TrailingZeros64(passed)
-			if singles&passed&-passed != 0 {
-				visit(int(s.matcher.single[lines[start]]-1), start, start+1)
+		short, long := s.sift(block)
+		singles += s.matcher.listSingles(found[singles:], block, base, short&valid)
+		n += s.matcher.startWalks(work.walks[n:], block, base, long&valid)
+	}
+	for found = found[:singles]; n > 0; {
+		walks := work.walks[:n]
+		n = 0
+		for some := range slices.Chunk(walks, sieveBlock) {
+			going, ended := s.step(some, &work.words, text)
+			for ; ended != 0; ended &= ended - 1 {
+				i := bits.TrailingZeros64(ended) & (sieveBlock - 1)
+				found = append(found, occurrence{work.words[i] - 1, some[i].start, some[i].at})
 			}
-			if longer&passed&-passed != 0 {
-				s.walk(lines, start, visit)
+			for ; going != 0; going, n = going&(going-1), n+1 {
+				walks[n] = some[bits.TrailingZeros64(going)]
 			}
 		}
 	}
+	work.found = found
+	return len(found) - singles
 }
 
-// siftCoarse returns a bit for each position that passes. A list of positions
-// would be slower: each store's address would wait for the load before it.
-func (s *Sieve) siftCoarse(block *[sieveBlock + 3]uint16) (passed uint64) {
-	for i := 0; i < sieveBlock; i += 4 {
+// sift returns a bit for each position where a word of one unit stands, and for each where a longer one may start.
+// A list of positions would be slower: each store's address would wait for the load before it.
+func (s *Sieve) sift(block *[sieveBlock + 3]uint16) (short, long uint64) {
+	for i := sieveBlock - 4; i >= 0; i -= 4 {
 		u := (*[6]uint16)(block[i:])
-		four := s.coarseBit(u[0], uint32(u[0])|uint32(u[1])<<16, u[2]) | s.coarseBit(u[1], uint32(u[1])|uint32(u[2])<<16, u[3])<<1 |
-			s.coarseBit(u[2], uint32(u[2])|uint32(u[3])<<16, u[4])<<2 | s.coarseBit(u[3], uint32(u[3])|uint32(u[4])<<16, u[5])<<3
-		passed = passed>>4 | uint64(four)<<60
+		long = long<<4 | s.passes(u[0], u[1], u[2]) | s.passes(u[1], u[2], u[3])<<1 | s.passes(u[2], u[3], u[4])<<2 | s.passes(u[3], u[4], u[5])<<3
+		short = short<<4 | uint64(s.single[u[0]]|s.single[u[1]]<<1|s.single[u[2]]<<2|s.single[u[3]]<<3)
 	}
-	return passed
+	return short, long
 }
 
-func (s *Sieve) coarseBit(first uint16, pair uint32, third uint16) uint32 {
-	return uint32(s.coarse[coarseHash(pair)]|s.single[first]) >> (third & 7) & 1
+func (s *Sieve) passes(first, second, third uint16) uint64 {
+	place, class := pairHash(first, second)
+	return (uint64(s.longer[place]&(bitOf[class]|bitOf[third&15])) + 0xFFFF) >> 16
 }
 
-func (s *Sieve) siftFine(block *[sieveBlock + 3]uint16, candidates uint64) (singles, longer uint64) {
-	var triples uint64
-	for ; candidates != 0; candidates &= candidates - 1 {
-		i := bits.TrailingZeros64(candidates) & (sieveBlock - 1)
-		x := triple(block[i:])
-		singles |= uint64(s.single[uint16(x)]&1) << i
-		three := s.fineBit(x)
-		longer, triples = longer|(s.fineBit(x&0xFFFFFFFF)|three)<<i, triples|three<<i
+func (m *matcher) listSingles(found []occurrence, block *[sieveBlock + 3]uint16, base int, positions uint64) (n int) {
+	for ; positions != 0; positions, n = positions&(positions-1), n+1 {
+		i := bits.TrailingZeros64(positions) & (sieveBlock - 1)
+		found[n] = occurrence{m.single[block[i]] - 1, uint16(base + i), uint16(base + i + 1)}
 	}
-	s.matcher.fetch(block, longer, triples)
-	return singles, longer
+	return n
 }
 
-func (s *Sieve) walk(lines []uint16, start int, visit func(word, start, end int)) {
-	m, node := s.matcher, firstUnitNode|uint32(lines[start])
-	hash := extend(0, lines[start])
-	for at := start + 1; ; at++ { // the final "\n" is in no word, and ends the walk
-		hash = extend(hash, lines[at])
-		node = m.slot(node, lines[at], hash)
-		e := &m.edges[node]
-		if e.word != 0 && s.wanted.Has(int(e.word-1)) {
-			visit(int(e.word-1), start, at+1)
-		}
-		if e.state != inner {
-			return
-		}
+func (m *matcher) startWalks(walks []walk, block *[sieveBlock + 3]uint16, base int, positions uint64) (n int) {
+	for ; positions != 0; positions, n = positions&(positions-1), n+1 {
+		i := bits.TrailingZeros64(positions) & (sieveBlock - 1)
+		node := firstUnitNode | uint32(block[i])
+		walks[n] = walk{node, m.firstSlot(node, block[i+1]), uint16(base + i), uint16(base + i + 1)}
 	}
+	return n
 }
 
-// fetch loads the first edges of some walks. These loads do not wait for one
-// another, as they would inside the walks.
+// step takes up to 64 walks over an edge, or on to the next slot if another edge is in the way. It returns a
+// bit for each that goes on, and for each that has ended a word. The final "\n" is in no word, and ends them all.
+func (s *Sieve) step(walks []walk, words *[sieveBlock]uint32, text []uint16) (going, ended uint64) {
+	m := s.matcher
+	m.fetch(walks)
+	for i := len(walks) - 1; i >= 0; i-- {
+		w := &walks[i]
+		e := &m.edges[w.slot]
+		words[i&(sieveBlock-1)] = e.word
+		hit := isZero(e.parent ^ w.node | uint32(e.unit^text[w.at]))
+		next, following := w.slot+1, text[w.at+uint16(hit)]
+		ended = ended<<1 | s.wanted[e.word>>6]>>(e.word&63)&uint64(hit)
+		going = going<<1 | uint64(hit&(uint32(e.children)>>(following&15))|isZero(hit|isZero(e.parent)))
+		w.node, w.slot, w.at = w.node^(w.node^next)&-hit, next^(next^m.firstSlot(next, following))&-hit, w.at+uint16(hit)
+	}
+	return going, ended
+}
+
+// fetch loads the edges that some walks need. In so short a loop, many loads are under way at once.
 //
 //go:noinline
-func (m *matcher) fetch(block *[sieveBlock + 3]uint16, pairs, triples uint64) (unused uint16) {
-	for ; pairs != 0; pairs &= pairs - 1 {
-		u := block[bits.TrailingZeros64(pairs)&(sieveBlock-1):]
-		unused += m.edges[extend(extend(0, u[0]), u[1])>>(m.shift&63)].state
-	}
-	for ; triples != 0; triples &= triples - 1 {
-		u := block[bits.TrailingZeros64(triples)&(sieveBlock-1):]
-		unused += m.edges[extend(extend(extend(0, u[0]), u[1]), u[2])>>(m.shift&63)].state
+func (m *matcher) fetch(walks []walk) (unused uint32) {
+	edges := m.edges
+	for i := range walks {
+		unused += edges[walks[i].slot].parent
 	}
 	return unused
 }
 
-// A matcher is a trie of a lexicon's words, kept in one hash table of edges.
-// A node is the slot of the edge that leads to it. The nodes for a first unit
-// take no slot: they are numbered from firstUnitNode. An edge is hashed by the
-// text so far, not by its parent, so that its slot can be fetched ahead.
+func isZero(x uint32) uint32 { return uint32((uint64(x) - 1) >> 63) }
+
+// A matcher is a trie of a lexicon's words, kept in one hash table of edges. A node is 1 + the slot of the
+// edge that leads to it. The nodes for a first unit take no slot: they are numbered from firstUnitNode.
 type matcher struct {
-	edges  []edge
-	shift  uint
-	single *[1 << 16]int32 // 1 + the word of one unit
+	edges  []edge           // the last is free, so no search for a slot wraps around
+	slots  uint32           // in which such a search starts
+	single *[1 << 16]uint32 // 1 + the word of one unit
 }
 
 type edge struct {
-	parent uint32
-	unit   uint16
-	state  uint16 // 0 for a free slot, else leaf or inner
-	word   int32  // 1 + the word that ends here
+	parent   uint32 // 0 for a free slot
+	unit     uint16
+	children uint16 // a bit for each class of unit that can follow
+	word     uint32 // 1 + the word that ends here
 }
 
 const (
 	firstUnitNode = 1 << 31
-	leaf, inner   = 1, 2
 	goldenRatio   = 0x9E3779B97F4A7C15
 )
 
-func newMatcher(l *Lexicon) *matcher {
-	// The words are sorted, so each adds the units that it does not share with the one before.
+func newMatcher(l *Lexicon, words WordSet) *matcher {
+	// Each word adds at most the units that it does not share with the one before.
 	nodes := 1
 	var previous []uint16
-	for w := range l.Len() {
+	for w := range words.All() {
 		word, shared := l.Units(w), 0
 		for shared < min(len(word), len(previous)) && word[shared] == previous[shared] {
 			shared++
@@ -186,55 +249,53 @@ func newMatcher(l *Lexicon) *matcher {
 		nodes += len(word) - max(1, shared)
 		previous = word
 	}
-	size := bits.Len(uint(nodes + nodes/2))
-	m := &matcher{edges: make([]edge, 1<<size), shift: uint(64 - size), single: new([1 << 16]int32)}
-	for w := range l.Len() {
+	m := &matcher{edges: make([]edge, 2*nodes+1, 2*nodes+64), slots: uint32(2 * nodes), single: new([1 << 16]uint32)}
+	for w := range words.All() {
 		word := l.Units(w)
 		if len(word) == 1 {
-			m.single[word[0]] = int32(w + 1)
+			m.single[word[0]] = uint32(w + 1)
 			continue
 		}
-		node, hash := firstUnitNode|uint32(word[0]), extend(0, word[0])
-		for i, u := range word[1:] {
-			parent := node
-			hash = extend(hash, u)
-			node = m.slot(parent, u, hash)
-			e := &m.edges[node]
-			e.parent, e.unit = parent, u
-			if i == len(word)-2 {
-				e.state, e.word = max(e.state, leaf), int32(w+1)
+		node := firstUnitNode | uint32(word[0])
+		for i := 1; i < len(word); i++ {
+			slot := m.slot(node, word[i])
+			if int(slot) == len(m.edges)-1 {
+				m.edges = append(m.edges, edge{})
+			}
+			e := &m.edges[slot]
+			e.parent, e.unit, node = node, word[i], slot+1
+			if i == len(word)-1 {
+				e.word = uint32(w + 1)
 			} else {
-				e.state = inner
+				e.children |= 1 << (word[i+1] & 15)
 			}
 		}
 	}
 	return m
 }
 
-func extend(hash uint64, u uint16) uint64 {
-	return (bits.RotateLeft64(hash, 23) ^ uint64(u)) * goldenRatio
+func (m *matcher) firstSlot(parent uint32, u uint16) uint32 {
+	return uint32((uint64(parent)<<16 | uint64(u)) * goldenRatio >> 32 * uint64(m.slots) >> 32)
 }
 
 // slot returns where the edge is, or the free slot where it would go.
-func (m *matcher) slot(parent uint32, u uint16, hash uint64) uint32 {
-	i := uint32(hash >> (m.shift & 63))
-	for e := &m.edges[i]; e.state != 0 && (e.parent != parent || e.unit != u); e = &m.edges[i] {
-		i = (i + 1) & uint32(len(m.edges)-1)
+func (m *matcher) slot(parent uint32, u uint16) uint32 {
+	i := m.firstSlot(parent, u)
+	for e := &m.edges[i]; e.parent != 0 && (e.parent != parent || e.unit != u); e = &m.edges[i] {
+		i++
 	}
 	return i
 }
 
 // find returns the number of a word, or -1.
 func (m *matcher) find(word []uint16) int {
-	node, e := firstUnitNode|uint32(word[0]), edge{state: inner, word: m.single[word[0]]}
-	hash := extend(0, word[0])
+	node, number := firstUnitNode|uint32(word[0]), m.single[word[0]]
 	for _, u := range word[1:] {
-		if e.state != inner {
+		slot := m.slot(node, u)
+		if m.edges[slot].parent == 0 {
 			return -1
 		}
-		hash = extend(hash, u)
-		node = m.slot(node, u, hash)
-		e = m.edges[node]
+		node, number = slot+1, m.edges[slot].word
 	}
-	return int(e.word) - 1
+	return int(number) - 1
 }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -47,6 +48,7 @@ type narrowWitness struct {
 const recentBits = 14
 
 type scratch struct {
+	sieve        sieveScratch
 	settlements  []Settlement
 	counts, ends []uint32
 	found        []narrowWitness
@@ -63,12 +65,6 @@ var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
 
 func zeroed[T any](buffer []T, n int) []T { return append(buffer[:0], make([]T, n)...) }
 
-func (f *WitnessFinder) scratch() *scratch {
-	work := scratchPool.Get().(*scratch)
-	work.settlements = zeroed(work.settlements, f.lexicon.Len())
-	return work
-}
-
 // Find returns the table of a segment, given what [WitnessFinder.Enclosed] found there. tiers gives
 // the tier of each word. It is asked before the text is read, and again with the settling witnesses
 // that only the reading finds. A word that is Skipped the first time must stay so.
@@ -81,7 +77,7 @@ func (f *WitnessFinder) Find(s *Segment, enclosed []Witness, tiers func(settling
 	if err != nil {
 		return nil, err
 	}
-	work := f.scratch()
+	work := scratchPool.Get().(*scratch)
 	defer scratchPool.Put(work)
 	wanted := NewWordSet(f.lexicon)
 	for w, tier := range tiers(nil) {
@@ -89,7 +85,8 @@ func (f *WitnessFinder) Find(s *Segment, enclosed []Witness, tiers func(settling
 			wanted.Add(w)
 		}
 	}
-	settling := f.scan(work, lines, wanted)
+	f.scan(work, lines, wanted)
+	settling := f.settling(work)
 	for _, c := range freq { // the scan passes over most words of one unit
 		if single := f.lexicon.matcher().single; c.Char <= 0xFFFF && single[c.Char] != 0 {
 			work.counts[single[c.Char]-1] = uint32(c.N)
@@ -98,32 +95,57 @@ func (f *WitnessFinder) Find(s *Segment, enclosed []Witness, tiers func(settling
 	return f.pack(work, slices.Concat(enclosed, settling), tiers(settling))
 }
 
-// scan fills in the counts and witnesses, and returns those that settle words that hold a default SI.
-func (f *WitnessFinder) scan(work *scratch, lines []uint16, wanted WordSet) (settling []Witness) {
+// scan fills in the counts, and the witnesses of the wanted words.
+func (f *WitnessFinder) scan(work *scratch, lines []uint16, wanted WordSet) {
 	work.counts, work.found, work.wide = zeroed(work.counts, f.lexicon.Len()), work.found[:0], work.wide[:0]
 	sought, longer, compactAt := slices.Clone(wanted), 0, 1<<22
 	sought.AddAll(f.longer)
-	f.lexicon.Sieve(sought).Scan(lines, func(w, start, end int) {
-		work.counts[w]++
-		longer += min(1, end-start-1)
-		if !wanted.Has(w) {
-			return
-		}
-		// Only a huge line gets here. When it does must not depend on what is wanted, or Verify would keep other repeats.
-		for ; start+longer > compactAt; compactAt += max(1<<22, compactAt/4) {
+	sieve := f.lexicon.Sieve(sought)
+	for base := 1; base < len(lines); base += sieveBatch {
+		longer += sieve.find(&work.sieve, lines[base:])
+		work.record(lines, base, wanted)
+		// Only a huge line gets here. When it does must not depend on what is wanted, or verifying would keep other repeats.
+		if base+longer > compactAt {
 			work.compact()
+			compactAt += max(1<<22, compactAt/4)
 		}
-		left, right := lines[start-1], lines[end]
-		if units.IsSurrogate(left) || units.IsSurrogate(right) {
-			work.wide = append(work.wide, Witness{uint32(w), units.Before(lines, start), units.At(lines, end)})
-		} else {
-			work.found = append(work.found, narrowWitness{uint32(w), Pair{left, right}})
-			if x := (Witness{uint32(w), rune(left), rune(right)}); f.holdsSI.Has(w) && !work.settlements[w].Firm() && work.settlements[w].Add(f.Settlement(x)) {
+	}
+	work.group()
+}
+
+// record takes in what the sieve found in the batch at base.
+func (work *scratch) record(lines []uint16, base int, wanted WordSet) {
+	counts, found, text := work.counts, work.found, lines[base-1:]
+	for _, o := range work.sieve.found {
+		counts[o.word]++
+	}
+	for some := range slices.Chunk(work.sieve.found, 64) {
+		var kept uint64
+		for i, o := range some { // with no branch to mispredict
+			kept |= wanted[o.word>>6] >> (o.word & 63) & 1 << (i & 63)
+		}
+		for ; kept != 0; kept &= kept - 1 {
+			o := some[bits.TrailingZeros64(kept)]
+			if pair := (Pair{text[o.start], text[o.end+1]}); !units.IsSurrogate(pair.Left) && !units.IsSurrogate(pair.Right) {
+				found = append(found, narrowWitness{o.word, pair})
+			} else {
+				work.wide = append(work.wide, Witness{o.word, units.Before(lines, base+int(o.start)), units.At(lines, base+int(o.end))})
+			}
+		}
+	}
+	work.found = found
+}
+
+// settling returns the witnesses that settle the words that hold a default SI, which Enclosed does not see.
+func (f *WitnessFinder) settling(work *scratch) (settling []Witness) {
+	for w := range f.holdsSI.All() {
+		var settlement Settlement
+		for _, p := range work.pairsOf(w) {
+			if x := (Witness{uint32(w), rune(p.Left), rune(p.Right)}); !settlement.Firm() && settlement.Add(f.Settlement(x)) {
 				settling = append(settling, x)
 			}
 		}
-	})
-	work.group()
+	}
 	return settling
 }
 
@@ -182,9 +204,13 @@ func (f *WitnessFinder) pack(work *scratch, settling []Witness, tiers []Tier) (*
 	for i, t := range work.tiers {
 		work.tiers[i] = tierWriter{steps: t.steps[:0], pairs: t.pairs[:0]}
 	}
-	slices.SortFunc(settling, compareWitnesses)
-	for _, x := range settling {
-		work.tiers[Settling].add(int(x.Word), Pair{uint16(x.Left), uint16(x.Right)})
+	keys := make([]uint64, len(settling))
+	for i, x := range settling {
+		keys[i] = uint64(x.Word)<<32 | uint64(x.Left)<<16 | uint64(x.Right)
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
+		work.tiers[Settling].add(int(key>>32), Pair{uint16(key >> 16), uint16(key)})
 	}
 	deferred, skipped := NewWordSet(f.lexicon), NewWordSet(f.lexicon)
 	for w, count := range work.counts {

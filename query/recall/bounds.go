@@ -3,7 +3,6 @@ package recall
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"judou/index"
 	"judou/internal/char"
@@ -24,19 +23,11 @@ const (
 // sides, and the least at which one has an edge on either side.
 type bounds struct{ both, one uint32 }
 
-// add is safe for concurrent use. Few occurrences add anything, so workers seldom wait for one another.
-func (s *bounds) add(left, right uint32) {
-	if max(left, right) < atomic.LoadUint32(&s.both) || min(left, right) < atomic.LoadUint32(&s.one) {
-		lower(&s.both, max(left, right))
-		lower(&s.one, min(left, right))
-	}
+func (b bounds) with(left, right uint32) bounds {
+	return bounds{min(b.both, max(left, right)), min(b.one, left, right)}
 }
 
-func lower(bound *uint32, to uint32) {
-	for now := atomic.LoadUint32(bound); to < now && !atomic.CompareAndSwapUint32(bound, now, to); {
-		now = atomic.LoadUint32(bound)
-	}
-}
+func (b *bounds) add(left, right uint32) { *b = b.with(left, right) }
 
 // wordBounds are those of every word. An occurrence within a matched SI string
 // has no gap inside that any N can cut, so it is kept apart.
@@ -141,10 +132,11 @@ func (q *question) newBounds() wordBounds {
 // enough returns the bound on both sides that decides a word with some inner level:
 // no further occurrence outside the SI strings could then change any answer about it.
 func (q *question) enough(inner uint32) uint32 {
+	enough := min(q.lowest, inner-1)
 	if inner == 0 {
-		return onlyCut
+		enough = onlyCut
 	}
-	return min(q.lowest, inner-1)
+	return enough
 }
 
 // spans returns the levels from which a word is a piece and has one side, and

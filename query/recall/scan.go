@@ -33,13 +33,13 @@ func (s *search) scan(ctx context.Context, wanted index.WordSet, n int, text fun
 		return nil
 	}
 	sieve, scanners := sync.OnceValue(func() *index.Sieve { return s.lexicon.Sieve(wanted) }), make([]scanner, parallel.Workers(n))
-	return parallel.Each(ctx, n, func(worker, i int) error {
+	return s.each(ctx, n, func(own *search, worker, i int) error {
 		c := &scanners[worker]
-		c.search = s
+		c.search = own
 		lines, err := text(c, i)
 		if err == nil && len(lines) > 1 {
 			c.matches = s.cutter.Matches(c.matches[:0], lines)
-			s.recordOccurrences(sieve(), lines, c.matches)
+			c.recordOccurrences(sieve(), lines, c.matches)
 		}
 		return err
 	})
@@ -70,7 +70,7 @@ func (s *search) scanStretches(ctx context.Context, stretches []scope.Stretch) e
 }
 
 // scanNearStrings finds the occurrences that touch an SI string, which no witness can show.
-func (s *search) scanNearStrings(ctx context.Context, segments []witnessed) error {
+func (s *search) scanNearStrings(ctx context.Context, segments []*witnessed) error {
 	if s.strings == nil {
 		return nil
 	}
@@ -80,7 +80,7 @@ func (s *search) scanNearStrings(ctx context.Context, segments []witnessed) erro
 }
 
 // scanForDoubtful looks in each segment for the undecided words that its table cannot answer for.
-func (s *search) scanForDoubtful(ctx context.Context, segments []witnessed) error {
+func (s *search) scanForDoubtful(ctx context.Context, segments []*witnessed) error {
 	for size := parallel.Workers(len(segments)); len(segments) > 0; size *= 2 {
 		open := s.undecided()
 		if s.strings != nil {
@@ -116,7 +116,7 @@ func (s *search) scanForDoubtful(ctx context.Context, segments []witnessed) erro
 }
 
 // doubtfulIn returns nil if there is no such word.
-func (s *search) doubtfulIn(segment witnessed, open index.WordSet) (index.WordSet, error) {
+func (s *search) doubtfulIn(segment *witnessed, open index.WordSet) (index.WordSet, error) {
 	unsure := slices.DeleteFunc(segment.unsure, func(x index.Witness) bool { return !s.improves(x) })
 	if len(unsure) == 0 && !open.Meets(segment.table.Deferred) {
 		return nil, nil

@@ -1,9 +1,9 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"judou/index"
 	"judou/internal/parallel"
@@ -16,9 +16,37 @@ type search struct {
 	*question
 	seen    wordBounds
 	covered map[int]int // how much of each segment that text holds
+	helpers []*search   // one for each further worker
 }
 
-func (q *question) newSearch() *search { return &search{q, q.newBounds(), map[int]int{}} }
+func (q *question) newSearch() *search {
+	return &search{question: q, seen: q.newBounds(), covered: map[int]int{}}
+}
+
+// each does n jobs on all cores. Each worker adds to a search of its own, and s then gains what they found.
+func (s *search) each(ctx context.Context, n int, do func(own *search, worker, job int) error) error {
+	workers := []*search{s}
+	for i := range parallel.Workers(n) - 1 {
+		if i == len(s.helpers) {
+			s.helpers = append(s.helpers, &search{question: s.question})
+		}
+		own := &s.helpers[i].seen
+		own.free, own.inString = append(own.free[:0], s.seen.free...), append(own.inString[:0], s.seen.inString...)
+		workers = append(workers, s.helpers[i])
+	}
+	err := parallel.Each(ctx, n, func(worker, job int) error { return do(workers[worker], worker, job) })
+	for _, helper := range workers[1:] {
+		merge(s.seen.free, helper.seen.free)
+		merge(s.seen.inString, helper.seen.inString)
+	}
+	return err
+}
+
+func merge(into, from []bounds) {
+	for w, s := range from {
+		into[w] = bounds{min(into[w].both, s.both), min(into[w].one, s.one)}
+	}
+}
 
 // A witnessed segment is a whole one, with its table.
 type witnessed struct {
@@ -47,18 +75,18 @@ func (s *search) add(ctx context.Context, stretches []scope.Stretch) error {
 }
 
 // divide returns the segments with a table that the stretches complete, and the stretches of the others.
-func (s *search) divide(ctx context.Context, stretches []scope.Stretch) (segments []witnessed, others []scope.Stretch, err error) {
+func (s *search) divide(ctx context.Context, stretches []scope.Stretch) (segments []*witnessed, others []scope.Stretch, err error) {
 	for _, st := range stretches {
 		s.covered[st.Segment] += st.End - st.Start
 		if whole := (scope.Stretch{Segment: st.Segment, Start: 1, End: 1 + s.covered[st.Segment]}); s.scope.IsSegment(whole) {
-			segments = append(segments, witnessed{Stretch: whole})
+			segments = append(segments, &witnessed{Stretch: whole})
 		}
 	}
 	err = parallel.Each(ctx, len(segments), func(_, i int) (err error) {
 		segments[i].table, err = s.stored.Witnesses(segments[i].Segment)
 		return err
 	})
-	segments = slices.DeleteFunc(segments, func(w witnessed) bool { return w.table == nil })
+	segments = slices.DeleteFunc(segments, func(w *witnessed) bool { return w.table == nil })
 	hasTable := make(map[int]bool, len(segments))
 	for _, w := range segments {
 		hasTable[w.Segment] = true
@@ -74,62 +102,79 @@ func (s *search) divide(ctx context.Context, stretches []scope.Stretch) (segment
 // undecided returns the words of which a further occurrence outside the SI strings could change an answer.
 func (s *search) undecided() index.WordSet {
 	open := index.NewWordSet(s.lexicon)
-	for w, inner := range s.inner {
-		open[w>>6] |= uint64(int64(s.enough(inner))-int64(s.seen.free[w].both)) >> 63 << (w & 63)
+	for i := range open {
+		var bits uint64
+		for w := min(64*i+64, len(s.inner)) - 1; w >= 64*i; w-- {
+			bits = bits<<1 | s.isOpen(uint32(w))
+		}
+		open[i] = bits
 	}
 	return open
 }
 
-func (s *search) readWitnesses(ctx context.Context, segments []witnessed) error {
-	for _, tiers := range [][]index.Tier{{index.Settling, index.Unsettled}, {index.Fragile, index.Local}} {
-		if len(segments) == 0 {
-			break
-		}
-		open := s.undecided()
-		err := parallel.Each(ctx, len(segments), func(_, i int) error {
-			segment := &segments[i]
-			if tiers[0] == index.Settling {
-				for _, x := range segment.table.Wide {
-					if int(x.Word) < len(s.inner) {
-						s.addWitness(segment, x)
-					}
-				}
-			} else if !open.Meets(segment.table.Deferred) {
-				return nil
-			}
-			for _, tier := range tiers {
-				if err := segment.table.Read(tier, open, func(lists []index.List, pairs []index.Pair) { s.addLists(segment, lists, pairs) }); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+// isOpen returns 1 for an undecided word and 0 for another, with no branch to mispredict.
+func (s *search) isOpen(w uint32) uint64 {
+	return uint64(int64(s.enough(s.inner[w]))-int64(s.seen.free[w].both)) >> 63
 }
 
-// addLists takes a gap's level to be that of the neighbour, but for the special words.
-func (s *search) addLists(segment *witnessed, lists []index.List, pairs []index.Pair) {
-	levels, free := s.cutter.BasicLevels(), s.seen.free
-	for _, list := range lists {
-		seen := &free[list.Word]
-		if s.special.Has(int(list.Word)) {
-			for i := list.Start; i < list.End && atomic.LoadUint32(&seen.both) > s.enough(s.inner[list.Word]); i++ {
-				s.addWitness(segment, index.Witness{Word: list.Word, Left: rune(pairs[i].Left), Right: rune(pairs[i].Right)})
+// readWitnesses reads the first two tiers, which decide every word of a plain question, and then what is needed of the others.
+func (s *search) readWitnesses(ctx context.Context, segments []*witnessed) error {
+	if err := s.readTiers(ctx, segments, s.undecided(), index.Settling, index.Unsettled); err != nil {
+		return err
+	}
+	open := s.undecided()
+	needed := slices.DeleteFunc(slices.Clone(segments), func(w *witnessed) bool { return !open.Meets(w.table.Deferred) })
+	return s.readTiers(ctx, needed, open, index.Fragile, index.Local)
+}
+
+func (s *search) readTiers(ctx context.Context, segments []*witnessed, open index.WordSet, tiers ...index.Tier) error {
+	opens := make([]index.WordSet, parallel.Workers(len(segments)))
+	return s.each(ctx, len(segments), func(own *search, worker, i int) (err error) {
+		if opens[worker] == nil {
+			opens[worker] = slices.Clone(open)
+		}
+		segment, open := segments[i], opens[worker]
+		for _, x := range segment.table.Wide {
+			if tiers[0] == index.Settling && int(x.Word) < len(s.inner) {
+				own.addWitness(segment, x)
 			}
-			continue
 		}
-		both, one := uint32(absent), uint32(absent)
-		for _, p := range pairs[list.Start:list.End] {
-			left, right := levels[p.Left], levels[p.Right]
-			both, one = min(both, max(left, right)), min(one, left, right)
+		for _, tier := range tiers {
+			err = cmp.Or(err, segment.table.Read(tier, open, func(lists []index.List, pairs []index.Pair) { own.addLists(segment, lists, pairs, open) }))
 		}
-		seen.add(one, both)
+		return err
+	})
+}
+
+// addLists also takes the words that it decides out of open.
+func (s *search) addLists(segment *witnessed, lists []index.List, pairs []index.Pair, open index.WordSet) {
+	levels := s.cutter.BasicLevels()
+	for _, list := range lists {
+		w, own := list.Word, pairs[list.Start:list.End]
+		if s.special.Has(int(w)) {
+			for i := 0; i < len(own) && s.isOpen(w) != 0; i++ {
+				s.addWitness(segment, index.Witness{Word: w, Left: rune(own[i].Left), Right: rune(own[i].Right)})
+			}
+		} else {
+			s.seen.free[w] = addPairs(s.seen.free[w], own, levels)
+		}
+		open[w>>6] &^= (s.isOpen(w) ^ 1) << (w & 63)
 	}
 }
+
+// addPairs takes a gap's level to be that of the neighbour. Most lists are short, so it
+// takes four pairs at a time, some perhaps twice, and the end of its loop is easy to predict.
+func addPairs(b bounds, pairs []index.Pair, levels *[1 << 16]uint32) bounds {
+	for i, last := 0, len(pairs)-1; i <= last; i += 4 {
+		p, q, r, s := pairs[i], pairs[upTo(i+1, last)], pairs[upTo(i+2, last)], pairs[upTo(i+3, last)]
+		b = b.with(levels[p.Left], levels[p.Right]).with(levels[q.Left], levels[q.Right]).
+			with(levels[r.Left], levels[r.Right]).with(levels[s.Left], levels[s.Right])
+	}
+	return b
+}
+
+// upTo is min, which the compiler would give a branch where it is an index.
+func upTo(i, last int) int { return last + (i-last)&((i-last)>>63) }
 
 func (s *search) addWitness(segment *witnessed, x index.Witness) {
 	w := int(x.Word)
@@ -154,7 +199,6 @@ func (q *question) gaps(x index.Witness) (left, right uint32) {
 // improves reports whether a witness could change an answer about its word, which is known to occur.
 func (s *search) improves(x index.Witness) bool {
 	left, right := s.gaps(x)
-	inner, seen := s.inner[x.Word], &s.seen.free[x.Word]
-	both, one := atomic.LoadUint32(&seen.both), atomic.LoadUint32(&seen.one)
+	inner, both, one := s.inner[x.Word], s.seen.free[x.Word].both, s.seen.free[x.Word].one
 	return both > s.enough(inner) && (both == onlyCut || max(left, right) < min(both, inner) || one > s.lowest && min(left, right) < min(one, inner))
 }
