@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -28,25 +27,7 @@ func engine(b *bench) {
 	b.bytesWithin("Store with one lexicon", size(db), "UTF-8 text", textBytes, 1.6)
 	b.faster("`iws`", b.warm(21, db, "iws").took, duckName, duck.took, 500)
 
-	ranked := column(b.judou(db, "iws", "--iiw", "--limit", "1000").output, "char")
-	pick := func(items []string) string { return items[b.random.IntN(len(items))] }
-	recall := func(flags func() []string) result {
-		return median(21, func(int) result { return b.judou(db, append([]string{"recall", "--top", "100"}, flags()...)...) })
-	}
-	oneN := recall(func() []string {
-		return []string{"--with", pick(ranked) + pick(ranked) + pick(ranked), "--without", pick(ranked[:100])}
-	})
-	b.faster("`recall`, a new set of characters", oneN.took, duckName, duck.took, 200)
-	b.within("`recall --top 0-2000`", b.warm(21, db, "recall", "--top", "0-2000").took, "one N", oneN.took, 2)
-	for _, mark := range []string{"、", "，"} {
-		b.faster("`recall --without "+mark+"`", b.warm(7, db, "recall", "--top", "100", "--without", mark).took, duckName, duck.took, 20)
-	}
-	words := column(b.judou(db, "split", "--min-len", "2", "--limit", "500").output, "text")
-	b.faster("`recall --with-string`, a common piece", recall(func() []string { return []string{"--with-string", pick(words)} }).took, duckName, duck.took, 20)
-	for _, dir := range b.collections() {
-		name := filepath.Base(dir)
-		b.faster("`recall --in "+name+"`", b.warm(7, db, "recall", "--top", "100", "--in", name).took, duckName, duck.took, 20)
-	}
+	b.recallBesideDuckDB()
 
 	first := b.warm(5, db, "split", "--top", "100", "--limit", "1000")
 	agree("the commonest pieces", plainRows(first.output) == duck.output, true)

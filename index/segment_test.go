@@ -126,7 +126,7 @@ func TestVerifyNoticesAnIndexThatDoesNotMatchItsText(t *testing.T) {
 	finder := index.NewWitnessFinder(spellings)
 	enclosed, err := finder.Enclosed(segment)
 	storetest.Must(t, err)
-	table, err := finder.Find(segment, enclosed, func([]index.Witness) []index.Tier { return []index.Tier{index.Unsettled} })
+	table, err := finder.Find(segment, enclosed, []index.Tier{index.Unsettled}, nil)
 	storetest.Must(t, err)
 	verify, err := index.WitnessVerifier(spellings)
 	storetest.Must(t, err)

@@ -65,10 +65,10 @@ var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
 
 func zeroed[T any](buffer []T, n int) []T { return append(buffer[:0], make([]T, n)...) }
 
-// Find returns the table of a segment, given what [WitnessFinder.Enclosed] found there. tiers gives
-// the tier of each word. It is asked before the text is read, and again with the settling witnesses
-// that only the reading finds. A word that is Skipped the first time must stay so.
-func (f *WitnessFinder) Find(s *Segment, enclosed []Witness, tiers func(settling []Witness) []Tier) (*blob.Blob, error) {
+// Find returns the table of a segment, given at least the settling witnesses that [WitnessFinder.Enclosed] finds
+// there, and the tier of each word.
+// It tells settle of each further settling witness, and changes the tier of its word to the one returned.
+func (f *WitnessFinder) Find(s *Segment, known []Witness, tiers []Tier, settle func(Witness) Tier) (*blob.Blob, error) {
 	freq, err := s.Freq()
 	if err != nil {
 		return nil, err
@@ -80,19 +80,20 @@ func (f *WitnessFinder) Find(s *Segment, enclosed []Witness, tiers func(settling
 	work := scratchPool.Get().(*scratch)
 	defer scratchPool.Put(work)
 	wanted := NewWordSet(f.lexicon)
-	for w, tier := range tiers(nil) {
-		if tier != Skipped {
-			wanted.Add(w)
-		}
+	for w, tier := range tiers {
+		wanted[w>>6] |= (uint64(tier) - uint64(Skipped)) >> 63 << (w & 63) // with no branch to mispredict
 	}
 	f.scan(work, lines, wanted)
 	settling := f.settling(work)
+	for _, x := range settling {
+		tiers[x.Word] = settle(x)
+	}
 	for _, c := range freq { // the scan passes over most words of one unit
 		if single := f.lexicon.matcher().single; c.Char <= 0xFFFF && single[c.Char] != 0 {
 			work.counts[single[c.Char]-1] = uint32(c.N)
 		}
 	}
-	return f.pack(work, slices.Concat(enclosed, settling), tiers(settling))
+	return f.pack(work, slices.Concat(known, settling), tiers)
 }
 
 // scan fills in the counts, and the witnesses of the wanted words.
@@ -209,7 +210,7 @@ func (f *WitnessFinder) pack(work *scratch, settling []Witness, tiers []Tier) (*
 		keys[i] = uint64(x.Word)<<32 | uint64(x.Left)<<16 | uint64(x.Right)
 	}
 	slices.Sort(keys)
-	for _, key := range keys {
+	for _, key := range slices.Compact(keys) {
 		work.tiers[Settling].add(int(key>>32), Pair{uint16(key >> 16), uint16(key)})
 	}
 	deferred, skipped := NewWordSet(f.lexicon), NewWordSet(f.lexicon)

@@ -56,10 +56,7 @@ func (f *WitnessFinder) rebuild(s *Segment, table *blob.Blob) (*blob.Blob, error
 	if err != nil {
 		return nil, err
 	}
-	return f.Find(s, enclosed, func([]Witness) (tiers []Tier) {
-		tiers, before = before, after
-		return tiers
-	})
+	return f.Find(s, enclosed, before, func(x Witness) Tier { return after[x.Word] })
 }
 
 // sameWitnesses compares two checked tables, whose reading cannot fail.

@@ -94,7 +94,7 @@ type chainedSegment struct {
 	first, last index.PartKey
 	earlier     []*chainedSegment // those before it in its chain
 	settles     index.WordSet
-	enclosed    []index.Witness
+	settling    []index.Witness // until its table is made
 }
 
 func (s *chainedSegment) collection() []byte {
@@ -143,8 +143,8 @@ func (w *witnessBuilder) build(ctx context.Context, segments []*chainedSegment) 
 		s := segments[i]
 		s.settles = index.NewWordSet(w.spellings.Lexicon)
 		if s.table == nil {
-			s.enclosed, err = w.finder.Enclosed(s.Segment)
-			w.settle(s, s.enclosed)
+			s.settling, err = w.finder.Enclosed(s.Segment)
+			w.settle(s, s.settling)
 			return err
 		}
 		w.mu.Lock()
@@ -162,7 +162,8 @@ func (w *witnessBuilder) build(ctx context.Context, segments []*chainedSegment) 
 }
 
 func (w *witnessBuilder) replaceStale(ctx context.Context, segments []*chainedSegment) error {
-	unsettled := index.AllWords(w.spellings.Lexicon)
+	all := index.AllWords(w.spellings.Lexicon)
+	unsettled := slices.Clone(all)
 	for _, s := range segments {
 		unsettled.RemoveAll(s.settles)
 	}
@@ -178,7 +179,7 @@ func (w *witnessBuilder) replaceStale(ctx context.Context, segments []*chainedSe
 		if err != nil || !isStale {
 			return err
 		}
-		if s.enclosed, err = w.finder.Enclosed(s.Segment); err != nil {
+		if err := s.table.Each(index.Settling, all, func(x index.Witness) { s.settling = append(s.settling, x) }); err != nil {
 			return err
 		}
 		err = w.put(s)
@@ -207,38 +208,44 @@ func (w *witnessBuilder) add(s *chainedSegment, x index.Witness) {
 	}
 }
 
-// tiers returns that of each word in a segment. As more is settled, a word's tier only rises.
-func (w *witnessBuilder) tiers(s *chainedSegment) []index.Tier {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	inherited := index.NewWordSet(w.spellings.Lexicon)
+// inherited returns the words that a segment's predecessors settle.
+func (w *witnessBuilder) inherited(s *chainedSegment) index.WordSet {
+	words := index.NewWordSet(w.spellings.Lexicon)
 	for _, before := range s.earlier {
 		if before.last.Compare(s.first) < 0 {
-			inherited.AddAll(before.settles)
+			words.AddAll(before.settles)
 		}
 	}
-	tiers := make([]index.Tier, len(w.settlements))
-	for word, settlement := range w.settlements {
-		switch {
-		case !settlement.Settled:
-			tiers[word] = index.Unsettled
-		case !settlement.Firm():
-			tiers[word] = index.Fragile
-		case s.settles.Has(word) || inherited.Has(word) && w.settlers[word] == quorum:
-			tiers[word] = index.Skipped
-		default:
-			tiers[word] = index.Local
-		}
+	return words
+}
+
+// tier returns that of a word in a segment. As more is settled, it only rises.
+func (w *witnessBuilder) tier(s *chainedSegment, inherited index.WordSet, word int) index.Tier {
+	switch settlement := w.settlements[word]; {
+	case !settlement.Settled:
+		return index.Unsettled
+	case !settlement.Firm():
+		return index.Fragile
+	case s.settles.Has(word) || inherited.Has(word) && w.settlers[word] == quorum:
+		return index.Skipped
 	}
-	return tiers
+	return index.Local
 }
 
 func (w *witnessBuilder) put(s *chainedSegment) error {
-	table, err := w.finder.Find(s.Segment, s.enclosed, func(settling []index.Witness) []index.Tier {
-		w.settle(s, settling)
-		return w.tiers(s)
+	w.mu.Lock()
+	inherited, tiers := w.inherited(s), make([]index.Tier, len(w.settlements))
+	for word := range tiers {
+		tiers[word] = w.tier(s, inherited, word)
+	}
+	w.mu.Unlock()
+	table, err := w.finder.Find(s.Segment, s.settling, tiers, func(x index.Witness) index.Tier {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.add(s, x)
+		return w.tier(s, inherited, int(x.Word))
 	})
-	s.enclosed = nil
+	s.settling = nil
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"judou/ingest"
 	"judou/internal/char"
 	"judou/internal/reference"
 	"judou/internal/storetest"
@@ -53,7 +54,10 @@ func TestFastPathsEqualTheReference(t *testing.T) {
 			for word, entry := range w.words {
 				w.evidence[word] = max(1, entry.Freq)
 			}
-			s := storetest.New(t, w.files, storetest.Raw)
+			s := storetest.New(t, w.files, func(o *ingest.Options) {
+				storetest.Raw(o)
+				o.MetaFromPath = `(?P<folder>[ab])/\d+\.txt`
+			})
 			storetest.PutLexicon(t, s, "words", w.words)
 			storetest.View(t, s, func(snapshot *store.Snapshot) {
 				w.snapshot = snapshot
@@ -64,6 +68,7 @@ func TestFastPathsEqualTheReference(t *testing.T) {
 					tr.checkText(t)
 					tr.checkRecall(t, r)
 					tr.checkWords(t)
+					tr.checkEqualGroups(t)
 				}
 			})
 		})
@@ -195,6 +200,38 @@ func (tr *trial) checkRecall(t *testing.T, r *rand.Rand) {
 	storetest.Must(t, err)
 	if !slices.Equal(got.Rows, want) {
 		t.Fatalf("%+v:\n got %v\nwant %v", req, got.Rows, want)
+	}
+}
+
+// checkEqualGroups cuts the larger of two folders short, mostly inside a line.
+func (tr *trial) checkEqualGroups(t *testing.T) {
+	if tr.in != nil {
+		return
+	}
+	groups := map[string][][]rune{}
+	for _, name := range slices.Sorted(maps.Keys(tr.files)) {
+		groups[name[:1]] = append(groups[name[:1]], reference.Lines(tr.files[name])...)
+	}
+	size := min(charsIn(groups["a"]), charsIn(groups["b"]))
+	var want []recall.Row
+	for _, group := range []string{"a", "b"} {
+		var lines [][]rune
+		for room := size; room > 0; room -= charsIn(lines[len(lines)-1:]) {
+			line := groups[group][len(lines)]
+			for charsIn([][]rune{line}) > room {
+				line = line[:len(line)-1]
+			}
+			lines = append(lines, line)
+		}
+		for _, row := range tr.rows(lines, tr.set.Top, size) {
+			row.Group = group
+			want = append(want, row)
+		}
+	}
+	got, err := recall.Measure(t.Context(), tr.snapshot, recall.Request{Set: tr.set, Per: "folder", EqualSize: true})
+	storetest.Must(t, err)
+	if !slices.Equal(got.Rows, want) {
+		t.Fatalf("%+v:\n got %v\nwant %v", tr.set, got.Rows, want)
 	}
 }
 

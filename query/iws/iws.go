@@ -9,7 +9,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -17,6 +16,7 @@ import (
 	"judou/index"
 	"judou/internal/char"
 	"judou/internal/message"
+	"judou/internal/topk"
 	"judou/query/scope"
 	"judou/store"
 )
@@ -60,12 +60,17 @@ func Rank(ctx context.Context, snapshot *store.Snapshot, req Request) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
-	return rank(ctx, s, req)
+	return rank(ctx, s, req, 0)
 }
 
 // IIWs returns the intensive independent words of a scope, best first.
 func IIWs(ctx context.Context, s *scope.Scope, options Options) (Result, error) {
-	return rank(ctx, s, Request{Options: options, OnlyIIW: true})
+	return TopIIWs(ctx, s, options, 0)
+}
+
+// TopIIWs is like [IIWs] for the first n, which is quicker. For 0 it gives all.
+func TopIIWs(ctx context.Context, s *scope.Scope, options Options, n int) (Result, error) {
+	return rank(ctx, s, Request{Options: options, OnlyIIW: true}, n)
 }
 
 // Validate refuses a power that the formula does not have.
@@ -76,7 +81,7 @@ func (o Options) Validate() error {
 	return nil
 }
 
-func rank(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
+func rank(ctx context.Context, s *scope.Scope, req Request, limit int) (Result, error) {
 	if err := req.Validate(); err != nil {
 		return Result{}, err
 	}
@@ -89,7 +94,11 @@ func rank(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
 		return Result{}, err
 	}
 	power := cmp.Or(req.Power, 2)
-	rows := make([]Row, 0, len(freq))
+	var rows []Row
+	if limit == 0 {
+		rows = make([]Row, 0, len(freq))
+	}
+	best := topk.New(len(freq), max(1, limit), func(a, b float64) int { return cmp.Compare(b, a) })
 	asWord, inWords := evidence.AsWord, evidence.InWords
 	for _, f := range freq {
 		class := char.ClassOf(f.Char)
@@ -103,12 +112,16 @@ func rank(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
 		if power == 2 {
 			row.IWS *= share
 		}
-		rows = append(rows, row)
+		const rounding = 1e-9 // is more than floating point can be off by
+		if limit == 0 || best.Admits(row.IWS*(1+rounding)) {
+			rows = append(rows, row)
+			best.Add(row.IWS)
+		}
 	}
 	if req.ByIWP {
 		power = 0
 	}
-	return Result{sorted(rows, power), evidence.Name, s.Size.N}, nil
+	return Result{sorted(rows, power)[:min(len(rows), cmp.Or(limit, len(rows)))], evidence.Name, s.Size.N}, nil
 }
 
 // advance returns the count of r, and drops the counts before it.
@@ -259,16 +272,27 @@ var builtinTable string
 var builtin = sync.OnceValue(func() (t index.Tally) {
 	rows := strings.Count(builtinTable, "\n")
 	t.AsWord, t.InWords = make(index.Counts, 0, rows), make(index.Counts, 0, rows)
-	for line := range strings.Lines(builtinTable) {
-		if strings.HasPrefix(line, "# ") {
+	for rest := builtinTable; rest != ""; { // a test checks the table
+		if strings.HasPrefix(rest, "# ") {
+			_, rest, _ = strings.Cut(rest, "\n")
 			continue
 		}
-		r, size := utf8.DecodeRuneInString(line)
-		first, second, _ := strings.Cut(strings.TrimSpace(line[size:]), "\t")
-		asWord, _ := strconv.Atoi(first) // a test checks the table
-		inWords, _ := strconv.Atoi(second)
-		t.AsWord = append(t.AsWord, index.Count{Char: r, N: int64(asWord)})
-		t.InWords = append(t.InWords, index.Count{Char: r, N: int64(inWords)})
+		r, size := utf8.DecodeRuneInString(rest)
+		var asWord, inWords int64
+		asWord, rest = cutNumber(rest[size+1:])
+		inWords, rest = cutNumber(rest)
+		t.AsWord, t.InWords = append(t.AsWord, index.Count{Char: r, N: asWord}), append(t.InWords, index.Count{Char: r, N: inWords})
 	}
 	return t
 })
+
+// cutNumber returns the number that starts a text, and what follows the tab or line end after it.
+func cutNumber(text string) (n int64, rest string) {
+	for ; text[0] >= '0'; text = text[1:] {
+		n = 10*n + int64(text[0]-'0')
+	}
+	for text != "" && text[0] <= '\r' {
+		text = text[1:]
+	}
+	return n, text
+}

@@ -7,6 +7,7 @@ import (
 	"judou/index"
 	"judou/internal/char"
 	"judou/internal/message"
+	"judou/internal/parallel"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/si"
@@ -84,24 +85,37 @@ func newQuestion(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, re
 		}
 	}
 	q.lowest = q.level(slices.Min(q.tops))
-	q.inner, q.special = make([]uint32, q.lexicon.Len()), index.NewWordSet(q.lexicon)
-	levels := q.cutter.BasicLevels()
-	for w := range q.inner {
-		word, least, isPlain := q.lexicon.Units(w), uint32(si.Never), true
-		for _, u := range word {
-			least = min(least, levels[u])
-			isPlain = isPlain && char.ClassOf(rune(u)) == char.Other && !units.IsSurrogate(u)
-		}
-		if q.inner[w] = least; !isPlain || len(word) == 1 && least != si.Never {
-			q.inner[w], _ = q.innerGap(word)
-			q.special.Add(w)
-		}
+	if err := q.findInner(ctx); err != nil {
+		return nil, err
 	}
 	if len(q.cutter.Strings) > 0 {
 		q.strings = q.newStrings()
 		q.special.AddAll(q.strings.sharesChar)
 	}
 	return q, nil
+}
+
+// findInner fills in inner and special.
+func (q *question) findInner(ctx context.Context) error {
+	const wordsInJob = 64 << 7 // so that no two jobs share a number of the set
+	q.inner, q.special = make([]uint32, q.lexicon.Len()), index.NewWordSet(q.lexicon)
+	levels := q.cutter.BasicLevels()
+	return parallel.Each(ctx, (len(q.inner)+wordsInJob-1)/wordsInJob, func(_, job int) error {
+		for w := job * wordsInJob; w < min(len(q.inner), (job+1)*wordsInJob); w++ {
+			word, least, isPlain := q.lexicon.Units(w), uint32(si.Never), true
+			for _, u := range word {
+				least = min(least, levels[u])
+				if char.ClassOf(rune(u)) != char.Other || units.IsSurrogate(u) {
+					isPlain = false
+				}
+			}
+			if q.inner[w] = least; !isPlain || len(word) == 1 && least != si.Never {
+				q.inner[w], _ = q.innerGap(word)
+				q.special.Add(w)
+			}
+		}
+		return nil
+	})
 }
 
 // level returns the highest level that is an SI at top N.
@@ -132,11 +146,8 @@ func (q *question) newBounds() wordBounds {
 // enough returns the bound on both sides that decides a word with some inner level:
 // no further occurrence outside the SI strings could then change any answer about it.
 func (q *question) enough(inner uint32) uint32 {
-	enough := min(q.lowest, inner-1)
-	if inner == 0 {
-		enough = onlyCut
-	}
-	return enough
+	isCut := uint32((uint64(inner) - 1) >> 32) // all ones or none, with no branch to mispredict
+	return max(min(q.lowest, inner-1), onlyCut&isCut)
 }
 
 // spans returns the levels from which a word is a piece and has one side, and
@@ -150,53 +161,4 @@ func (q *question) spans(seen wordBounds, w int) (both, one, bothEnd, oneEnd uin
 		one, oneEnd = 0, si.Never
 	}
 	return both, one, bothEnd, oneEnd
-}
-
-// appendRows turns wordBounds into rows like template, through one difference array for each measure.
-func (q *question) appendRows(rows []Row, seen wordBounds, template Row) []Row {
-	type change struct{ recalled, cumulative, oneSide int32 }
-	beyond := uint32(len(q.cutter.IIWs) + 1)
-	changes := make([][len(categories)]change, beyond+1)
-	pieces, sides := make([]span, 1), make([]span, 1)
-	for w := range q.words.Len() {
-		if q.spellingsOf == nil {
-			pieces[0].from, sides[0].from, pieces[0].to, sides[0].to = q.spans(seen, w)
-		} else {
-			pieces, sides = q.spelledSpans(seen, w, pieces[:0], sides[:0])
-		}
-		for c, mask := 0, q.masks[q.words.TagSetOf(w)]; mask != 0; c, mask = c+1, mask>>1 {
-			if mask&1 == 0 {
-				continue
-			}
-			for i, s := range pieces {
-				if s.from < s.to {
-					changes[s.from][c].recalled++
-					changes[min(s.to, beyond)][c].recalled--
-					changes[s.from][c].cumulative += int32(1 - min(i, 1)) // once for a word
-				}
-			}
-			for _, s := range sides {
-				if s.from < s.to {
-					changes[s.from][c].oneSide++
-					changes[min(s.to, beyond)][c].oneSide--
-				}
-			}
-		}
-	}
-	for level := 1; level < len(changes); level++ {
-		for c, before := range changes[level-1] {
-			sum := &changes[level][c]
-			*sum = change{sum.recalled + before.recalled, sum.cumulative + before.cumulative, sum.oneSide + before.oneSide}
-		}
-	}
-	rows = slices.Grow(rows, len(q.tops)*len(q.reported))
-	for _, top := range q.tops {
-		for _, c := range q.reported {
-			row, sum := template, changes[q.level(top)][c]
-			row.Top, row.Category, row.Size = top, categories[c].name, q.sizes[c]
-			row.Recalled, row.Cumulative, row.OneSide = int(sum.recalled), int(sum.cumulative), int(sum.oneSide)
-			rows = append(rows, row)
-		}
-	}
-	return rows
 }

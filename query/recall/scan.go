@@ -47,7 +47,7 @@ func (s *search) scan(ctx context.Context, wanted index.WordSet, n int, text fun
 
 // wanted returns the words of which any further occurrence could change an answer.
 func (s *search) wanted() index.WordSet {
-	wanted := s.undecided()
+	wanted := slices.Clone(s.open)
 	if s.strings != nil {
 		for w := range s.strings.within.All() {
 			wanted.Add(w)
@@ -59,10 +59,10 @@ func (s *search) wanted() index.WordSet {
 	return wanted
 }
 
-// scanStretches reads all of some text, but no longer looks for a word once it is decided.
-func (s *search) scanStretches(ctx context.Context, stretches []scope.Stretch) error {
+// scanStretches reads all of some text for the sought words, until each is decided.
+func (s *search) scanStretches(ctx context.Context, stretches []scope.Stretch, sought index.WordSet) error {
 	for batch := range scope.DoublingBatches(stretches) {
-		if err := s.scan(ctx, s.wanted(), len(batch), func(_ *scanner, i int) ([]uint16, error) { return s.scope.Lines(batch[i]) }); err != nil {
+		if err := s.scan(ctx, s.wanted().Shared(sought), len(batch), func(_ *scanner, i int) ([]uint16, error) { return s.scope.Lines(batch[i]) }); err != nil {
 			return err
 		}
 	}
@@ -82,7 +82,7 @@ func (s *search) scanNearStrings(ctx context.Context, segments []*witnessed) err
 // scanForDoubtful looks in each segment for the undecided words that its table cannot answer for.
 func (s *search) scanForDoubtful(ctx context.Context, segments []*witnessed) error {
 	for size := parallel.Workers(len(segments)); len(segments) > 0; size *= 2 {
-		open := s.undecided()
+		open := slices.Clone(s.open)
 		if s.strings != nil {
 			open.RemoveAll(s.strings.alwaysNear)
 		}

@@ -15,31 +15,50 @@ import (
 type search struct {
 	*question
 	seen    wordBounds
-	covered map[int]int // how much of each segment that text holds
-	helpers []*search   // one for each further worker
+	open    index.WordSet // the words of which a further occurrence outside the SI strings could change an answer
+	covered map[int]int   // how much of each segment that text holds
+	trial   *search       // scratch for mightGain
+	helpers []*search     // one for each further worker
 }
 
 func (q *question) newSearch() *search {
-	return &search{question: q, seen: q.newBounds(), covered: map[int]int{}}
+	return &search{question: q, seen: q.newBounds(), open: index.AllWords(q.lexicon), covered: map[int]int{}}
+}
+
+// copyFrom makes s know what another search does, and nothing more.
+func (s *search) copyFrom(other *search) *search {
+	s.question, s.open = other.question, append(s.open[:0], other.open...)
+	s.seen = wordBounds{append(s.seen.free[:0], other.seen.free...), append(s.seen.inString[:0], other.seen.inString...)}
+	return s
 }
 
 // each does n jobs on all cores. Each worker adds to a search of its own, and s then gains what they found.
 func (s *search) each(ctx context.Context, n int, do func(own *search, worker, job int) error) error {
+	if n == 0 {
+		return nil
+	}
 	workers := []*search{s}
 	for i := range parallel.Workers(n) - 1 {
 		if i == len(s.helpers) {
-			s.helpers = append(s.helpers, &search{question: s.question})
+			s.helpers = append(s.helpers, new(search))
 		}
-		own := &s.helpers[i].seen
-		own.free, own.inString = append(own.free[:0], s.seen.free...), append(own.inString[:0], s.seen.inString...)
-		workers = append(workers, s.helpers[i])
+		workers = append(workers, s.helpers[i].copyFrom(s))
 	}
 	err := parallel.Each(ctx, n, func(worker, job int) error { return do(workers[worker], worker, job) })
 	for _, helper := range workers[1:] {
 		merge(s.seen.free, helper.seen.free)
 		merge(s.seen.inString, helper.seen.inString)
 	}
+	for w := range s.open.All() {
+		s.closeIfDecided(uint32(w))
+	}
 	return err
+}
+
+// closeIfDecided has no branch to mispredict.
+func (s *search) closeIfDecided(w uint32) {
+	isDecided := uint64(int64(s.seen.free[w].both)-int64(s.enough(s.inner[w]))-1) >> 63
+	s.open[w>>6] &^= isDecided << (w & 63)
 }
 
 func merge(into, from []bounds) {
@@ -68,7 +87,13 @@ func (s *search) add(ctx context.Context, stretches []scope.Stretch) error {
 	if err := s.scanNearStrings(ctx, segments); err != nil {
 		return err
 	}
-	if err := s.scanStretches(ctx, others); err != nil {
+	sought := index.AllWords(s.lexicon)
+	if len(segments) > 0 && s.strings == nil {
+		if sought, err = s.mightGain(ctx, others); err != nil {
+			return err
+		}
+	}
+	if err := s.scanStretches(ctx, others, sought); err != nil {
 		return err
 	}
 	return s.scanForDoubtful(ctx, segments)
@@ -99,66 +124,82 @@ func (s *search) divide(ctx context.Context, stretches []scope.Stretch) (segment
 	return segments, others, err
 }
 
-// undecided returns the words of which a further occurrence outside the SI strings could change an answer.
-func (s *search) undecided() index.WordSet {
-	open := index.NewWordSet(s.lexicon)
-	for i := range open {
-		var bits uint64
-		for w := min(64*i+64, len(s.inner)) - 1; w >= 64*i; w-- {
-			bits = bits<<1 | s.isOpen(uint32(w))
+// mightGain returns the words that would gain if the stretches were all of their segments.
+// After other segments they are few, which makes the stretches quick to scan.
+func (s *search) mightGain(ctx context.Context, stretches []scope.Stretch) (index.WordSet, error) {
+	words := index.NewWordSet(s.lexicon)
+	var segments []*witnessed
+	for i, st := range stretches {
+		// A line that is cut short has an end that no witness shows.
+		if last, err := s.scope.Snapshot.Segments()[st.Segment].Text(st.End-1, st.End); err != nil || last[0] != '\n' {
+			return s.open, err
 		}
-		open[i] = bits
+		if i > 0 && st.Segment == stretches[i-1].Segment {
+			continue
+		}
+		table, err := s.stored.Witnesses(st.Segment)
+		if table == nil {
+			return s.open, err
+		}
+		skipped, err := table.Skipped()
+		if err != nil {
+			return nil, err
+		}
+		words.AddAll(skipped)
+		segments = append(segments, &witnessed{table: table})
 	}
-	return open
-}
-
-// isOpen returns 1 for an undecided word and 0 for another, with no branch to mispredict.
-func (s *search) isOpen(w uint32) uint64 {
-	return uint64(int64(s.enough(s.inner[w]))-int64(s.seen.free[w].both)) >> 63
+	if len(segments) == 0 {
+		return words, nil
+	}
+	s.trial = cmp.Or(s.trial, new(search)).copyFrom(s)
+	s.trial.helpers = s.helpers
+	err := s.trial.readWitnesses(ctx, segments)
+	for w := range s.open.All() {
+		if s.trial.seen.free[w] != s.seen.free[w] {
+			words.Add(w)
+		}
+	}
+	return words, err
 }
 
 // readWitnesses reads the first two tiers, which decide every word of a plain question, and then what is needed of the others.
 func (s *search) readWitnesses(ctx context.Context, segments []*witnessed) error {
-	if err := s.readTiers(ctx, segments, s.undecided(), index.Settling, index.Unsettled); err != nil {
+	if err := s.readTiers(ctx, segments, index.Settling, index.Unsettled); err != nil {
 		return err
 	}
-	open := s.undecided()
-	needed := slices.DeleteFunc(slices.Clone(segments), func(w *witnessed) bool { return !open.Meets(w.table.Deferred) })
-	return s.readTiers(ctx, needed, open, index.Fragile, index.Local)
+	needed := slices.DeleteFunc(slices.Clone(segments), func(w *witnessed) bool { return !s.open.Meets(w.table.Deferred) })
+	return s.readTiers(ctx, needed, index.Fragile, index.Local)
 }
 
-func (s *search) readTiers(ctx context.Context, segments []*witnessed, open index.WordSet, tiers ...index.Tier) error {
-	opens := make([]index.WordSet, parallel.Workers(len(segments)))
-	return s.each(ctx, len(segments), func(own *search, worker, i int) (err error) {
-		if opens[worker] == nil {
-			opens[worker] = slices.Clone(open)
-		}
-		segment, open := segments[i], opens[worker]
+func (s *search) readTiers(ctx context.Context, segments []*witnessed, tiers ...index.Tier) error {
+	return s.each(ctx, len(segments), func(own *search, _, i int) (err error) {
+		segment := segments[i]
 		for _, x := range segment.table.Wide {
 			if tiers[0] == index.Settling && int(x.Word) < len(s.inner) {
 				own.addWitness(segment, x)
 			}
 		}
 		for _, tier := range tiers {
-			err = cmp.Or(err, segment.table.Read(tier, open, func(lists []index.List, pairs []index.Pair) { own.addLists(segment, lists, pairs, open) }))
+			err = cmp.Or(err, segment.table.Read(tier, own.open, func(lists []index.List, pairs []index.Pair) { own.addLists(segment, lists, pairs) }))
 		}
 		return err
 	})
 }
 
-// addLists also takes the words that it decides out of open.
-func (s *search) addLists(segment *witnessed, lists []index.List, pairs []index.Pair, open index.WordSet) {
-	levels := s.cutter.BasicLevels()
+func (s *search) addLists(segment *witnessed, lists []index.List, pairs []index.Pair) {
+	levels, free := s.cutter.BasicLevels(), s.seen.free
 	for _, list := range lists {
 		w, own := list.Word, pairs[list.Start:list.End]
 		if s.special.Has(int(w)) {
-			for i := 0; i < len(own) && s.isOpen(w) != 0; i++ {
+			for i := 0; i < len(own) && free[w].both > s.enough(s.inner[w]); i++ {
 				s.addWitness(segment, index.Witness{Word: w, Left: rune(own[i].Left), Right: rune(own[i].Right)})
 			}
 		} else {
-			s.seen.free[w] = addPairs(s.seen.free[w], own, levels)
+			free[w] = addPairs(free[w], own, levels)
 		}
-		open[w>>6] &^= (s.isOpen(w) ^ 1) << (w & 63)
+	}
+	for _, list := range lists {
+		s.closeIfDecided(list.Word)
 	}
 }
 

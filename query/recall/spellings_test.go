@@ -2,9 +2,11 @@ package recall_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"judou/index"
 	"judou/internal/reference"
 	"judou/internal/storetest"
 	"judou/query/iws"
@@ -37,6 +39,16 @@ func TestAnyScriptEqualsASplitOfBothScripts(t *testing.T) {
 			result, err := recall.Measure(t.Context(), snapshot, recall.Request{Tops: []int{0, 1, 2, 3, 4, 5, 6}, AnyScript: true})
 			storetest.Must(t, err)
 			whole, _ := scope.New(snapshot, nil)
+			var unstored index.LexiconBuilder
+			for word := range words {
+				unstored.Add(word, 0)
+			}
+			lexicon, err := unstored.Finish()
+			storetest.Must(t, err)
+			scanned, err := recall.MeasureIn(t.Context(), whole, &store.Lexicon{Lexicon: lexicon}, recall.Request{Tops: []int{0, 1, 2, 3, 4, 5, 6}, AnyScript: true})
+			if err != nil || !slices.Equal(scanned.Rows, result.Rows) {
+				t.Fatalf("seed %d: a lexicon that is not stored gives %v, %v", seed, scanned.Rows, err)
+			}
 			ranking, err := iws.IIWs(t.Context(), whole, iws.Options{})
 			storetest.Must(t, err)
 			set, ever := reference.Set{Classes: []string{"punct"}}, map[string]bool{}

@@ -123,24 +123,6 @@ func (w *Word) Explain() string {
 	return "an SI cuts it: " + w.CutBy
 }
 
-// Missed returns the words that one value of N does not recall, in the order of
-// [Changes], so the commonest come first. It lists up to limit; 0 is all.
-func Missed(ctx context.Context, snapshot *store.Snapshot, req Request, limit int) (Changes, error) {
-	if !req.isSingle() || limit < 0 {
-		return Changes{}, message.BadRequest("missed words take one value of {param top}, neither {param per} nor {param growth}, and no negative limit")
-	}
-	s, err := searchAll(ctx, snapshot, req)
-	if err != nil {
-		return Changes{}, err
-	}
-	freqs, err := s.words.Freqs()
-	if err != nil {
-		return Changes{}, err
-	}
-	recalled := s.recalled()
-	return s.changes(func(w int) bool { return !recalled[w] }, freqs, limit), nil
-}
-
 // A Comparison says what going from one request to another does to recall.
 type Comparison struct {
 	// Before and After have a row for each category, in the same order.

@@ -73,7 +73,7 @@ func New(ctx context.Context, s *scope.Scope, set Set) (*Cutter, error) {
 		return nil, err
 	}
 	if set.Top > 0 || set.Ranking.Evidence != "" {
-		ranking, err := iws.IIWs(ctx, s, set.Ranking)
+		ranking, err := iws.TopIIWs(ctx, s, set.Ranking, max(1, set.Top))
 		if err != nil {
 			return nil, err
 		}

@@ -133,11 +133,6 @@ func measureRecall(p *Params) Run {
 	p.Add(&req.EqualSize, "equal-size", "cut the groups of --per to the size of the smallest")
 	p.Add(&words, "words", "list the words that are `missed` or recalled, with the reason").OneOf("missed", "recalled")
 	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) error {
-		mismatch, err := recall.CompareScripts(c.Ctx, snapshot, req)
-		if err != nil {
-			return err
-		}
-		c.NoteMismatch(mismatch)
 		if words != "" {
 			return printRecallWords(c, snapshot, req, words == "recalled")
 		}
@@ -145,6 +140,11 @@ func measureRecall(p *Params) Run {
 		if err != nil {
 			return err
 		}
+		mismatch, err := m.CompareScripts(c.Ctx)
+		if err != nil {
+			return err
+		}
+		c.NoteMismatch(mismatch)
 		c.NoteEvidence(m.Evidence)
 		return Stream(c, withGroup(req.Per, Columns(recallColumns)), int64(m.Len), m.All(c.Ctx), func(t *output.Table, r recall.Row) {
 			recallCells(groupCell(t, req.Per, r.Group), r)
@@ -182,6 +182,11 @@ func recallCells(t *output.Table, r recall.Row) *output.Table {
 }
 
 func printRecallWords(c *Call, snapshot *store.Snapshot, req recall.Request, recalled bool) error {
+	mismatch, err := recall.CompareScripts(c.Ctx, snapshot, req)
+	if err != nil {
+		return err
+	}
+	c.NoteMismatch(mismatch)
 	words, evidence, err := recall.Words(c.Ctx, snapshot, req)
 	if err != nil {
 		return err
