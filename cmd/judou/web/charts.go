@@ -1,6 +1,8 @@
 package web
 
 import (
+	"reflect"
+
 	"judou/cmd/judou/chart"
 	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
@@ -77,7 +79,7 @@ func (v *curves) define(p *op.Params) op.Run {
 				lines.Series = append(lines.Series, v.series(rows, req.Top, count, name)...)
 			}
 			if len(sets) > 1 {
-				lines.Notes = []string{v.say("Solid lines are set A, and dashed lines set B.", "实线为集合 A，虚线为集合 B。")}
+				lines.Notes = []string{v.setsNote()}
 			}
 			c.Fields["svg"] = lines.SVG()
 			return nil
@@ -102,6 +104,15 @@ func (v *curves) frame() (count func(recall.Row) int, lines chart.Lines) {
 	}
 	lines.Title = lines.Y.Title + " / " + lines.X.Title
 	return count, lines
+}
+
+func (v *curves) setsNote() string {
+	base := v.baseSet
+	base.Top = v.set.Top
+	if !v.bySize && reflect.DeepEqual(base, v.set.Set) {
+		return v.say("Sets A and B differ at most in N, so they share these lines.", "集合 A 与 B 至多只有 N 不同，因此曲线重合。")
+	}
+	return v.say("Solid lines are set A, and dashed lines set B.", "实线为集合 A，虚线为集合 B。")
 }
 
 func (v *curves) rowsOf(c *op.Call, snapshot *store.Snapshot, req recall.Request, isBase bool) ([]recall.Row, error) {

@@ -309,13 +309,15 @@ func testSavedStudy(t *testing.T, chromium context.Context) {
 	p := openTab(chromium, newSite(t), "lang=zh&view=recall&top=2&base=top%3D5&measure=cumulative")
 	p.press("#top", kb.ArrowRight)
 	title, source := p.savedTexts("#by-top", "judou-累计召回率随_N_的变化-words.svg")
-	for _, want := range []string{"集合 A 的切分标记", "N = 3", "B: N = 5", "虚线为集合 B", "对数刻度", "词表：words"} {
+	for _, want := range []string{"集合 A 的切分标记", "N = 3", "B: N = 5", "曲线重合", "对数刻度", "词表：words"} {
 		if !strings.Contains(source, want) {
 			t.Errorf("%s lacks %s", title, want)
 		}
 	}
 	const bySize = "judou-累计召回率随语料规模的变化（N_=_3）-words"
-	p.savedTexts("#by-size", bySize+".svg")
+	if _, source := p.savedTexts("#by-size", bySize+".svg"); !strings.Contains(source, "虚线为集合 B") {
+		t.Errorf("the sets are not named in\n%s", source)
+	}
 	var want [][]string
 	for set, top := range []int{3, 5} {
 		for _, r := range library(p.site, recall.Measure, recall.Request{Set: si.Set{Top: top}, Growth: 6}).Rows {
