@@ -66,7 +66,7 @@ func (b Bars) SVG() string {
 		if x.cuts(values[i]) {
 			c.printf(`<path d="M%v %vl-8 -5v10z" fill="%v"/>`, to, y, textColour)
 		}
-		c.text(x.start-margin, y, "end", fit(bar.Label, labelRoom))
+		c.text(x.start-margin, y, "end", fitBothEnds(bar.Label, labelRoom))
 		c.text(to+margin/2, y, "start", fit(texts[i], textRoom))
 		c.printf("</g>\n")
 	}

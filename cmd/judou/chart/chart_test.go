@@ -122,6 +122,9 @@ func TestChineseIsAnEmWide(t *testing.T) {
 	if got := fit("中华人民共和国", 4*fontSize); got != "中华人…" {
 		t.Errorf("cut to %s", got)
 	}
+	if got := fitBothEnds("中华人民共和国刑法修正案（七）", 8*fontSize); got != "中华…正案（七）" {
+		t.Errorf("cut to %s", got)
+	}
 }
 
 func TestTextStaysInsideWhateverTheData(t *testing.T) {
@@ -133,7 +136,8 @@ func TestTextStaysInsideWhateverTheData(t *testing.T) {
 		}
 		label := func() string { return strings.Repeat("读a", random.IntN(40)) }
 		axis := func() Axis { return Axis{Title: label(), Log: random.IntN(3) == 0, Whole: random.IntN(3) == 0} }
-		lines, bars := Lines{X: axis(), Y: axis()}, Bars{X: axis()}
+		lines, bars := Lines{X: axis(), Y: axis(), Notes: []string{label()}}, Bars{X: axis(), Notes: []string{label() + "，a b " + label()}}
+		lines.Y.Ceiling, bars.X.Ceiling = size*float64(random.IntN(2))/2, size*float64(random.IntN(2))/2
 		for range random.IntN(9) {
 			lines.Series = append(lines.Series, Series{Name: label(), Points: []Point{{value(), value()}, {value(), value()}}})
 			bars.Bars = append(bars.Bars, Bar{Label: label(), Value: value()})

@@ -74,14 +74,18 @@ func (l Lines) SVG() string {
 	drawAxes(&c, x, y, xTicks, yTicks)
 	for i, s := range slices.Backward(l.Series) { // the first lies on top
 		placed := make([]Point, len(s.Points))
+		var within []Point // a marker at the edge would pass for a value
 		for i, p := range s.Points {
 			placed[i] = Point{x.at(p.X), y.at(p.Y)}
+			if !y.cuts(p.Y) {
+				within = append(within, placed[i])
+			}
 		}
 		c.printf(`<g data-series="%v" data-colour="%v">`, i, penOf(s.Pen).colour)
-		s.draw(&c, placed, marked(placed))
+		s.draw(&c, placed, marked(within))
 		for i, p := range s.Points {
 			if y.cuts(p.Y) {
-				c.printf(`<path d="M%v %vl-4 7h8z" fill="%v"><title>%v</title></path>`, placed[i].X, placed[i].Y-12, textColour, y.label(p.Y, 4))
+				c.printf(`<path d="M%v %vl-4 7h8z" fill="%v"><title>%v</title></path>`, placed[i].X, placed[i].Y-8, textColour, y.label(p.Y, 4))
 			}
 		}
 		c.printf("</g>\n")

@@ -123,6 +123,19 @@ func fit(label string, room float64) string {
 	return label
 }
 
+// fitBothEnds cuts a label in its middle, since the names of a series of documents differ at the end.
+func fitBothEnds(label string, room float64) string {
+	if textWidth(label) <= room {
+		return label
+	}
+	start, end := fit(label, 0.45*room), label
+	for end != "" && textWidth(start)+textWidth(end) > room {
+		_, size := utf8.DecodeRuneInString(end)
+		end = end[size:]
+	}
+	return start + end
+}
+
 // wrap breaks paragraphs into lines no wider than room: at a space if there is one, and never before a Chinese mark.
 func wrap(paragraphs []string, room float64) (lines []string) {
 	for _, text := range paragraphs {

@@ -53,11 +53,11 @@ func TestPeriodsKeepTheirOrderAndATinyOneFlattensNone(t *testing.T) {
 func TestOfManyGroupsTheDensestAreDrawnUnderLabelsThatDiffer(t *testing.T) {
 	a := newYearsSite(t).get("chart/count?pattern=茶&per=doc")
 	labels, _, _ := barsOf(a.SVG)
-	if len(labels) != 30 || labels[0] != "1963/same.txt" || !strings.Contains(a.SVG, "30 of 41") || a.Rows[40]["group"] != "c/2000/same.txt" {
+	if len(labels) != 30 || labels[0] != "1963/same" || !strings.Contains(a.SVG, "30 of 41") || a.Rows[40]["group"] != "c/2000/same.txt" {
 		t.Fatalf("bars %q of %v", labels, a.Rows)
 	}
 	for i, label := range labels {
-		if a.Rows[i]["group"] != "c/"+label {
+		if a.Rows[i]["group"] != "c/"+label+".txt" {
 			t.Errorf("bar %d is %s, and its row %v", i, label, a.Rows[i])
 		}
 	}

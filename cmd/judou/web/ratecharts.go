@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -157,9 +158,16 @@ func densest(rows []search.CountRow, tiny func(search.CountRow) bool) []search.C
 	return rows[:drawn]
 }
 
-// shortenPaths keeps of each label as few of its last parts as tell it from the others, since a long label loses its end.
+// shortenPaths keeps of each label as few of its last parts as tell it from the others, since a long label is cut.
 func shortenPaths(bars []chart.Bar) {
 	whole := slices.Clone(bars)
+	for i, bar := range bars {
+		stem := strings.TrimSuffix(bar.Label, path.Ext(bar.Label))
+		sharesStem := func(other chart.Bar) bool { return other.Label != bar.Label && strings.HasPrefix(other.Label+".", stem+".") }
+		if !strings.Contains(bar.Label, "#") && !slices.ContainsFunc(bars, sharesStem) { // a record's number follows the extension
+			whole[i].Label = stem
+		}
+	}
 	for i, bar := range whole {
 		for at := len(bar.Label); at > 0; {
 			at = max(0, strings.LastIndexByte(bar.Label[:at], '/'))
