@@ -54,7 +54,8 @@ func testCorpusCommas(t *testing.T, chromium context.Context) {
 	p := openTab(chromium, s, "lang=zh&view=commas")
 	p.is(`document.querySelector('.offer').checkVisibility()`, true)
 	p.explainsItself("zh")
-	p.press("#classify", kb.Enter)
+	p.tabTo("#classify")
+	p.do(chromedp.KeyEvent(kb.Enter))
 	p.shows(".offer")
 	p.showsShares(commas.Request{})
 	p.explainsItself("zh")
@@ -69,7 +70,7 @@ func testCorpusCommas(t *testing.T, chromium context.Context) {
 	p.showsShares(commas.Request{Per: "year", MinProbability: 0.8})
 	p.leadsToItsLines("#shares tbody tr:first-child .to-lines") // of the documents with no date
 	p.leadsToItsLines("#shares tbody tr:last-child .to-lines")
-	if rows := p.savedRows("#shares", "judou-各类逗号的分布-年份-0.8.csv"); len(rows) != 14 {
+	if rows := p.savedRows("#shares", "judou-各类逗号的分布-按年-0.8.csv"); len(rows) != 14 {
 		t.Errorf("saved %q", rows)
 	}
 	p.isUnharmed()
@@ -134,7 +135,9 @@ func testWrappedPaste(t *testing.T, chromium context.Context) {
 		t.Fatalf("the wraps change none of %q", want)
 	}
 	p := openTab(chromium, s, "lang=zh&view=commas")
-	p.paste(text)
+	p.tabTo("#text")
+	p.compose("suiran", "虽然")
+	p.paste(strings.TrimPrefix(text, "虽然"))
 	p.shows(".comma small", want...)
 	p.is(`[document.querySelectorAll('.sentence').length, document.querySelectorAll('.marked br').length]`, []int{24, 0})
 }

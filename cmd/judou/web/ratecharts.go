@@ -163,7 +163,9 @@ func shortenPaths(bars []chart.Bar) {
 	whole := slices.Clone(bars)
 	for i, bar := range bars {
 		stem := strings.TrimSuffix(bar.Label, path.Ext(bar.Label))
-		sharesStem := func(other chart.Bar) bool { return other.Label != bar.Label && strings.HasPrefix(other.Label+".", stem+".") }
+		sharesStem := func(other chart.Bar) bool {
+			return other.Label != bar.Label && strings.HasPrefix(other.Label+".", stem+".")
+		}
 		if !strings.Contains(bar.Label, "#") && !slices.ContainsFunc(bars, sharesStem) { // a record's number follows the extension
 			whole[i].Label = stem
 		}

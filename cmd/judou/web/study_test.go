@@ -199,7 +199,9 @@ func testLookup(t *testing.T, chromium context.Context) {
 	p := openTab(chromium, newSite(t), "lang=en&view=words&top=0&with=的")
 	p.shows("#words tr:first-child td.word", oddWord)
 	p.isUnharmed()
-	p.press("[name=lookup]", "目的")
+	p.tabTo("#keep")
+	p.tabTo("[name=lookup]")
+	p.compose("mudi", "目的")
 	p.shows("#words :is(td.word, td.rest)", "目的", "A cut runs through it, at 的")
 	p.do(chromedp.Reload())
 	p.shows("#words td.word", "目的")
@@ -224,10 +226,9 @@ func testLookup(t *testing.T, chromium context.Context) {
 
 func testBookmark(t *testing.T, chromium context.Context) {
 	s := newSite(t)
-	for _, view := range []string{"words", "recall"} {
-		openTab(chromium, s, "lang=en&view="+view).hasInAddress("lexicon", "words")
-	}
-	p := openTab(chromium, s, "lang=en&view=recall")
+	p := openTab(chromium, s, "lang=en&view=words")
+	p.hasInAddress("lexicon", "words")
+	p.is(`(location.hash = 'lang=en&view=recall', true)`, true)
 	p.hasInAddress("lexicon", "words")
 	total := library(s, recall.Measure, recall.Request{Set: si.Set{Top: 10}}).Rows[0]
 	storetest.PutLexicon(t, s.store, "another", map[string]storetest.Word{"北京": {}})
@@ -242,7 +243,11 @@ func testBookmark(t *testing.T, chromium context.Context) {
 
 func testBackFromN(t *testing.T, chromium context.Context) {
 	p := openTab(chromium, newSite(t), "lang=en&view=recall&top=2")
-	p.press("#keep", kb.Enter)
+	p.tabTo("#keep")
+	p.do(chromedp.KeyEvent(kb.Enter))
+	p.tabTo("#iws .char")
+	p.tabTo("#cards .counted")
+	p.tabTo("#another")
 	for _, changeN := range []func(){
 		func() { p.press("#top", kb.ArrowRight) },
 		func() { p.press("#top-number", kb.ArrowUp) },

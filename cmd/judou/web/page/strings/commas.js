@@ -6,6 +6,8 @@ import { addStrings } from '../language.js';
 addStrings({
   'view.commas.about': ['A Chinese comma may end a sentence, join phrases or only mark a pause. See which of seven jobs each one does.', '中文逗号可能结束一个句子、连接几个成分，也可能只表示停顿。这里把每个逗号归入七类之一。'],
   'commas.corpus': ['In the corpus', '语料中的逗号'],
+  'commas.corpus.about': ['Count each class, and read its lines', '统计各类逗号，查看索引行'],
+  'commas.text.about': ['Mark each comma, and draw a sentence’s tree', '标出每个逗号的类别，画出句法树'],
   'commas.text': ['In pasted text', '粘贴的文本'],
 
   'class.SB': ['Ends a sentence', '句子边界'],
@@ -41,11 +43,7 @@ addStrings({
   'source.treebank': ['Read from the treebank', '取自树库'],
   'source.treebank.about': ['These documents came with syntax trees, and each class follows from its tree. They are never added to the model’s counts.', '这些文档自带句法树，类别由句法树推出，不与模型分类的结果合计。'],
   commaper: ['Group by', '分组方式'],
-  'commaper.collection': ['Collection', '文集'],
-  'commaper.doc': ['Document', '文档'],
-  'commaper.year': ['Year', '年份'],
-  'commaper.month': ['Month', '月份'],
-  ungrouped: ['Nothing', '不分组'],
+  ungrouped: ['Not grouped', '不分组'],
   noGroup: ['(none)', '（无）'],
   minprobability: ['Probability', '概率'],
   'minprobability.about': ['How sure the model is of a comma’s class. With a minimum, the less sure commas are left out of every count and share.', '模型对所判类别的把握。设定下限后，把握不足的逗号不计入个数和占比。'],

@@ -1,12 +1,13 @@
 // Commas by class: those of the corpus, or those of pasted text with the tree of one of its sentences.
 
-import { bound, mirrored, named, select } from '../controls.js';
+import { mirrored, named, select } from '../controls.js';
 import { corpus } from '../corpus.js';
 import { h, rove } from '../dom.js';
 import { saveFigureButton } from '../figure.js';
 import { t, wholePercent } from '../language.js';
 import { Panel, notice } from '../panel.js';
-import { adjust, change, declare, link, pin, state } from '../state.js';
+import { tabs } from '../questions.js';
+import { adjust, change, declare, pin, state } from '../state.js';
 import '../strings/commas.js';
 import { CLASSES, COLOURS, classExample, classLabel, coloured } from './commaclasses.js';
 import { commaShares } from './commashares.js';
@@ -18,8 +19,6 @@ const EXAMPLE = '虽然天已经黑了，他还是出了门，沿着河边慢慢
 const SOURCES = ['corpus', 'text'];
 
 declare({ commas: '' }, { commas: SOURCES });
-
-const source = () => state.commas || (state.text || !corpus.overview?.chars ? 'text' : 'corpus');
 
 /** A sentence is its rows, each of which ends with a comma if it has a class. */
 const textOf = (sentence) => sentence.map((row) => row.text).join('');
@@ -74,7 +73,6 @@ function pastedText() {
   const field = h('textarea', { id: 'text', lang: 'zh', placeholder: t('paste'), 'aria-label': t('paste'), spellcheck: 'false' });
   const take = () => {
     clearTimeout(typing);
-    if (!state.commas) pin({ commas: 'text' }); // or deleting the text would leave for the corpus
     adjust({ text: field.value });
   };
   const takeSoon = (event) => {
@@ -101,18 +99,15 @@ function pastedText() {
 
 export function commasView() {
   const parts = { corpus: commaShares(), text: pastedText() };
-  const tab = (name) => bound(h('a', { id: `commas-${name}` }, t(`commas.${name}`)), (a) => {
-    a.href = link({ commas: name });
-    a.ariaCurrent = source() === name ? 'page' : null;
-  });
   return {
-    element: h('div.view.commas', {}, h('nav.sources', {}, SOURCES.map(tab)), parts.corpus.element, parts.text.element),
+    element: h('div.view.commas', {}, tabs('commas', SOURCES), parts.corpus.element, parts.text.element),
     panels: [...parts.corpus.panels, ...parts.text.panels],
     needsNoText: true,
-    get ignoresChoice() { return source() === 'text'; },
+    get ignoresChoice() { return state.commas !== 'corpus'; },
     update() {
+      if (!state.commas && (corpus.overview || corpus.failure)) pin({ commas: state.text || !corpus.overview?.chars ? 'text' : 'corpus' });
       for (const [name, part] of Object.entries(parts)) {
-        part.element.hidden = name !== source();
+        part.element.hidden = name !== state.commas;
         if (part.element.hidden) part.panels.forEach((panel) => panel.pause());
         else part.update();
       }

@@ -1,8 +1,9 @@
 // @ts-check
 // The corpus's commas, counted by class.
 
-import { labelled, pageOf, pager, select, syncControls, table } from '../controls.js';
+import { named, pageOf, pager, select, syncControls, table } from '../controls.js';
 import { corpus } from '../corpus.js';
+import { periods } from '../distribution.js';
 import { scope, scopeName } from '../documents.js';
 import { h } from '../dom.js';
 import { jobStatus, runJob } from '../jobs.js';
@@ -80,15 +81,12 @@ export function commaShares() {
     if (!unclassified) return notice(t(state.page ? 'noRows' : 'noCommas'));
     return notice(t('sevenClasses'), h('div.classes', {}, CLASSES.map((name) => [h('span', {}, classLabel(name)), classExample(name)])));
   };
-  const groupings = () => {
-    const keys = new Set(['collection', 'doc', 'year', 'month', .../** @type {any} */ (corpus.overview)?.keys ?? []]);
-    return [['', t('ungrouped')], ...[...keys].map((key) => [key, t(`commaper.${key}`) ?? key])];
-  };
+  const groupings = () => [['', t('ungrouped')], ...named('per', 'collection', 'doc')(), ...periods()];
   const thresholds = () => [['', t('anyProbability')], ...THRESHOLDS.map((least) => [least, `≥ ${wholePercent(Number(least))}`])];
   const panel = new Panel('shares', draw, {
     title: t('shares'),
     tools: [
-      labelled(t('commaper'), select('commaper', groupings)),
+      select('commaper', groupings),
       h('div.field', {}, term('minprobability'), select('minprobability', thresholds)),
       pager(PAGE, () => answer()?.total),
     ],
@@ -103,10 +101,10 @@ export function commaShares() {
     element: panel.element,
     panels: [panel],
     update() {
-      if (!/** @type {any} */ (corpus.overview)?.chars) return panel.show(notice(t('noCommas'), hint(t('noCommasHelp'))));
+      if (!corpus.overview?.chars) return panel.show(notice(t('noCommas'), hint(t('noCommasHelp'))));
       const { commaper: per, minprobability: least } = state;
       panel.load([{ path: 'comma/shares', params: { ...scope(), per, 'min-probability': least, ...pageOf(PAGE) } }],
-        { name: [t('shares'), scopeName(), t(`commaper.${per}`) ?? per, least] });
+        { name: [t('shares'), scopeName(), t(`per.${per}`) ?? per, least] });
     },
   };
 }

@@ -34,7 +34,7 @@ export function scriptWarning() {
   put(element, h('span', {}, t('mismatch')), h('button', { onclick: matchBoth }, t('matchBoth')));
   /** @param {import('../panel.js').Panel} panel */
   const follow = (panel) => {
-    element.hidden = !(/** @type {any} */ (panel.answer)?.mismatch);
+    element.hidden = !panel.answer?.mismatch;
     if (!element.hidden) put(panel.notes); // the server's note says the same
   };
   return { element, follow };
@@ -42,7 +42,7 @@ export function scriptWarning() {
 
 /** Returns the lines that tell a saved figure's reader what was measured. */
 export const setting = () => [
-  t('setting', /** @type {any} */ (corpus.overview).store, scopeName() || t('allDocuments'), lexicon()) + (state.anyscript ? ` · ${t('bothScripts')}` : ''),
+  t('setting', corpus.overview.store, scopeName() || t('allDocuments'), lexicon()) + (state.anyscript ? ` · ${t('bothScripts')}` : ''),
   setB() ? t('setIs', 'A', describe(setA())) : t('onlySetIs', describe(setA())),
   setB() && t('setIs', 'B', describe(setB() ?? undefined)),
   t('whatNIs'),

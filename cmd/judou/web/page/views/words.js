@@ -7,6 +7,7 @@ import { h, rove } from '../dom.js';
 import { decimal, number, t } from '../language.js';
 import { linesLink } from '../lines.js';
 import { Panel, hint, notice } from '../panel.js';
+import { marked } from '../questions.js';
 import { baseParams, describe, recallParams, setB } from '../siset.js';
 import { adjust, declare, link, state } from '../state.js';
 import { term } from '../terms.js';
@@ -22,10 +23,6 @@ const REASONS = ['piece', 'absent', 'cut', 'one_side', 'embedded'];
 declare({ list: 'missed', category: 'total', reason: '', lookup: '' }, { list: LISTS, category: CATEGORIES, reason: REASONS });
 
 const reasonOf = (row) => (row.reason === 'cut' && row.cut_by ? [t('cutBy'), h('mark', { lang: 'zh' }, row.cut_by)] : t(`reason.${row.reason}`));
-
-function marked(text, word) {
-  return text.split(word).map((part, i) => [i > 0 && h('mark', {}, word), part]);
-}
 
 function columnsOf(list) {
   const first = [
