@@ -338,3 +338,39 @@ func TestSlotsAndSketchesEqualAPlainCount(t *testing.T) {
 		}
 	})
 }
+
+// A limit first tries only the commoner words.
+func TestALimitKeepsTheFirstCollocatesAndKeywords(t *testing.T) {
+	r, files := rand.New(rand.NewPCG(3, 3)), map[string]string{}
+	zipf := rand.NewZipf(r, 1.1, 2, 600)
+	for name, own := range map[string]rune{"a.txt": 0, "b.txt": 0, "c.txt": 5} {
+		var text strings.Builder
+		for i := range 8000 {
+			n := rune(zipf.Uint64())
+			if name == "b.txt" && n > 500 { // its keywords are rare
+				n = 700 + n%4
+			}
+			text.WriteString(string('一'+n+own) + map[bool]string{false: "/n ", true: "/n\n"}[i%10 == 9])
+		}
+		files[name] = text.String()
+	}
+	s := storetest.New(t, files, func(o *ingest.Options) { o.Reader.Format = "tagged" })
+	storetest.View(t, s, func(snapshot *store.Snapshot) {
+		for _, measure := range association.Measures {
+			for _, in := range []string{"a.txt", "b.txt", "c.txt", ""} {
+				rank := func(limit int) association.Result {
+					scoring := association.Scoring{Measure: measure, MinCount: 1, Limit: limit}
+					result, err := association.Collocates(t.Context(), snapshot, association.CollocatesRequest{Scoring: scoring, Pattern: "<丁>"})
+					if in != "" && measure != association.LogDice {
+						result, err = association.Keywords(t.Context(), snapshot, association.KeywordsRequest{Scoring: scoring, In: []string{"c/" + in}})
+					}
+					storetest.Must(t, err)
+					return result
+				}
+				if all, first := rank(0), rank(2); !slices.Equal(first.Rows, all.Rows[:2]) || first.Distinct != int64(len(all.Rows)) {
+					t.Errorf("%s in %q: got %v of %d, want %v of %d", measure, in, first.Rows, first.Distinct, all.Rows[:2], len(all.Rows))
+				}
+			}
+		}
+	})
+}

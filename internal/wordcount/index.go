@@ -13,57 +13,61 @@ import (
 type Index struct {
 	words         *Vocabulary
 	multiplier    uint64
-	displacements []uint16
-	keys          []uint64 // by slot
-	numbers       []uint32
-	hasLong       bool // some words have no key, and are sought in the vocabulary
+	displacements []uint32 // by bucket; a power of two, as the slots are
+	slots         []slot
+	longStarts    [256]bool // by the low byte of the first unit of a word that is no key
 }
 
 // NewIndex returns the index of a vocabulary.
 func NewIndex(words *Vocabulary) *Index {
-	x := &Index{words: words}
-	for !x.build(2*words.Len() + 8) {
+	size := 1 << bits.Len(uint(words.Len()*3/2))
+	x := &Index{words: words, displacements: make([]uint32, max(1, size/2)), slots: make([]slot, size)}
+	keys := make([]uint64, words.Len()+1) // by number
+	for id := range words.Len() {
+		if word := words.Word(id); isShort(word) {
+			keys[id+1] = keyOf(word)
+		} else {
+			x.longStarts[uint8(word[0])] = true
+		}
+	}
+	for !x.build(keys) {
+		clear(x.slots)
 	}
 	return x
 }
 
-func (x *Index) bucket(hash uint64) int { return int(hash >> 32 * uint64(len(x.displacements)) >> 32) }
-
-func (x *Index) slot(hash uint64, displacement uint16) int {
-	return int((hash ^ uint64(displacement)) * otherOdd >> 32 * uint64(len(x.keys)) >> 32)
+func mix(key, multiplier uint64) uint64 {
+	high, low := bits.Mul64(key, multiplier)
+	return high ^ low
 }
 
-// build reports false if some bucket finds no room, which is next to impossible in a table half full. Each call hashes anew.
-func (x *Index) build(size int) bool {
-	x.multiplier, x.keys, x.numbers = rand.Uint64()|1, make([]uint64, size), make([]uint32, size)
-	x.displacements = make([]uint16, x.words.Len()/2+1)
-	first, next := make([]uint32, len(x.displacements)), make([]uint32, x.words.Len()+1) // each bucket's numbers, as a linked list
-	keys := make([]uint64, len(next))
-	for id := range x.words.Len() {
-		if word := x.words.Word(id); isShort(word) {
-			keys[id+1] = keyOf(word)
-			b := x.bucket(keys[id+1] * x.multiplier)
-			first[b], next[id+1] = uint32(id+1), first[b]
-		} else {
-			x.hasLong = true
+// build hashes anew. It fails if two keys of a bucket want the same slot, which about one try in three has.
+func (x *Index) build(keys []uint64) bool {
+	x.multiplier = rand.Uint64() | 1
+	first, next := make([]uint32, len(x.displacements)), make([]uint32, len(keys)) // each bucket's numbers, as a linked list
+	for number, key := range keys {
+		if key != 0 {
+			b := int(mix(key, x.multiplier)) & (len(first) - 1)
+			first[b], next[number] = uint32(number), first[b]
 		}
 	}
-	var taken []int
+	var taken []*slot
 	for b := range first {
+		taken, x.displacements[b] = taken[:0], 0
 		for number := first[b]; number != 0; {
-			if s := x.slot(keys[number]*x.multiplier, x.displacements[b]); x.keys[s] == 0 {
-				x.keys[s], x.numbers[s], taken, number = keys[number], number, append(taken, s), next[number]
+			if s := &x.slots[int(uint32(mix(keys[number], x.multiplier)>>32)^x.displacements[b])&(len(x.slots)-1)]; s.key == 0 {
+				*s, taken, number = slot{keys[number], int(number)}, append(taken, s), next[number]
 				continue
 			}
 			for _, s := range taken {
-				x.keys[s], x.numbers[s] = 0, 0
+				*s = slot{}
 			}
 			taken, number = taken[:0], first[b]
-			if x.displacements[b]++; x.displacements[b] == 0 {
+			x.displacements[b]++
+			if int(x.displacements[b]) == len(x.slots) {
 				return false
 			}
 		}
-		taken = taken[:0]
 	}
 	return true
 }
@@ -71,29 +75,47 @@ func (x *Index) build(size int) bool {
 // Numbers returns the [Vocabulary.Number] of each word of a batch. They are good until the batch changes.
 func (x *Index) Numbers(b *Batch) []uint32 {
 	b.numbers = slices.Grow(b.numbers[:0], len(b.keys))[:len(b.keys)]
-	x.findShort(b.keys, b.numbers)
-	for i := 0; x.hasLong && len(b.long) > 0 && i < len(b.keys); i++ {
-		if key := b.keys[i]; uint16(key) == 0 {
-			b.numbers[i] = uint32(x.words.Number(b.long[key>>16]))
+	findShort(b.keys, b.numbers, x.displacements, x.slots, x.multiplier)
+	for _, long := range b.long {
+		if x.longStarts[uint8(long.word[0])] {
+			b.numbers[long.at] = uint32(x.words.Number(long.word))
 		}
 	}
 	return b.numbers
 }
 
-func (x *Index) findShort(keys []uint64, numbers []uint32) {
-	t := *x
-	numbers, t.numbers = numbers[:len(keys)], t.numbers[:len(t.keys)]
+//go:noinline
+func findShort(keys []uint64, numbers, displacements []uint32, slots []slot, multiplier uint64) {
+	_, _, numbers = displacements[0], slots[0], numbers[:len(keys)] // which spares the checks in the loop
 	for i, key := range keys {
-		hash := key * t.multiplier
-		s := t.slot(hash, t.displacements[t.bucket(hash)])
-		_, differs := bits.Sub64(0, t.keys[s]^key, 0)
-		numbers[i] = t.numbers[s] & uint32(differs-1)
+		hash := mix(key, multiplier)
+		s := &slots[int(uint32(hash>>32)^displacements[int(hash)&(len(displacements)-1)])&(len(slots)-1)]
+		number := uint32(s.number)
+		if s.key != key {
+			number = 0
+		}
+		numbers[i] = number
 	}
 }
 
 // Tally adds the count of each word of a batch, times sign, to counts[its number].
 func (x *Index) Tally(b *Batch, sign int64, counts []int64) {
-	for i, number := range x.Numbers(b) {
-		counts[number] += sign * b.count(i)
+	numbers, i := x.Numbers(b), 0
+	// Some processors let no load pass a store whose address is not known yet, so several numbers are loaded first.
+	for ; i+4 <= len(numbers); i += 4 {
+		n := numbers[i : i+4 : i+4]
+		n0, n1, n2, n3 := n[0], n[1], n[2], n[3]
+		c0, c1, c2, c3 := sign, sign, sign, sign
+		if len(b.counts) > 0 {
+			c := b.counts[i : i+4 : i+4]
+			c0, c1, c2, c3 = sign*int64(c[0]), sign*int64(c[1]), sign*int64(c[2]), sign*int64(c[3])
+		}
+		counts[n0] += c0
+		counts[n1] += c1
+		counts[n2] += c2
+		counts[n3] += c3
+	}
+	for ; i < len(numbers); i++ {
+		counts[numbers[i]] += sign * b.count(i)
 	}
 }

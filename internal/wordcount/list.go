@@ -123,7 +123,8 @@ func (b *Batch) Read(l *List, partition int) {
 		n, at, key = readShort(b.keys[i:], b.counts[i:], heads[i:], l.units, at, key)
 		if i += n; i < len(heads) {
 			length := int(l.units[at+1]) | int(l.units[at+2])<<16
-			b.keys[i], b.counts[i] = b.key(l.units[at+3:][:length]), l.units[at]
+			b.set(i, l.units[at+3:][:length])
+			b.counts[i] = l.units[at]
 			at += 3 + length
 		}
 	}

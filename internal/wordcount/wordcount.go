@@ -11,11 +11,25 @@ import (
 // A string of up to four units, as nearly every word is, is its own key, so finding it compares one
 // number. A longer one has a hash with 0 where its first unit would be, and is compared in full.
 type Vocabulary struct {
+	Words
+	slots []slot // a power of two, at most half full
+}
+
+// Words are strings with their counts, numbered from 0.
+type Words struct {
 	Counts []int64
 
-	slots []slot // a power of two, at most half full
-	text  []uint16
-	ends  []int
+	text []uint16
+	ends []int
+}
+
+// Append adds a string.
+func (v *Words) Append(word []uint16, count int64) {
+	if len(v.ends) == cap(v.ends) { // append grows by a quarter, and would touch five times the memory
+		v.text, v.ends, v.Counts = slices.Grow(v.text, len(v.text)), slices.Grow(v.ends, len(v.ends)), slices.Grow(v.Counts, len(v.ends))
+	}
+	v.text = append(v.text, word...)
+	v.ends, v.Counts = append(v.ends, len(v.text)), append(v.Counts, count)
 }
 
 type slot struct {
@@ -54,10 +68,10 @@ func keyOf(word []uint16) (key uint64) {
 func home(key uint64, slots int) int { return int(key * golden >> 32 * uint64(slots) >> 32) }
 
 // Len returns the number of strings.
-func (v *Vocabulary) Len() int { return len(v.ends) }
+func (v *Words) Len() int { return len(v.ends) }
 
 // Word returns the string that has a number.
-func (v *Vocabulary) Word(id int) []uint16 {
+func (v *Words) Word(id int) []uint16 {
 	if id == 0 {
 		return v.text[:v.ends[0]]
 	}
@@ -108,8 +122,7 @@ func (v *Vocabulary) Add(word []uint16, n int64) int {
 	s := v.place(word, key)
 	if s.key == 0 {
 		*s = slot{key, v.Len() + 1}
-		v.text = append(v.text, word...)
-		v.ends, v.Counts = append(v.ends, len(v.text)), append(v.Counts, 0)
+		v.Append(word, 0)
 	}
 	v.Counts[s.number-1] += n
 	return s.number - 1

@@ -3,6 +3,8 @@ package association
 import (
 	"cmp"
 	"context"
+	"math/bits"
+	"slices"
 
 	"judou/internal/topk"
 	"judou/internal/units"
@@ -21,6 +23,7 @@ func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, sear
 	}
 	type worker struct {
 		wordcount.Vocabulary
+		batch      wordcount.Batch
 		hits, size int64
 	}
 	workers := make([]*worker, max(1, searcher.Workers()))
@@ -31,14 +34,22 @@ func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, sear
 	err = searcher.Each(ctx, req.Pattern, func(n int, hits *search.Hits) error {
 		w := workers[n]
 		w.hits += int64(len(hits.Starts))
+		flush := func() {
+			w.AddBatch(&w.batch, 1)
+			w.batch.Reset()
+		}
+		defer flush()
 		return search.Window{Left: req.Left, Right: req.Right}.EachNeighbourhood(hits, text.Snapshot, text, func(near *search.Neighbourhood) {
 			for k, m := range near.Marks {
 				if near.Nearest[k] >= 0 {
 					w.size++
 					if near.Wanted[m.Tag] {
-						w.Add(near.Word(m), 1)
+						w.batch.Add(near.Word(m))
 					}
 				}
+			}
+			if w.batch.Len() > 1024 {
+				flush()
 			}
 		})
 	})
@@ -50,7 +61,7 @@ func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, sear
 		all.Merge(&w.Vocabulary)
 		all.hits, all.size = all.hits+w.hits, all.size+w.size
 	}
-	result, err := it.rankWords(ctx, &all.Vocabulary, text, func(count, frequency, total int64) Table {
+	result, err := it.rankWords(ctx, &all.Words, text, func(count, frequency, total int64) Table {
 		return Table{count, all.size, frequency - count, total - all.size, all.hits}
 	})
 	result.Evidence, result.Notes = searcher.Evidence(), wordscan.JoinNotes(searcher.Notes(), text.Notes)
@@ -78,55 +89,102 @@ func (it *items) wordKeywords(ctx context.Context, focus, other *scope.Scope) (R
 }
 
 // frequentWords returns the words of a text that can reach the least count, and the number of all.
-func (it *items) frequentWords(ctx context.Context, text *wordscan.Text) (*wordcount.Vocabulary, int64, error) {
-	words, least := new(wordcount.Vocabulary), it.MinCount
+func (it *items) frequentWords(ctx context.Context, text *wordscan.Text) (*wordcount.Words, int64, error) {
+	words, least := new(wordcount.Words), it.MinCount
 	if it.anyScript { // the counts of a word's forms add up
 		least = 1
 	}
-	size, err := text.Count(ctx, least, func(word []uint16, count int64) { words.Add(word, count) })
+	size, err := text.Count(ctx, least, words.Append)
 	return words, size, err
 }
 
 // rankWords scores the words that were found, given their counts there and in a text, and that text's size.
-func (it *items) rankWords(ctx context.Context, found *wordcount.Vocabulary, text *wordscan.Text, tableOf func(count, inText, size int64) Table) (result Result, err error) {
+func (it *items) rankWords(ctx context.Context, found *wordcount.Words, text *wordscan.Text, tableOf func(count, inText, size int64) Table) (Result, error) {
 	spelling := found.Word
-	var inText []int64
-	var size int64
+	frequencies := func(words *wordcount.Vocabulary) ([]int64, int64, error) { return text.Frequencies(ctx, words) }
 	if it.anyScript {
-		var other *wordcount.Vocabulary
-		other, size, err = it.frequentWords(ctx, text)
-		found, spelling = joinScripts(found)
-		other, _ = joinScripts(other)
-		for id := range found.Len() {
-			inText = append(inText, other.CountOf(found.Word(id)))
+		var joined *wordcount.Vocabulary
+		joined, spelling = joinScripts(found)
+		found = &joined.Words
+		frequencies = func(words *wordcount.Vocabulary) (counts []int64, size int64, err error) {
+			all, size, err := it.frequentWords(ctx, text)
+			joined, _ := joinScripts(all)
+			for id := range words.Len() {
+				counts = append(counts, joined.CountOf(words.Word(id)))
+			}
+			return counts, size, err
 		}
-	} else {
-		inText, size, err = text.Frequencies(ctx, found)
 	}
-	if err != nil {
-		return result, err
+	ids, listed := make([]int, 0, found.Len()), it.listed()
+	for id, count := range found.Counts {
+		if word := found.Word(id); count >= it.MinCount && listed(word) && (it.Punctuation || !wordscan.IsPunctuation(word)) {
+			ids = append(ids, id)
+		}
 	}
+	// The first rows are nearly always among the commoner words, which are far quicker to look up than all. A rarer
+	// word scores highest if it occurs nowhere else, and that bound says whether the rest are needed.
+	for least := it.likelyCount(found.Counts, ids); ; least = 0 {
+		var words wordcount.Vocabulary
+		var chosen []int
+		for _, id := range ids {
+			if found.Counts[id] >= least {
+				words.Add(found.Word(id), found.Counts[id])
+				chosen = append(chosen, id)
+			}
+		}
+		inText, size, err := frequencies(&words)
+		if err != nil {
+			return Result{}, err
+		}
+		rows := it.bestRows(len(chosen),
+			func(i int) Table { return tableOf(words.Counts[i], inText[i], size) },
+			func(i int) []uint16 { return spelling(chosen[i]) })
+		bound := tableOf(least, least, size)
+		bound.OtherCount = 0
+		if len(chosen) == len(ids) || rows[len(rows)-1].Score > bound.Score(it.Measure) {
+			return Result{Rows: rows, Distinct: int64(len(ids))}, nil
+		}
+	}
+}
+
+// likelyCount returns a count that many times as many words reach as rows are wanted, or 0.
+func (it *items) likelyCount(counts []int64, ids []int) int64 {
+	const wordsPerRow = 20
+	if it.Limit == 0 || it.Limit > len(ids)/wordsPerRow || it.Measure == MI || it.Measure == LogRatio { // those two favour rare words
+		return 0
+	}
+	var byBits [64]int
+	for _, id := range ids {
+		byBits[bits.Len64(uint64(counts[id]))-1]++
+	}
+	bit := len(byBits) - 1
+	for reached := 0; reached+byBits[bit] < it.Limit*wordsPerRow; bit-- {
+		reached += byBits[bit]
+	}
+	return 1 << bit
+}
+
+// bestRows returns the first rows of n words, in the order of [CompareRows].
+func (it *items) bestRows(n int, table func(i int) Table, word func(i int) []uint16) (rows []Row) {
 	type scored struct {
 		score float64
-		id    int
+		i     int
 	}
-	listed := it.listed()
-	best := topk.New(found.Len(), it.Limit, func(a, b scored) int { // as CompareRows
+	best := topk.New(n, it.Limit, func(a, b scored) int {
 		if a.score != b.score {
 			return cmp.Compare(b.score, a.score)
 		}
-		return cmp.Or(cmp.Compare(found.Counts[b.id], found.Counts[a.id]), units.Compare(spelling(a.id), spelling(b.id)))
+		return cmp.Or(cmp.Compare(table(b.i).Count, table(a.i).Count), units.Compare(word(a.i), word(b.i)))
 	})
-	for id, count := range found.Counts {
-		if word := found.Word(id); count >= it.MinCount && listed(word) && (it.Punctuation || !wordscan.IsPunctuation(word)) {
-			result.Distinct++
-			best.Add(scored{tableOf(count, inText[id], size).Score(it.Measure), id})
-		}
+	for i := range n {
+		best.Add(scored{table(i).Score(it.Measure), i})
 	}
-	for _, s := range best.Sorted() {
-		result.Rows = append(result.Rows, Row{units.String(spelling(s.id)), s.score, tableOf(found.Counts[s.id], inText[s.id], size)})
+	sorted := best.Sorted()
+	rows = slices.Grow(rows, len(sorted))
+	for _, s := range sorted {
+		rows = append(rows, Row{units.String(word(s.i)), s.score, table(s.i)})
 	}
-	return result, nil
+	return rows
 }
 
 // listed returns a test of whether the lexicon, if there is one, has a word.
@@ -146,7 +204,7 @@ func (it *items) listed() func(word []uint16) bool {
 }
 
 // joinScripts adds up the simplified and traditional forms of each word, and spells it as the commonest.
-func joinScripts(words *wordcount.Vocabulary) (joined *wordcount.Vocabulary, spelling func(id int) []uint16) {
+func joinScripts(words *wordcount.Words) (joined *wordcount.Vocabulary, spelling func(id int) []uint16) {
 	joined = new(wordcount.Vocabulary)
 	var commonest []int
 	for id, count := range words.Counts {

@@ -2,10 +2,12 @@ package frequency
 
 import (
 	"context"
+	"math"
 
 	"judou/internal/parallel"
 	"judou/internal/wordcount"
 	"judou/query/scope"
+	"judou/store"
 )
 
 // DP is half the sum, over the documents, of |v − s|: v is the document's share of the item's
@@ -39,12 +41,27 @@ func (w *documentCounter) add(numbers ...uint32) {
 	w.distinct = distinct
 }
 
-// count returns the number of words in a stretch.
-func (w *documentCounter) count(st scope.Stretch) (words int64, err error) {
-	if w.index == nil {
-		return w.read(st)
+// count counts the items of a document, and returns its number of words.
+func (w *documentCounter) count(d *store.Document) (words int64, err error) {
+	// In a document with more characters than there are items, it is quicker to look for those seen afterwards.
+	dense := w.index != nil && d.Size.Chars > int64(len(w.counts))
+	for i := 0; i < len(d.Places) && err == nil; i++ {
+		st, more := scope.Stretch{Segment: d.Places[i].Segment, Start: d.Places[i].Start, End: d.Places[i].End}, int64(0)
+		switch {
+		case dense:
+			more, err = w.text.EachBatch(st, &w.batch, func() { w.index.Tally(&w.batch, 1, w.counts) })
+		case w.index != nil:
+			more, err = w.text.EachBatch(st, &w.batch, func() { w.add(w.index.Numbers(&w.batch)...) })
+		default:
+			more, err = w.read(st)
+		}
+		words += more
 	}
-	return w.text.EachBatch(st, &w.batch, func() { w.add(w.index.Numbers(&w.batch)...) })
+	for number := 0; dense && number < len(w.counts); number++ {
+		w.seen[w.distinct] = uint32(number)
+		w.distinct += int(uint64(-w.counts[number]) >> 63)
+	}
+	return words, err
 }
 
 // endDocument adds a document of some words to the spreads. totals are the items' counts in the whole text.
@@ -57,11 +74,8 @@ func (w *documentCounter) endDocument(words int64, totals []int64) {
 		}
 		s := &w.spreads[number-1]
 		s.documents++
-		if float64(count)*float64(w.Words) <= float64(words)*float64(totals[number-1]) {
-			s.hits += count
-		} else {
-			s.words += words
-		}
+		isLess := int64(math.Float64bits(float64(float64(count)*float64(w.Words))-float64(float64(words)*float64(totals[number-1])))) >> 63 // -1 or 0, with no branch
+		s.hits, s.words = s.hits+count&isLess, s.words+words&^isLess
 	}
 	w.distinct = 0
 }
@@ -85,16 +99,9 @@ func (l *List) disperse(ctx context.Context, items *wordcount.Vocabulary) ([]spr
 		workers[i] = w
 	}
 	err = parallel.EachOn(ctx, len(workers), len(documents), func(worker, i int) error {
-		w, words := workers[worker], int64(0)
-		for _, p := range documents[i].Places {
-			more, err := w.count(scope.Stretch{Segment: p.Segment, Start: p.Start, End: p.End})
-			if err != nil {
-				return err
-			}
-			words += more
-		}
-		w.endDocument(words, items.Counts)
-		return nil
+		words, err := workers[worker].count(documents[i])
+		workers[worker].endDocument(words, items.Counts)
+		return err
 	})
 	spreads := workers[0].spreads
 	for _, w := range workers[1:] {

@@ -25,13 +25,17 @@ var DefaultGrammar string
 // words, so each rule is compiled to be matched outwards from that word, in both directions.
 type Grammar struct {
 	relations []string
-	rules     [][]rule // by relation
+	rules     []rule
 	tagSets   []*tagged.TagSet
 	setOf     map[string]int
 }
 
-// A rule is one direction of a line of the grammar. It adds the collocates of a matcher's word.
-type rule func(*matcher)
+// A rule is one direction of a line of the grammar.
+type rule struct {
+	isKnown step           // tests the matcher's word
+	isLocal bool           // that test looks at no other word
+	collect func(*matcher) // adds the word's collocates
+}
 
 // A step matches the rest of a pattern at the gap before word i of the matcher's passage.
 type step func(m *matcher, i int) bool
@@ -96,8 +100,9 @@ func (g *Grammar) add(relation, inverse, text string) error {
 	c := compiler{Grammar: g}
 	for i, name := range []string{relation, inverse} {
 		if !slices.Contains(g.relations, name) {
-			g.relations, g.rules = append(g.relations, name), append(g.rules, nil)
+			g.relations = append(g.relations, name)
 		}
+		relation := slices.Index(g.relations, name)
 		c.collocate = nodes[groups[1-i]].(pattern.Group).Number
 		known, before, after := nodes[groups[i]], nodes[:groups[i]], nodes[groups[i]+1:]
 		plain, far, way := after, before, -1
@@ -105,19 +110,42 @@ func (g *Grammar) add(relation, inverse, text string) error {
 			plain, far, way = before, after, 1
 		}
 		isKnown := c.step(known, 1, func(m *matcher, i int) bool { return i == m.word+1 })
+		// The side with fewer steps is tried first, since most rules fail.
+		start := c.size
 		matchPlain := c.step(plain, -way, func(*matcher, int) bool { return true })
+		plainSize, plainFirst := c.size-start, true
 		collect := c.step(far, way, func(m *matcher, _ int) bool {
-			m.addCollocate()
+			found := collocate{relation, m.collocate}
+			if !slices.Contains(m.collocates, found) && (plainFirst || matchPlain(m, m.word+i)) {
+				m.collocates = append(m.collocates, found)
+			}
 			return false // so that every match is found, and a relation and its inverse agree
 		})
-		relation := slices.Index(g.relations, name)
-		g.rules[relation] = append(g.rules[relation], func(m *matcher) {
-			if isKnown(m, m.word) && matchPlain(m, m.word+i) {
+		plainFirst = 2*plainSize < c.size-start
+		g.rules = append(g.rules, rule{isKnown, isOneWord(known), func(m *matcher) {
+			if !plainFirst || matchPlain(m, m.word+i) {
 				collect(m, m.word+1-i)
 			}
-		})
+		}})
 	}
 	return c.err
+}
+
+// isOneWord reports whether a node matches one word, and looks at no other.
+func isOneWord(node pattern.Node) bool {
+	switch n := node.(type) {
+	case pattern.Group:
+		return isOneWord(n.Node)
+	case pattern.Choice:
+		return !slices.ContainsFunc(n, func(option pattern.Node) bool { return !isOneWord(option) })
+	case pattern.Sequence:
+		return len(n) > 0 && isOneWord(n[len(n)-1]) && !slices.ContainsFunc(n[:len(n)-1], func(before pattern.Node) bool {
+			look, isLook := before.(pattern.Look)
+			return !isLook || look.Behind || !isOneWord(look.Node)
+		})
+	}
+	_, isWord := node.(pattern.Word)
+	return isWord
 }
 
 type compiler struct {

@@ -27,10 +27,14 @@ type matcher struct {
 	short bool // a rule looked past the passage, where the line may go on
 
 	collocate  int
-	collocates []int
-	ends       []int // of each relation's collocates
+	collocates []collocate
 	stepsLeft  int
+
+	lastWord   []uint16
+	rulesByTag [][]rule
 }
+
+type collocate struct{ relation, word int }
 
 // has reports whether the passage has a word i.
 func (m *matcher) has(i int) bool {
@@ -61,19 +65,15 @@ func (m *matcher) eachPair(g *Grammar, text *wordscan.Text, hits *search.Hits, v
 			continue
 		}
 		words++
-		relation := 0
-		for n, k := range m.collocates {
-			for m.ends[relation] <= n {
-				relation++
-			}
-			visit(relation, m.Marks[k], search.Hit{Segment: hits.Segment, Start: int(m.Marks[min(k, m.word)].Start), End: int(m.Marks[max(k, m.word)].End)})
+		for _, c := range m.collocates {
+			visit(c.relation, m.Marks[c.word], search.Hit{Segment: hits.Segment, Start: int(m.Marks[min(c.word, m.word)].Start), End: int(m.Marks[max(c.word, m.word)].End)})
 		}
 	}
 	return words, nil
 }
 
 func (m *matcher) findTags(g *Grammar, s *wordscan.Segment) {
-	m.inSet = m.inSet[:0]
+	m.inSet, m.rulesByTag = m.inSet[:0], make([][]rule, len(s.Tags))
 	for _, set := range g.tagSets {
 		in := make([]bool, len(s.Tags))
 		for tag := range in {
@@ -93,12 +93,11 @@ func (m *matcher) match(g *Grammar, s *wordscan.Segment, start, end int) (isWord
 		if err != nil || !m.findWord(uint32(start), uint32(end)) {
 			return false, err
 		}
-		m.collocates, m.ends, m.short, m.stepsLeft = m.collocates[:0], m.ends[:0], false, stepsPerHit
-		for _, rules := range g.rules {
-			for _, r := range rules {
-				r(m)
+		m.collocates, m.short, m.stepsLeft = m.collocates[:0], false, stepsPerHit
+		for _, r := range m.rulesForWord(g) {
+			if r.isLocal || r.isKnown(m, m.word) {
+				r.collect(m)
 			}
-			m.ends = append(m.ends, len(m.collocates))
 		}
 		if m.stepsLeft <= 0 {
 			return false, message.BadRequest("the grammar is too costly on this text; use fewer or shorter repeats")
@@ -120,13 +119,15 @@ func (m *matcher) findWord(start, end uint32) bool {
 	return m.Wanted[m.Marks[m.word].Tag] && (!isRun || units.Count(m.Word(m.Marks[m.word])) >= shortestRun)
 }
 
-// addCollocate adds m.collocate to those of the current relation.
-func (m *matcher) addCollocate() {
-	first := 0
-	if len(m.ends) > 0 {
-		first = m.ends[len(m.ends)-1]
+// rulesForWord returns the rules that m.word may fit. They are worked out once for each of its tags.
+func (m *matcher) rulesForWord(g *Grammar) []rule {
+	mark := m.Marks[m.word]
+	if !slices.Equal(m.Word(mark), m.lastWord) {
+		m.lastWord = m.Word(mark)
+		clear(m.rulesByTag)
 	}
-	if !slices.Contains(m.collocates[first:], m.collocate) {
-		m.collocates = append(m.collocates, m.collocate)
+	if m.rulesByTag[mark.Tag] == nil {
+		m.rulesByTag[mark.Tag] = slices.DeleteFunc(slices.Clone(g.rules), func(r rule) bool { return r.isLocal && !r.isKnown(m, m.word) })
 	}
+	return m.rulesByTag[mark.Tag]
 }

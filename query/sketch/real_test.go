@@ -33,6 +33,11 @@ func is(n *tree.Node, labels string) bool { return slices.Contains(strings.Field
 
 const nouns, verbs = "NN NR NT NP", "VV VA VC VE VRD VCD VSB VCP VPT VNV"
 
+// isVerb also takes a verb with its aspect marker, which some trees bracket before the object.
+func isVerb(n *tree.Node) bool {
+	return is(n, verbs) || n.Label == "VP" && len(n.Children) == 2 && is(n.Children[0], verbs) && is(n.Children[1], "AS")
+}
+
 // conjuncts returns the children of a phrase, if it coordinates them.
 func conjuncts(n *tree.Node) (parts []*tree.Node) {
 	for i, c := range n.Children {
@@ -84,7 +89,7 @@ func (g *goldPairs) read(n *tree.Node) {
 			case slices.Contains(parts, a) && slices.Contains(parts, b):
 				g.link("and_or", a, b)
 				g.link("and_or", b, a)
-			case n.Label == "VP" && is(a, verbs) && b.Label == "NP":
+			case n.Label == "VP" && isVerb(a) && b.Label == "NP":
 				g.link("object", a, b)
 			case n.Label == "IP" && a.Label == "NP" && b.Label == "VP":
 				g.link("subject_of", a, b)
@@ -136,7 +141,7 @@ func TestRelationsAgreeWithTrees(t *testing.T) {
 			for _, relation := range slices.Sorted(maps.Keys(all)) {
 				precision := float64(right[relation]) / float64(found[relation])
 				t.Logf("%s: %d pairs, precision %.3f, recall %.3f", relation, found[relation], precision, float64(right[relation])/float64(all[relation]))
-				if !(precision >= map[string]float64{"dev": 0.75, "test": 0.6}[name]) {
+				if !(precision >= map[string]float64{"dev": 0.75, "test": 0.65}[name]) {
 					t.Errorf("%s is too often wrong", relation)
 				}
 			}

@@ -97,7 +97,7 @@ func cutParts(s *scope.Scope) (isCut func(store.Place) bool, all bool, err error
 	layer, pending := s.Snapshot.Layer(index.WordLayer), make([][]uint32, len(s.Snapshot.Segments()))
 	all = layer != nil
 	var copier blob.Copier // cheaper than a page fault in each table
-	for i := range pending {
+	for _, i := range segmentsOf(s) {
 		if table := layer.Table(i); table != nil && err == nil {
 			pending[i], err = index.PendingWords(copier.Of(table))
 			pending[i] = slices.Clone(pending[i])
@@ -108,6 +108,14 @@ func cutParts(s *scope.Scope) (isCut func(store.Place) bool, all bool, err error
 		_, isPending := slices.BinarySearch(pending[p.Segment], uint32(p.Part))
 		return layer.Table(p.Segment) != nil && !isPending
 	}, all, err
+}
+
+// segmentsOf returns the segments that hold text of the scope.
+func segmentsOf(s *scope.Scope) (segments []int) {
+	for _, st := range s.Stretches {
+		segments = append(segments, st.Segment)
+	}
+	return slices.Compact(segments)
 }
 
 // entityTags returns the distinct tags of the entities that start from one position up to another.

@@ -4,7 +4,6 @@ package wordscan
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,6 +14,8 @@ import (
 	"judou/query/scope"
 )
 
+var passages = sync.Pool{New: func() any { return new(Passage) }}
+
 // EachBatch makes b the wanted words of a stretch, some thousands at a time, and calls visit. It returns the number of all its words.
 func (t *Text) EachBatch(st scope.Stretch, b *wordcount.Batch, visit func()) (words int64, err error) {
 	const step = 4096
@@ -23,42 +24,29 @@ func (t *Text) EachBatch(st scope.Stretch, b *wordcount.Batch, visit func()) (wo
 		return 0, err
 	}
 	from, end := s.NextEdge(st.Start-1), s.PreviousEdge(st.End) // a gap holds the ends of lines
-	var wanted *index.TagFilter
-	if from < end && (t.tags != nil || s.GapsHoldText()) {
-		if words, err = s.countWords(s.Rank(from), s.Rank(end)); err != nil {
-			return 0, err
-		}
-		wanted, err = s.Filter(func(tag int) bool { return t.tags == nil || s.Wanted[tag] })
-	}
+	p := passages.Get().(*Passage)
+	defer passages.Put(p)
 	for to := 0; from < end && err == nil; from = to {
 		to = s.NextEdge(min(from+step, end-1))
-		var text []uint16
-		if text, err = s.source.Text(from, to); err != nil {
-			break
+		if t.tags == nil && !s.GapsHoldText() {
+			var text []uint16
+			if text, err = s.source.Text(from, to); err == nil {
+				b.Cut(text, s.Edges(), from)
+				words += int64(b.Len())
+				visit()
+			}
+		} else if err = p.Read(s, from, to, true); err == nil {
+			b.Reset()
+			for _, m := range p.Marks {
+				if t.tags == nil || s.Wanted[m.Tag] {
+					b.Add(p.Word(m))
+				}
+			}
+			words += int64(len(p.Marks))
+			visit()
 		}
-		b.Cut(text, s.Edges(), from)
-		if wanted != nil {
-			b.Keep(s.Rank(from), wanted.Block)
-		} else {
-			b.DropBreaks()
-			words += int64(b.Len())
-		}
-		visit()
 	}
 	return words, err
-}
-
-// countWords returns how many of the cells from first up to end are words.
-func (s *Segment) countWords(first, end int) (int64, error) {
-	words, err := s.Filter(func(int) bool { return true })
-	if err != nil {
-		return 0, err
-	}
-	n := bits.OnesCount64(words.Block(end/64)&(1<<(end%64)-1)) - bits.OnesCount64(words.Block(first/64)&(1<<(first%64)-1))
-	for i := first / 64; i < end/64; i++ {
-		n += bits.OnesCount64(words.Block(i))
-	}
-	return int64(n), nil
 }
 
 // A share is what one segment adds to the counts of a text: its list, if that is not nil, and sign times the words of some stretches.
