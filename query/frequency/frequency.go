@@ -243,4 +243,3 @@ func (l *List) All(ctx context.Context) iter.Seq2[Row, error] {
 		}
 	}
 }
-

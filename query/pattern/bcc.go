@@ -12,7 +12,7 @@ import (
 //	list      = "[" sequence {" " sequence} "]"
 //	condition = "$" n ("=" | "!=") ("$" n | list) | "len($" n ")" comparison n | ("begin" | "end") "($" n ")" ("=" | "!=") list
 //
-// Every run of Latin letters is a tag.
+// Every run of Latin letters is a tag. A space or a + only divides two items.
 type bccParser struct{ *parser }
 
 func (p bccParser) query() Node {
@@ -43,7 +43,7 @@ func (p bccParser) sequence(closers string) (nodes Sequence) {
 		}
 		p.next()
 		switch {
-		case IsSpace(r):
+		case IsSpace(r) || r == '+':
 		case r == '~' || r == '@':
 			nodes = append(nodes, Word{})
 		case r == '*':
@@ -71,7 +71,7 @@ func (p bccParser) sequence(closers string) (nodes Sequence) {
 		case r == '.':
 			nodes = append(nodes, Set{Not: true})
 			continue
-		case strings.ContainsRune(`^$|<>)]{}\#+`, r):
+		case strings.ContainsRune(`^$|<>)]{}\#`, r):
 			p.fail(at, "BCC's %c is not supported here", r)
 		default:
 			nodes = append(nodes, Char(r))

@@ -68,6 +68,8 @@ func Advice(text string) *message.Message {
 		letters := regexp.MustCompile(`[A-Z]`)
 		return message.Note("%s has no hits: a letter stands for itself; type '%s' for any characters, or '%s' for any words",
 			text, letters.ReplaceAllString(folded, "."), letters.ReplaceAllString(folded, "<>"))
+	case regexp.MustCompile(`\p{Han}`).MatchString(folded) && regexp.MustCompile(`^(\p{Han}|[ /]|\b[a-z]{1,2}\b)+$`).MatchString(folded) && strings.ToUpper(folded) != folded:
+		return message.Note("%s has no hits: a letter stands for itself; {param syntax} bcc reads it as a tag, as BCC does", text)
 	}
 	return nil
 }

@@ -21,6 +21,10 @@ type chain struct {
 	// anchor is the word whose start the plan finds, if it has a driver. It may be one past the last.
 	anchor int
 	plan
+	// If rounds is not 0, the plan finds what follows up to that many optional words after
+	// the chain, as 的 in </NOUN>+的. They all pass the test optional.
+	rounds, optional int
+
 	width  int  // of that word, if the plan says all about its text
 	isWord bool // that word needs no tag, and its text tells it from a gap
 	exact  bool // the chain says all that the pattern does
@@ -49,10 +53,12 @@ leading:
 			break leading
 		}
 	}
-	offer := func(anchor int, node pattern.Node) {
-		if p, _ := c.plan(node); p.driver != nil && (ch.driver == nil || p.driver.cost() < ch.driver.cost()) {
+	offer := func(anchor int, node pattern.Node) (taken bool) {
+		p, _ := c.plan(node)
+		if taken = p.driver != nil && (ch.driver == nil || p.driver.cost() < ch.driver.cost()); taken {
 			ch.anchor, ch.plan = anchor, p
 		}
+		return taken
 	}
 	for i, w := range words {
 		ch.tests = append(ch.tests, c.test(w))
@@ -66,6 +72,9 @@ leading:
 			ch.tests = append(ch.tests, c.test(first...))
 		}
 		offer(len(words), pattern.Sequence(rest))
+		if optional, rounds, after := optionalWords(rest); len(ch.tests) > 0 && rounds > 0 && offer(len(words), after) {
+			ch.rounds, ch.optional = rounds, c.test(optional...)
+		}
 	}
 	if len(ch.tests) == 0 {
 		return nil
@@ -77,6 +86,19 @@ leading:
 		ch.exact = ch.exact && (w.Node == nil || i == ch.anchor && ch.width > 0)
 	}
 	return ch
+}
+
+// optionalWords divides nodes after the repeats of words that they start with. It returns those words, and the most that can match.
+func optionalWords(nodes []pattern.Node) (words []pattern.Word, most int, rest pattern.Sequence) {
+	for rest = nodes; len(rest) > 0; rest = rest[1:] {
+		repeat, isRepeat := rest[0].(pattern.Repeat)
+		if !isRepeat || onlyWords(repeat.Node) == nil {
+			break
+		}
+		row := onlyWords(repeat.Node)
+		words, most = append(words, row...), min(unbounded, most+extent{0, len(row)}.times(0, repeat.Max).max)
+	}
+	return words, most, rest
 }
 
 func (p *plan) mayHoldBreak() bool {
@@ -140,6 +162,9 @@ func (f *finder) openChain(ch *chain) (tests []*segmentTest, usable bool) {
 			return nil, false
 		}
 	}
+	if ch.rounds > 0 && (f.test(ch.optional) == nil || len(f.test(ch.optional).byStart) > 0) {
+		return nil, false
+	}
 	return tests, true
 }
 
@@ -163,6 +188,9 @@ func (f *finder) findChain(b *branch, r region) (done bool, err error) {
 	case !usable:
 		return true, f.matchFromTest(ch.tests[ch.before], b.match, r)
 	case ch.driver != nil:
+		if ch.rounds > 0 {
+			f.addOptional(ch)
+		}
 		f.keepChained(ch, tests)
 	default:
 		f.starts = r.keep(f.words.AppendEdges(f.starts[:0], f.chainedCells(tests)))
@@ -191,6 +219,25 @@ func walk(w *index.Words, edge, steps int) int {
 		edge = w.PreviousEdge(edge)
 	}
 	return edge
+}
+
+// addOptional adds to each of the starts those of the optional words that can stand before it.
+func (f *finder) addOptional(ch *chain) {
+	w, optional := f.words.Words.Words, f.test(ch.optional)
+	all, last := f.afters[:0], 0
+	for _, start := range w.KeepCells(f.starts, 0) {
+		n, edge := len(all), int(start)
+		all = append(all, start)
+		for cell, left := w.Rank(edge)-1, ch.rounds; left > 0 && optional.Has(cell); cell, left = cell-1, left-1 {
+			if edge = w.PreviousEdge(edge); edge <= last {
+				break
+			}
+			all = append(all, uint32(edge))
+		}
+		slices.Reverse(all[n:])
+		last = int(start)
+	}
+	f.starts, f.afters = all, f.starts
 }
 
 // keepChained keeps the anchor's places that are the edges of a word, among words that pass the tests.

@@ -10,15 +10,18 @@ import (
 	"judou/internal/char"
 	"judou/internal/topk"
 	"judou/internal/units"
+	"judou/internal/wordcount"
+	"judou/query/internal/wordscan"
 )
 
 // This file orders hits by how good an example their sentence would make in a dictionary.
 
-// variedHits is how many of the best hits are reordered, so that like ones lie apart.
+// variedHits is how many of the best hits are rated again by their words, and reordered so that like ones lie apart.
 const variedHits = 10_000
 
 type ratedHit struct {
 	faults              float32
+	rarity              float32 // the part of them that comes from rare characters or words
 	segment, start, end int32
 	rank                int64
 }
@@ -46,11 +49,18 @@ func (c *Concordance) eachGood(ctx context.Context, visit func(Hit) bool) error 
 		var before, after []uint16
 		before, after, failure = c.around(hit)
 		rank++
-		best.Add(ratedHit{faults(before, after, hit.End-hit.Start, rarity), int32(hit.Segment), int32(hit.Start), int32(hit.End), rank})
+		var r rarities
+		for _, side := range [...][]uint16{before, after} {
+			for _, u := range side {
+				r.add(rarity[u])
+			}
+		}
+		best.Add(ratedHit{faults(before, after, hit.End-hit.Start) + r.faults(), r.faults(), int32(hit.Segment), int32(hit.Start), int32(hit.End), rank})
 		return failure == nil
 	})
 	hits := best.Sorted()
-	if err := cmp.Or(err, failure, c.vary(hits[:min(len(hits), variedHits)])); err != nil {
+	first := hits[:min(len(hits), variedHits)]
+	if err := cmp.Or(err, failure, c.rateWords(ctx, first), c.vary(first)); err != nil {
 		return err
 	}
 	for i := 0; i < len(hits) && visit(hits[i].hit()); i++ {
@@ -77,8 +87,8 @@ func (c *Concordance) around(hit Hit) (before, after []uint16, err error) {
 	return text[start : hit.Start-from], text[hit.End-from : end], nil
 }
 
-// faults rates a sentence, given what stands before and after a hit of some width. 0 is perfect.
-func faults(before, after []uint16, width int, rarity []float32) (sum float32) {
+// faults rates the form of a sentence, given what stands before and after a hit of some width. 0 is perfect.
+func faults(before, after []uint16, width int) (sum float32) {
 	const shortest, longest = 12, 26
 	length := len(before) + width + len(after)
 	sum = 0.3*float32(max(0, shortest-length)) + 0.1*float32(max(0, length-longest))
@@ -88,16 +98,64 @@ func faults(before, after []uint16, width int, rarity []float32) (sum float32) {
 	if len(before) > 0 && slices.Contains([]rune("这這那其该該此但而且又也还還"), rune(before[0])) {
 		sum++ // it leans on the sentence before
 	}
-	var rarest, all float32
 	for _, side := range [...][]uint16{before, after} {
 		for _, u := range side {
 			if r := rune(u); units.IsSurrogate(u) || char.ClassOf(r) != char.Other && !(char.Stop|char.Comma).Has(r) {
 				sum += 0.5
 			}
-			rarest, all = max(rarest, rarity[u]), all+rarity[u]
 		}
 	}
-	return sum + rarest/2 + all/float32(max(1, length-width))
+	return sum
+}
+
+// rarities sums up how rare the characters or words of a sentence are, each as the logarithm of one in so many.
+type rarities struct{ rarest, sum, n float32 }
+
+func (r *rarities) add(rarity float32) { *r = rarities{max(r.rarest, rarity), r.sum + rarity, r.n + 1} }
+
+func (r *rarities) faults() float32 { return r.rarest/2 + r.sum/max(1, r.n) }
+
+// rateWords judges some hits by the rarity of their words in place of their characters, if all the text has words.
+func (c *Concordance) rateWords(ctx context.Context, hits []ratedHit) error {
+	byWords, _, err := wordscan.ByWords("", nil, c.program.scope)
+	if !byWords || len(hits) == 0 {
+		return err
+	}
+	text, err := wordscan.Open(c.program.scope, nil)
+	if err != nil {
+		return err
+	}
+	var words wordcount.Vocabulary
+	var p wordscan.Passage
+	ids := make([][]int, len(hits))
+	for i, h := range hits {
+		before, after, aroundErr := c.around(h.hit())
+		s, err := text.Segment(int(h.segment))
+		if err == nil {
+			err = p.Read(s, int(h.start)-len(before), int(h.end)+len(after), false)
+		}
+		if err := cmp.Or(aroundErr, err); err != nil {
+			return err
+		}
+		for _, m := range p.Marks {
+			if int32(m.End) <= h.start || int32(m.Start) >= h.end {
+				ids[i] = append(ids[i], words.Add(p.Word(m), 0))
+			}
+		}
+	}
+	counts, total, err := text.Frequencies(ctx, &words)
+	if err != nil {
+		return err
+	}
+	for i := range hits {
+		var r rarities
+		for _, id := range ids[i] {
+			r.add(float32(math.Log10(float64(total) / float64(counts[id]))))
+		}
+		hits[i].faults += r.faults() - hits[i].rarity
+	}
+	slices.SortFunc(hits, fewerFaults)
+	return nil
 }
 
 // vary adds a fault for each better hit that has the same two characters on one side.

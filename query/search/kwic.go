@@ -117,10 +117,15 @@ func (c *Concordance) findParts(ctx context.Context) error {
 	var last *index.PartKey // parts after this are not wanted
 	var names []byte
 	err := c.searcher.eachSegment(ctx, c.program, false, func(parts *index.PartTable, byPart []partHits) {
+		unwanted := 0 // the end of a run of parts that come after last
 		for _, one := range byPart {
 			c.Hits += int64(one.hits)
+			if int(one.part) < unwanted {
+				continue
+			}
 			key := parts.Key(int(one.part))
 			if last != nil && key.Compare(*last) > 0 {
+				unwanted = parts.RunEnd(int(one.part))
 				continue
 			}
 			names = append(names, key.Name...)

@@ -38,7 +38,7 @@ func TestOtherLanguagesEqualTheirNativeTwins(t *testing.T) {
 			{`"把" []* "。" within s`, `<把><!。>{0,}<。>`}, {`[]{3} within <s/>`, `<!。>{2}<>`}, {`"^书$" [pos="v."]`, `<书></vn>`},
 		},
 		pattern.BCC: {
-			{`把n v`, `把</n></v>`}, {`打/v`, `<打/v>`}, {`把 ../v`, `把<../v>`}, {`打*书`, `打*书`}, {`不~@`, `不<><>`}, {`[把 不爱][n vn]`, `(把|不爱)(</n>|</vn>)`},
+			{`把n v`, `把</n></v>`}, {`把+n+v`, `把</n></v>`}, {`打/v`, `<打/v>`}, {`把 ../v`, `把<../v>`}, {`打*书`, `打*书`}, {`不~@`, `不<><>`}, {`[把 不爱][n vn]`, `(把|不爱)(</n>|</vn>)`},
 			{`[打 打击]/[v vn]w`, `<打|打击/v|vn></w>`}, {`(v)不(v){$1=$2}`, `(</v>)不<\1/v>`}, {`(.)不(.){$2!=$1}`, `(.)不(?!\1).`},
 			{`(v)(n){len($1)>1; $2=[书 𠮷]}`, `<..+/v><书/n>`}, {`(~){begin($1)=[打];end($1)!=[开]}`, `<打|打击>`}, {`把 ns`, `把</PROPN>`},
 		},
@@ -102,7 +102,7 @@ func TestAnyTextIsAnsweredOrRefused(t *testing.T) {
 }
 
 func TestAdviceSaysWhatToType(t *testing.T) {
-	for text, want := range map[string]string{"不但…而且": "'不但$20而且'", "一……就……": "'一$20就'", "越X越Y": "'越.越.'", "不但￥10而且": "'不但$10而且'", "没有": "<nil>", "USB接口": "<nil>"} {
+	for text, want := range map[string]string{"不但…而且": "'不但$20而且'", "一……就……": "'一$20就'", "越X越Y": "'越.越.'", "不但￥10而且": "'不但$10而且'", "把 n v": "bcc", "把n": "bcc", "下载app": "<nil>", "没有": "<nil>", "USB接口": "<nil>"} {
 		if got := fmt.Sprint(pattern.Advice(text)); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}

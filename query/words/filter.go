@@ -12,6 +12,7 @@ import (
 	"judou/internal/char"
 	"judou/internal/message"
 	"judou/internal/parallel"
+	"judou/internal/script"
 	"judou/internal/units"
 	"judou/query/words/internal/rating"
 	"judou/query/words/internal/repeats"
@@ -55,22 +56,33 @@ func (r *Result) explain(furthest outcome) error {
 type filter struct {
 	Request
 	excluded []*index.Lexicon
+	// simplified has the excluded words that are written in traditional characters.
+	simplified map[string]bool
 }
 
 func newFilter(snapshot *store.Snapshot, req Request) (*filter, error) {
-	f := &filter{Request: req}
+	f := &filter{Request: req, simplified: map[string]bool{}}
 	for _, name := range req.Exclude {
 		lexicon, err := snapshot.Lexicon(name)
 		if err != nil {
 			return nil, message.Errorf("{param exclude}: %w", err)
 		}
 		f.excluded = append(f.excluded, lexicon.Lexicon)
+		for w := range lexicon.Len() {
+			if word := lexicon.Word(w); script.Simplify(word) != word {
+				f.simplified[script.Simplify(word)] = true
+			}
+		}
 	}
 	return f, nil
 }
 
+// excludes reports whether a lexicon has a word in either script.
 func (f *filter) excludes(word string) bool {
-	return slices.ContainsFunc(f.excluded, func(l *index.Lexicon) bool {
+	if len(f.excluded) > 0 {
+		word = script.Simplify(word)
+	}
+	return f.simplified[word] || slices.ContainsFunc(f.excluded, func(l *index.Lexicon) bool {
 		_, found := l.Find(units.Fold(word))
 		return found
 	})

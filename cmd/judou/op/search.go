@@ -3,11 +3,13 @@ package op
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"judou/cmd/judou/output"
 	"judou/index"
 	"judou/ingest/wordlist"
 	"judou/internal/message"
+	"judou/internal/script"
 	"judou/query/pattern"
 	"judou/query/scope"
 	"judou/query/search"
@@ -26,11 +28,33 @@ const patternHelp = `Put a pattern in single quotes. Its hits overlap, and never
   <打/VV>  </NOUN>     a word with a tag or a class; see "judou help tag"
   [word="把"][pos="NN"]  CQL; --syntax bcc reads BCC's queries`
 
-// noteNoHits says what to type instead, if a pattern holds a common slip.
-func noteNoHits(c *Call, options search.Options, text string) {
+// noteNoHits says what to type instead, if a pattern holds a common slip or is in the other script.
+func noteNoHits(c *Call, snapshot *store.Snapshot, options search.Options, text string) {
 	if advice := pattern.Advice(text); advice != nil && !options.Literal && (options.Syntax == "" || options.Syntax == pattern.Native) {
 		c.Note("%v", advice)
+	} else if form := inOtherScript(c, snapshot, options, text); form != "" {
+		c.Note("%s has no hits, but %s occurs; {param any-script} finds both simplified and traditional characters", text, form)
 	}
+}
+
+// inOtherScript returns the commonest form of a pattern that has hits only in any script. It is a hint, so a failure gives none.
+func inOtherScript(c *Call, snapshot *store.Snapshot, options search.Options, text string) string {
+	commonest := func(anyScript bool) string {
+		options.AnyScript = anyScript
+		forms, err := search.Freq(c.Ctx, snapshot, search.FreqRequest{Options: options, Pattern: text, Limit: 1})
+		if err != nil {
+			return ""
+		}
+		defer forms.Close()
+		for form := range forms.All {
+			return form.Text
+		}
+		return ""
+	}
+	if options.AnyScript || !strings.ContainsFunc(text, func(r rune) bool { return script.Families()[r] != nil }) || commonest(false) != "" {
+		return ""
+	}
+	return commonest(true)
 }
 
 func (c *Call) noteAll(notes []error) {
@@ -95,7 +119,7 @@ func printCounts(c *Call, snapshot *store.Snapshot, req search.CountRequest) err
 	c.NoteMismatch(counts.Mismatch)
 	for _, pattern := range req.Patterns {
 		if !slices.ContainsFunc(counts.Rows, func(r search.CountRow) bool { return r.Count > 0 && r.Query == pattern }) {
-			noteNoHits(c, req.Options, pattern)
+			noteNoHits(c, snapshot, req.Options, pattern)
 		}
 	}
 	columns := Columns("query count documents per_million" + columnIf(req.Adjunction, "adjunction") + columnIf(req.Per != "", "chars"))
@@ -142,7 +166,7 @@ func kwic(p *Params) Run {
 		c.NoteEvidence(concordance.Evidence)
 		c.noteAll(concordance.Notes)
 		if concordance.Hits == 0 {
-			noteNoHits(c, req.Options, req.Pattern)
+			noteNoHits(c, snapshot, req.Options, req.Pattern)
 		} else if concordance.Lines < concordance.Hits {
 			c.Note("a sample of %d from %d hits, with seed %d", concordance.Lines, concordance.Hits, req.Seed)
 		}
@@ -222,7 +246,7 @@ func freq(p *Params) Run {
 		c.NoteEvidence(forms.Evidence)
 		c.noteAll(forms.Notes)
 		if forms.Distinct == 0 && req.MinCount <= 1 {
-			noteNoHits(c, req.Options, req.Pattern)
+			noteNoHits(c, snapshot, req.Options, req.Pattern)
 		}
 		return printTextCounts(c, forms.Distinct, forms.All)
 	})

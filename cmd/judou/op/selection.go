@@ -21,6 +21,10 @@ func withWhere(p *Params, run Run) Run {
 	in := selectionOf(p)
 	var conditions []string
 	p.Add(&conditions, "where", "only the documents that meet a `CONDITION`, such as 'date>=2020' or 'collection!=laws'; repeatable")
+	var othersConditions []string
+	if p.Find("against") != nil {
+		p.Add(&othersConditions, "against-where", "compare only with the documents that meet a `CONDITION`; repeatable")
+	}
 	for _, names := range p.exclusive {
 		if i := slices.Index(names, "in"); i >= 0 {
 			p.Exclusive(slices.Replace(slices.Clone(names), i, i+1, "where")...)
@@ -32,6 +36,12 @@ func withWhere(p *Params, run Run) Run {
 			return err
 		}
 		p.Find("in").Given = len(*in) > 0
+		if len(othersConditions) > 0 {
+			against := p.Find("against").Value.Addr().Interface().(*[]string)
+			if *against, err = store.Where(*against, othersConditions...); err != nil {
+				return err
+			}
+		}
 		return run(c)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"judou/cmd/judou/output"
 	"judou/internal/message"
+	"judou/query/search"
 	"judou/query/sketch"
 	"judou/store"
 )
@@ -69,14 +70,20 @@ func printSketch(c *Call, snapshot *store.Snapshot, req sketch.Request) error {
 		return err
 	}
 	c.noteAll(result.Notes)
-	const absent = "%s is no word of this text; `{op kwic} %[1]s {param tags}` shows how it is cut"
+	noteAbsent := func(word string) {
+		if form := inOtherScript(c, snapshot, search.Options{In: req.In, Literal: true}, word); form != "" {
+			c.Note("%s is no word of this text, which writes it %s", word, form)
+		} else {
+			c.Note("%s is no word of this text; `{op kwic} %[1]s {param tags}` shows how it is cut", word)
+		}
+	}
 	if result.Hits == 0 {
-		c.Note(absent, req.Word)
+		noteAbsent(req.Word)
 	} else if len(result.Rows) == 0 {
 		c.Note("no pair is frequent enough; {param min-count} 1 keeps them all")
 	}
 	if req.Versus != "" && result.VersusHits == 0 {
-		c.Note(absent, req.Versus)
+		noteAbsent(req.Versus)
 	}
 	columns := Columns("relation collocate count score" + columnIf(req.Versus != "", "versus_count versus_score") + "example")
 	return List(c, columns, result.Rows, func(t *output.Table, r sketch.Row) {

@@ -65,7 +65,7 @@ func printTrend(c *Call, snapshot *store.Snapshot, req trend.Request) error {
 	c.noteAll(result.Notes)
 	for i, series := range result.Series {
 		if !slices.ContainsFunc(series, func(r search.CountRow) bool { return r.Count > 0 }) {
-			noteNoHits(c, req.Options, req.Patterns[i])
+			noteNoHits(c, snapshot, req.Options, req.Patterns[i])
 		}
 	}
 	if result.Undated > 0 {
@@ -101,20 +101,8 @@ func printTrend(c *Call, snapshot *store.Snapshot, req trend.Request) error {
 }
 
 func trendChart(req trend.Request, result trend.Result) chart.Lines {
-	lines := chart.Lines{
-		Title: strings.Join(req.Patterns, ", "), Width: 720,
-		X: chart.Axis{Title: req.Per, Whole: true, Names: result.Periods, Max: float64(len(result.Periods) - 1)},
-		Y: chart.Axis{Title: "hits per million characters"},
-	}
-	for i, series := range result.Series {
-		line := chart.Series{Name: req.Patterns[i]}
-		for period, r := range series {
-			if r.Chars > 0 { // a period with no text has no rate
-				line.Points = append(line.Points, chart.Point{X: float64(period), Y: r.PerMillion()})
-			}
-		}
-		lines.Series = append(lines.Series, line)
-	}
+	lines := chart.Trend(result)
+	lines.Title, lines.Width, lines.X.Title, lines.Y.Title = strings.Join(req.Patterns, ", "), 720, req.Per, "hits per million characters"
 	return lines
 }
 

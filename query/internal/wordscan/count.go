@@ -75,7 +75,8 @@ func (t *Text) eachShare(ctx context.Context, visit func(worker int, s share) er
 			}
 		}
 		if s.list != nil {
-			s.stretches, s.sign = complement(s.stretches, t.Snapshot.Info(segment).Len), -1
+			s.stretches, _ = scope.Gaps(s.stretches, segment, t.Snapshot.Info(segment).Len)
+			s.sign = -1
 		}
 		return visit(worker, s)
 	})
@@ -94,17 +95,6 @@ func length(stretches []scope.Stretch) (n int) {
 // scanLength returns the length of some stretches of a segment, or of the rest of it if that is less.
 func (t *Text) scanLength(stretches []scope.Stretch) int {
 	return min(length(stretches), t.Snapshot.Info(stretches[0].Segment).Len-length(stretches))
-}
-
-func complement(stretches []scope.Stretch, segmentLength int) (rest []scope.Stretch) {
-	from := 1
-	for _, st := range append(slices.Clip(stretches), scope.Stretch{Start: segmentLength}) {
-		if from < st.Start {
-			rest = append(rest, scope.Stretch{Segment: stretches[0].Segment, Start: from, End: st.Start})
-		}
-		from = st.End
-	}
-	return rest
 }
 
 // scan is [Text.EachBatch] for a share's stretches. Their number of words has the share's sign.
