@@ -154,7 +154,7 @@ func randomWordPattern(r *rand.Rand, words []string) string {
 	}
 	return pick(r,
 		row(), row(), row(), row()+randomPattern(r, 1, words), randomPattern(r, 0, words)+row(), row()+randomWord(r),
-		"(?<!"+row()+").", "(?<="+row()+")"+pick(r, row(), "的", "."), "(?="+row()+")"+row(),
+		"("+row()+pick(r, ")+", "){0,2}")+randomWord(r), "(?<!"+row()+").", "(?<="+row()+")"+pick(r, row(), "的", "."), "(?="+row()+")"+row(),
 		"("+row()+pick(r, ")?", ")+", "){2}", "){1,2}", "|"+row()+")", "|的)")+row(),
 	)
 }

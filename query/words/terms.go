@@ -2,6 +2,7 @@ package words
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"judou/internal/nn"
@@ -26,9 +27,10 @@ func newTermRater() *termRater { return &termRater{word.Builtin().NewCutter(), w
 // rate returns a number from 0 to 1. docs/words.md says how the weights were chosen.
 func (t *termRater) rate(text string, r *repeats.Repeat, s *rating.Signals, odds float32) float32 {
 	const enough = 20 // occurrences, below which the shares are unreliable
+	const plenty = 1000 // above which a count marks a general word as much as a term
 	count := float64(r.Count)
 	root := func(x float32) float64 { return math.Sqrt(float64(x)) }
-	sum := -4.5 + 0.4*math.Log(count) + 3*math.Log(min(1, count/enough)) +
+	sum := -4.5 + 0.4*math.Log(min(count, plenty)) + 3*math.Log(min(1, count/enough)) +
 		[...]float64{3: 0.5, 2.1, 2.3, 2.5, 2.7}[min(r.Length, 7)] +
 		0.3*float64(min(odds, 2)) +
 		0.9*root(min(r.Left.IWP, r.Right.IWP)) - 0.4*float64(max(r.Left.Top, r.Right.Top)) +
@@ -37,17 +39,24 @@ func (t *termRater) rate(text string, r *repeats.Repeat, s *rating.Signals, odds
 	return float32(nn.Logistic(float32(sum) + t.grammar(text)))
 }
 
+// modals, and the two light verbs, are tagged as verbs but make a clause of a string.
+var modals = []string{"应当", "应该", "可以", "能够", "不得", "必须", "予以", "进行"}
+
 // grammar favours content words that end with a noun.
 func (t *termRater) grammar(text string) (sum float32) {
 	parts := t.cutter.CutAndTag(text)
 	if utf8.RuneCountInString(text[:parts[0].End]) == 1 {
 		sum -= 0.3
 	}
-	isNoun, hasFunctionWord := false, false
+	isNoun, isContent, hasFunctionWord := false, false, false
 	for _, part := range parts {
 		c := class.Of(t.tags[part.Tag])
 		isNoun = c == class.NOUN || c == class.PROPN
-		hasFunctionWord = hasFunctionWord || !isNoun && c != class.VERB && c != class.ADJ
+		isContent = (isNoun || c == class.VERB || c == class.ADJ) && !slices.Contains(modals, text[part.Start:part.End])
+		hasFunctionWord = hasFunctionWord || !isContent
+	}
+	if !isContent { // it breaks off, as 第二十 and 应当 do
+		sum -= 0.9
 	}
 	if isNoun {
 		sum += 0.5
