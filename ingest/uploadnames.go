@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,11 +20,17 @@ type uploadNames struct {
 	collection string // that the request names
 	loose      int    // the files in no folder
 	bySource   map[string]*file
-	byHash     map[index.Hash][]*file
+	alike      map[likeness][]*file
+}
+
+// A likeness is a file's bytes and last name. By bytes alone, each of many empty files would be tried against all.
+type likeness struct {
+	hash index.Hash
+	name string
 }
 
 func newUploadNames(l *ledger, collection string, files []*sentFile) *uploadNames {
-	n := &uploadNames{collection: collection, bySource: map[string]*file{}, byHash: map[index.Hash][]*file{}}
+	n := &uploadNames{collection: collection, bySource: map[string]*file{}, alike: map[likeness][]*file{}}
 	for _, f := range files {
 		if !f.inFolder() {
 			n.loose++
@@ -31,7 +38,8 @@ func newUploadNames(l *ledger, collection string, files []*sentFile) *uploadName
 	}
 	for _, f := range filesOf(l.Collections...) {
 		if !f.IsCopy {
-			n.bySource[f.source()], n.byHash[f.Hash] = f, append(n.byHash[f.Hash], f)
+			key := likeness{f.Hash, path.Base(f.label())}
+			n.bySource[f.source()], n.alike[key] = f, append(n.alike[key], f)
 		}
 	}
 	return n
@@ -66,7 +74,7 @@ func (n *uploadNames) knownHome(files []*sentFile) string {
 	}
 	votes := map[string]int{}
 	for _, f := range files {
-		for _, stored := range n.byHash[f.hash] {
+		for _, stored := range n.alike[likeness{f.hash, path.Base(f.name)}] {
 			home, found := strings.CutSuffix(stored.source(), "/"+f.label())
 			if found && (strings.HasSuffix(stored.source(), "/"+f.name) || stored.root.Path == "" && stored.Name == f.name) {
 				if votes[home]++; 2*votes[home] >= len(files) {

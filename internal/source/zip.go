@@ -185,11 +185,11 @@ func (l *layer) randomAccess() (content io.ReaderAt, size int64, release func(),
 	}
 	f, err := scratch.New()
 	if err != nil {
-		return nil, 0, nil, err
+		return nil, 0, nil, Reason(err)
 	}
 	release = func() { f.Close() }
 	if size, err = io.Copy(f, io.MultiReader(bytes.NewReader(start), l)); err != nil {
 		release()
 	}
-	return f, size, release, err
+	return f, size, release, Reason(err) // without the temporary path
 }

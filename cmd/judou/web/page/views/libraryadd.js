@@ -36,7 +36,7 @@ function optionsForm(setup) {
     ['field', 'id', 'meta', 'meta-from-path', 'drop-lines', 'exclude'].map((name) => text(name)),
     h('label.check', {}, h('input', { type: 'checkbox', name: 'dedupe', value: 'true' }), t('library.dedupe')));
   const collections = () => corpus.overview?.rows.map((/** @type {{ collection: string }} */ r) => r.collection) ?? [];
-  const form = h('form.options', { onsubmit: (/** @type {Event} */ event) => event.preventDefault() }, text('collection', { list: 'library-collections' }), more,
+  const form = h('form.reading', { onsubmit: (/** @type {Event} */ event) => event.preventDefault() }, text('collection', { list: 'library-collections' }), more,
     rebuilt(h('datalist', { id: 'library-collections' }), collections, () => collections().map((/** @type {string} */ value) => h('option', { value }))));
   return { form, more };
 }
@@ -92,7 +92,7 @@ export function addPanel(setup) {
 
   /** @param {Job | null} job */
   function showJob(job) {
-    if (!job || job.state === 'running') return put(report);
+    if (!job || job.state === 'running') return put(report, job?.notes?.map(hint)); // such as that it waits for another writer
     const again = job.name === 'ingest' && chosen.length > 0 && h('div.row', {},
       job.code === 'name_taken' && h('button', { id: 'replace', onclick: () => add(chosen, true) }, t('library.replace')),
       h('button', { id: 'again', onclick: () => add(chosen) }, t(job.state === 'done' ? 'library.readAgain' : 'library.again')));
