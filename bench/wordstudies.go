@@ -62,7 +62,11 @@ func wordStudiesAtScale(b *bench) {
 	defer remove(db)
 	b.ingest(db, b.tenfold())
 	b.judou(db, "tag")
-	for _, args := range []string{"wordlist --limit 1000", "wordlist --ngram 2 --limit 1000", "keywords --in laws*", "sketch 发展", "collocates <发展>", "trend <发展> --per month"} {
+	for _, args := range []string{
+		"wordlist --limit 1000", "wordlist --tag NOUN --limit 1000", "wordlist --ngram 2 --limit 1000", "keywords --in laws*",
+		"sketch 发展", "collocates <发展>", "trend <发展> --per month",
+		"collocates <。>", // only the first copy has 发展, and all have this
+	} {
 		run := b.judouWatched(db, append(strings.Fields(args), "-o", os.DevNull)...)
 		b.bytesWithin("The heap of `"+args+"`, in "+show(run.took), run.memory, "budget", frequency.DefaultMemory, 1)
 	}

@@ -116,6 +116,16 @@ func TestTheEndOfANumberIsNoOccurrence(t *testing.T) {
 	}
 }
 
+func TestALexiconExcludesItsWordsInEitherScript(t *testing.T) {
+	for text, listed := range map[string]string{"綠茶": "绿茶", "绿茶": "綠茶"} {
+		s := storetest.New(t, map[string]string{"tea.txt": varied(text)}, storetest.Raw)
+		storetest.PutLexicon(t, s, "known", map[string]storetest.Word{listed: {}})
+		if all, fresh := find(t, s, words.Request{}), find(t, s, words.Request{Exclude: []string{"known"}}); len(all.Words) != 1 || len(fresh.Words) != 0 {
+			t.Errorf("got %v, and without %s %v", all.Words, listed, fresh.Words)
+		}
+	}
+}
+
 func TestAnEmptyResultSaysWhy(t *testing.T) {
 	s := storetest.New(t, map[string]string{
 		"short.txt": "今天晴。", "blank.txt": "。\n", "tea.txt": varied("绿茶"), "more.txt": varied("绿茶"), "river.txt": strings.Repeat("江河", 100),

@@ -51,7 +51,7 @@ func inOtherScript(c *Call, snapshot *store.Snapshot, options search.Options, te
 		}
 		return ""
 	}
-	if options.AnyScript || !strings.ContainsFunc(text, func(r rune) bool { return script.Families()[r] != nil }) || commonest(false) != "" {
+	if c.group != nil || options.AnyScript || !strings.ContainsFunc(text, func(r rune) bool { return script.Families()[r] != nil }) || commonest(false) != "" {
 		return ""
 	}
 	return commonest(true)
