@@ -34,7 +34,7 @@ func TestVotes(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := Votes(tree.KBest{{Tree: trees[0]}, {Tree: trees[1]}})
-	if len(got) != 2 || got[0] != (Vote{3, Distribution{SB: 0.5, Other: 0.5}, 0.5}) || got[1] != (Vote{5, Distribution{CoordVP: 1}, 1}) {
+	if len(got) != 2 || got[0] != (Vote{3, Distribution{SB: 0.5, Other: 0.5}}) || got[1] != (Vote{5, Distribution{CoordVP: 1}}) {
 		t.Errorf("got %v", got)
 	}
 }

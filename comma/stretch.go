@@ -17,7 +17,6 @@ type stretch struct {
 	kind          string
 	opening       string // the labels of its phrases, up to the verb
 	verb, subject string
-	hasPredicate  bool // it has a verb that is not inside one of its noun phrases
 }
 
 func isPause(words []string, i int) bool {
@@ -39,16 +38,14 @@ func (o *outline) stretchAt(i int) stretch {
 // largest constituents that are not clauses or verb phrases.
 func (o *outline) findStretches() {
 	var phrases []*tree.Node
-	start, token, hasPredicate := 0, 0, false
+	start, token := 0, 0
 	finish := func() {
 		o.stretches = append(o.stretches, describeStretch(o.words[start:token], o.tags[start:token], itemAt(o.words, token), phrases))
-		o.stretches[len(o.stretches)-1].hasPredicate = hasPredicate
-		start, phrases, hasPredicate = token+1, phrases[:0], false
+		start, phrases = token+1, phrases[:0]
 	}
 	var walk func(n *tree.Node)
 	walk = func(n *tree.Node) {
 		if n.IsLeaf() {
-			hasPredicate = hasPredicate || isVerb(n)
 			if isPause(o.words, token) {
 				finish()
 			} else if !is(n, "PU") {
@@ -57,15 +54,12 @@ func (o *outline) findStretches() {
 			token++
 			return
 		}
-		earlier, finished, hadPredicate := len(phrases), len(o.stretches), hasPredicate
+		earlier, finished := len(phrases), len(o.stretches)
 		for _, child := range n.Children {
 			walk(child)
 		}
 		if len(o.stretches) == finished && (isVerb(n) || is(n, "NP", "PP", "LCP", "ADVP", "QP", "DP", "DNP", "DVP", "ADJP", "PRN", "LST")) {
 			phrases = append(phrases[:earlier], n)
-			if is(n, "NP") {
-				hasPredicate = hadPredicate
-			}
 		}
 	}
 	walk(o.root)
@@ -100,7 +94,6 @@ func lastLeaf(n *tree.Node) *tree.Node {
 type Vote struct {
 	Token   int
 	Classes Distribution // the share of the trees in which the rules give each class
-	Clause  float64      // the share in which it ends a stretch with a predicate of its own
 }
 
 // Votes counts each tree once, so they should be a parser's samples, or one gold tree. Not promised.
@@ -108,15 +101,11 @@ func Votes(trees tree.KBest) []Vote {
 	var votes []Vote
 	share := 1 / float64(len(trees))
 	for _, parse := range trees {
-		o := outlineOf(parse.Tree)
-		for i, s := range o.sites {
+		for i, s := range outlineOf(parse.Tree).sites {
 			if i == len(votes) {
 				votes = append(votes, Vote{Token: s.token})
 			}
 			votes[i].Classes[s.ruleClass()] += share
-			if o.stretchAt(s.stretch).hasPredicate {
-				votes[i].Clause += share
-			}
 		}
 	}
 	return votes

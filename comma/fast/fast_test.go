@@ -28,6 +28,7 @@ func examples() (all []Example) {
 		words, _ := t.Tagged()
 		all = append(all, NewExample(comma.Text(words), tree.KBest{{Tree: t}}))
 	}
+	all[0].Commas[0].Clause, all[1].Commas[0].Clause, all[1].Commas[1].Clause = 1, 0, 1
 	return all
 }
 
@@ -91,6 +92,20 @@ func TestSharpenScalesTheOddsOfClassesAlone(t *testing.T) {
 	odds := func(c Comma) float64 { return math.Log(c.Classes[comma.SB] / c.Classes[comma.Adj]) }
 	if before := m.Commas(text)[0]; math.Abs(odds(softer)/odds(before)-0.5) > 0.02 || math.Abs(softer.Clause-before.Clause) > 0.02 {
 		t.Errorf("%v became %v", before, softer)
+	}
+}
+
+func TestShiftMovesOneClassAndTheClause(t *testing.T) {
+	m, text := small(t, 5), examples()[0].Text
+	before, after := m.Commas(text)[0], must(m.Shift(comma.Adj, 1, -2)).Commas(text)[0]
+	for want, odds := range map[float64]func(c Comma) float64{
+		1:  func(c Comma) float64 { return c.Classes[comma.Adj] / c.Classes[comma.SB] },
+		0:  func(c Comma) float64 { return c.Classes[comma.Other] / c.Classes[comma.SB] },
+		-2: func(c Comma) float64 { return c.Clause / (1 - c.Clause) },
+	} {
+		if got := math.Log(odds(after) / odds(before)); math.Abs(got-want) > 0.05 {
+			t.Errorf("log-odds moved by %v, want %v", got, want)
+		}
 	}
 }
 

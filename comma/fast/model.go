@@ -28,7 +28,7 @@ type Model struct {
 type Comma struct {
 	Offset  int // in bytes
 	Classes comma.Distribution
-	Clause  float64 // the probability that it ends a stretch with a predicate of its own
+	Clause  float64 // the probability that it ends a clause
 }
 
 // Commas returns the commas of one sentence, in order. Its time and memory are linear in the sentence.

@@ -34,7 +34,7 @@ type Example struct {
 const Unknown = -1
 
 // NewExample makes an example from a parser's samples for text, or from its one
-// gold tree. The trees' words must be those of text, in order. Not promised.
+// gold tree, with no clauses. The trees' words must be those of text, in order. Not promised.
 func NewExample(text string, trees tree.KBest) Example {
 	words, tags := trees.First().Tagged()
 	e, end := Example{Text: text, Tags: tags}, 0
@@ -43,7 +43,7 @@ func NewExample(text string, trees tree.KBest) Example {
 		e.Ends = append(e.Ends, end)
 	}
 	for _, v := range comma.Votes(trees) {
-		e.Commas = append(e.Commas, Comma{e.Ends[v.Token] - len(words[v.Token]), v.Classes, v.Clause})
+		e.Commas = append(e.Commas, Comma{e.Ends[v.Token] - len(words[v.Token]), v.Classes, Unknown})
 	}
 	return e
 }
@@ -159,6 +159,18 @@ func (m *Model) Sharpen(factor float32) (*Model, error) {
 			}
 		}
 	}
+	return m.rounded()
+}
+
+// Shift returns a copy that adds to the log-odds of one class, and to those of a clause. Not promised.
+func (m *Model) Shift(class comma.Class, forClass, forClause float32) (*Model, error) {
+	m, err := m.rounded()
+	if err != nil {
+		return nil, err
+	}
+	bias := m.output.Params()[1].Data
+	bias[class] += forClass
+	bias[clause] += forClause
 	return m.rounded()
 }
 

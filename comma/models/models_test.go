@@ -132,7 +132,7 @@ func TestClausesAgainstDiscourseUnits(t *testing.T) {
 				errors++
 			}
 		}
-		if t.Logf("%s: %d errors in %d commas; breaking at all makes %d", method, errors, commas, inside); errors > 70 {
+		if t.Logf("%s: %d errors in %d commas; breaking at all makes %d", method, errors, commas, inside); errors > 62 {
 			t.Errorf("%s makes too many errors", method)
 		}
 	}

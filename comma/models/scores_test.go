@@ -84,7 +84,7 @@ func TestScoresOnTrees(t *testing.T) {
 			}
 			sentences = append(sentences, s)
 		}
-		checkScores(t, name, sentences, 0.66)
+		checkScores(t, name, sentences, 0.65)
 	}
 }
 

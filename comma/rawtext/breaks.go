@@ -236,6 +236,9 @@ func appendWords(places []place, text string) []place {
 			p.cost = insideCost
 		case wordEdge[at] && !isOpening(last) && !unicode.IsPunct(next) && (!isASCII(last) || !isASCII(next)): // an address stays whole
 			p.cost = wordCost
+			if unicode.IsDigit(last) { // a number is read with its measure word
+				p.cost += wordCost / 2
+			}
 		}
 		places, last = append(places, p), next
 	}

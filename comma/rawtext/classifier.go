@@ -75,7 +75,7 @@ type Comma struct {
 	Line, Column int // from 1
 	Class        comma.Class
 	Probability  float64
-	Clause       float64 // the probability that it ends a stretch with a predicate of its own
+	Clause       float64 // the probability that it ends a clause
 }
 
 // Commas returns the commas of any text, in order. Its only error is that of the context.
@@ -150,7 +150,6 @@ func (c *Classifier) addVotes(ctx context.Context, text string, predicted []fast
 			o.Classes[class] = c.sharpness * (parserShare*math.Log(share+floor) + (1-parserShare)*math.Log(o.Classes[class]+floor))
 		}
 		nn.Softmax(o.Classes[:])
-		o.Clause = parserShare*vote.Clause + (1-parserShare)*o.Clause
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ type Level int
 const (
 	PunctLevel  Level = iota // where package sentence ends them; needs no model
 	CommaLevel               // and at commas of class SB, and at stops inside quotations
-	ClauseLevel              // and at those stops, at semicolons, and at every comma that ends a stretch with a predicate of its own
+	ClauseLevel              // and at those stops, at semicolons, and at every comma that ends a clause
 )
 
 // ParseLevel returns the level named punct, comma or clause. Not promised.

@@ -42,6 +42,7 @@ func TestBreaks(t *testing.T) {
 		{rawtext.PunctLevel, 0, 9, "收入达到|12,480元。"},
 		{rawtext.PunctLevel, 0, 10, "价格是|12,480.5元。"},
 		{rawtext.PunctLevel, 0, 8, "价格是|100，000元"},
+		{rawtext.PunctLevel, 0, 11, "门票|12,480.50元，|比去年多3.5％。"},
 		{rawtext.PunctLevel, 0, 10, "见|a.org/x/yz"},
 		{rawtext.PunctLevel, 0, 4, "abcd|efgh"},
 		{rawtext.PunctLevel, 0, 3, "葛\U000E0100|葛\U000E0100|葛\U000E0100"},

@@ -14,6 +14,7 @@ import (
 	"judou/comma/sentence"
 	"judou/comma/tree"
 	"judou/internal/parallel"
+	"judou/word"
 )
 
 const (
@@ -59,19 +60,50 @@ func withHiddenMarks(paragraphs []string) (examples []fast.Example) {
 	return examples
 }
 
+// withCommas returns the sentences that have a comma, with the word model's tags.
+func withCommas(paragraphs []string) (examples []fast.Example) {
+	const longest = 160 // characters
+	cutter, tags := word.Builtin().NewCutter(), word.Builtin().Tags()
+	for s := range sentence.All(strings.Join(paragraphs, "\n")) {
+		if strings.Contains(s.Text, "，") && utf8.RuneCountInString(s.Text) <= longest {
+			e := fast.Example{Text: s.Text}
+			for _, w := range cutter.CutAndTag(s.Text) {
+				e.Tags, e.Ends = append(e.Tags, tags[w.Tag]), append(e.Ends, int(w.End))
+			}
+			examples = append(examples, e)
+		}
+	}
+	return examples
+}
+
 // taughtBy returns the examples with the model's answers for their commas. Where an
-// example has answers of its own, it gets the mean of the two.
-func taughtBy(m *fast.Model, examples []fast.Example) []fast.Example {
+// example has a class of its own, that has a share of the say.
+func taughtBy(m *fast.Model, examples []fast.Example, ownShare float64) []fast.Example {
 	examples = slices.Clone(examples)
 	for i, e := range examples {
 		commas := m.Commas(e.Text)
 		for _, own := range e.Commas {
 			if at := slices.IndexFunc(commas, func(c fast.Comma) bool { return c.Offset == own.Offset }); at >= 0 {
-				c := &commas[at]
-				c.Clause = (c.Clause + own.Clause) / 2
 				for class, share := range own.Classes {
-					c.Classes[class] = (c.Classes[class] + share) / 2
+					commas[at].Classes[class] += ownShare * (share - commas[at].Classes[class])
 				}
+			}
+		}
+		examples[i].Commas = commas
+	}
+	return examples
+}
+
+// clausesByClass returns the examples with clauses that follow from their classes. In GCDT a
+// discourse unit ends at nearly every comma of a class but OTHER. Of OTHER, only GCDT can tell.
+func clausesByClass(examples []fast.Example) []fast.Example {
+	const nearlyAll = 0.95
+	examples = slices.Clone(examples)
+	for i, e := range examples {
+		commas := slices.Clone(e.Commas)
+		for j, c := range commas {
+			if commas[j].Clause = nearlyAll; c.Classes.Best() == comma.Other {
+				commas[j].Clause = fast.Unknown
 			}
 		}
 		examples[i].Commas = commas

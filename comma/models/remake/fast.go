@@ -1,7 +1,7 @@
 package main
 
-// The fast model is trained in four steps. It starts as the network of 0.1.0, and
-// reads modern text. A teacher is made from that with the labelled commas. A
+// The fast model is trained in five steps. It starts as the network of 0.1.0, and
+// reads modern text. A teacher is made from that with the labelled commas. A narrower
 // student learns from the same commas, and from the teacher's answers on many more.
 // Last, its probabilities are calibrated.
 
@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"judou/comma"
 	"judou/comma/fast"
 	"judou/comma/labels"
 	"judou/comma/parser"
@@ -23,13 +24,14 @@ import (
 const (
 	firstNetwork     = "comma/testdata/v1/fast.model"
 	remixedSentences = 30_000
+	studentStateSize = 32 // under half the arithmetic of the teacher, which has 48
 )
 
 // A corpus holds the examples for the fast model.
 type corpus struct {
-	gold, labelled, discourse []fast.Example // whose answers come from people or from a language model
-	tagged, marks, remixed    []fast.Example
-	vectors                   func(word string) []float32
+	gold, labelled, discourse      []fast.Example // whose answers come from people or from a language model
+	tagged, marks, modern, remixed []fast.Example
+	vectors                        func(word string) []float32
 }
 
 func (s sources) trainFast(ctx context.Context, data *folder, p *parser.Model) (*fast.Model, error) {
@@ -44,7 +46,7 @@ func (s sources) trainFast(ctx context.Context, data *folder, p *parser.Model) (
 	paragraphs := data.modern(ctx)
 	c := corpus{
 		gold: fromTrees(s.treebank), labelled: data.labelled(ctx, labels.Train), discourse: data.discourse(ctx),
-		tagged: data.tagged(ctx, paragraphs), marks: withHiddenMarks(paragraphs), vectors: data.vectors(ctx),
+		tagged: data.tagged(ctx, paragraphs), marks: withHiddenMarks(paragraphs), modern: withCommas(paragraphs), vectors: data.vectors(ctx),
 	}
 	devTrees, err := readTrees(ctx, filepath.Join(data.path, "trees/dev.mrg"))
 	devLabels := data.labelled(ctx, labels.Dev)
@@ -64,33 +66,48 @@ func (s sources) trainFast(ctx context.Context, data *folder, p *parser.Model) (
 	if err != nil {
 		return nil, err
 	}
-	student, err := c.student(ctx, base, teacher)
+	student, err := c.student(ctx, teacher)
 	if err != nil {
 		return nil, err
 	}
-	return student.Sharpen(bestSharpness(student, fromTrees(devTrees), devLabels))
+	return calibrated(student, fromTrees(devTrees), devLabels)
+}
+
+func calibrated(m *fast.Model, development ...[]fast.Example) (*fast.Model, error) {
+	const (
+		// COORDIP is seldom the likeliest class. This much finds more of it, and costs the development sets no accuracy.
+		forCoordIP = 0.6
+		// The classes teach only where clauses do end. This undoes that, on the genres of GCDT's training file that are not learned from.
+		forClause = -0.85
+	)
+	m, err := m.Shift(comma.CoordIP, forCoordIP, forClause)
+	if err != nil {
+		return nil, err
+	}
+	return m.Sharpen(bestSharpness(m, development...))
 }
 
 // pretrained learns tags and marks. The first network's own answers keep it from forgetting the classes.
 func (c corpus) pretrained(ctx context.Context, first *fast.Model) (*fast.Model, error) {
-	examples := slices.Concat(taughtBy(first, c.tagged), c.marks, c.gold, c.gold)
+	examples := slices.Concat(taughtBy(first, c.tagged, 0), c.marks, c.gold, c.gold)
 	return fast.Train(ctx, examples, fast.Options{From: first, Vectors: c.vectors, Epochs: 2, Rate: 0.004, Dropout: 0.1})
 }
 
 func (c corpus) teacher(ctx context.Context, base *fast.Model) (*fast.Model, error) {
-	m, err := fast.Train(ctx, slices.Concat(c.gold, c.labelled, c.discourse), fast.Options{From: base, Epochs: 5, Rate: 0.003, Dropout: 0.4})
+	examples := slices.Concat(clausesByClass(c.gold), clausesByClass(c.labelled), c.discourse, c.discourse)
+	m, err := fast.Train(ctx, examples, fast.Options{From: base, Epochs: 5, Rate: 0.003, Dropout: 0.4})
 	if err != nil {
 		return nil, err
 	}
 	return m.Sharpen(0.75) // so few examples leave it too sure
 }
 
-func (c corpus) student(ctx context.Context, base, teacher *fast.Model) (*fast.Model, error) {
+func (c corpus) student(ctx context.Context, teacher *fast.Model) (*fast.Model, error) {
 	examples := slices.Concat(
-		taughtBy(teacher, c.tagged), slices.Repeat(taughtBy(teacher, c.remixed), 2),
-		slices.Repeat(slices.Concat(c.gold, c.labelled, c.labelled, c.discourse), 2),
+		taughtBy(teacher, c.modern, 0), slices.Repeat(taughtBy(teacher, c.remixed, 0.5), 3),
+		slices.Repeat(slices.Concat(taughtBy(teacher, c.gold, 1), c.discourse), 3), slices.Repeat(taughtBy(teacher, c.labelled, 1), 5),
 	)
-	return fast.Train(ctx, examples, fast.Options{From: base, Epochs: 2, Rate: 0.003, Dropout: 0.2})
+	return fast.Train(ctx, examples, fast.Options{From: teacher, StateSize: studentStateSize, Epochs: 2, Rate: 0.005, Dropout: 0.15})
 }
 
 // bestSharpness returns the factor for the model's scores that makes the right
