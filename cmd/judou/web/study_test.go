@@ -282,6 +282,7 @@ func testOtherScript(t *testing.T, chromium context.Context) {
 		words[word] = storetest.Word{}
 	}
 	storetest.PutLexicon(t, s.store, "words", words)
+	p.is(isNew, []bool{false, true})
 
 	p.click("#list-missed")
 	p.shows(".mismatch button", "改用繁简通搜")

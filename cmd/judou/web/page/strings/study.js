@@ -91,7 +91,7 @@ addStrings({
   'counts.one_side': ['[measure.one_side] also counts the words with a cut on one side only. Click a count for its words.', '[measure.one_side]把只有一侧是切口的词也计入。点击数字可查看这些词。'],
   outOf: [' of ', ' / '],
   versusB: ['net, against B', '净值，较 B'],
-  versusPlain: ['net, against the default', '净值，较默认标记'],
+  versusPlain: ['net, against the default', '净值，较默认'],
   'show.counted': ['Show the words that count', '查看计入的词'],
   'show.size': ['Show all these words of the lexicon', '查看词表中这一类的全部词'],
   'show.gain': ['Words won less words lost. The default marks are punctuation, digits and Latin letters, with N = 0.', '新召回的词数减去丢失的词数。默认标记是标点、数字和拉丁字母，N = 0。'],
