@@ -68,34 +68,20 @@ func (u *Upload) Ingest(ctx context.Context, s *store.Store, req UploadRequest) 
 func (p *plan) makeForUpload(files []*sentFile, replace bool) error {
 	p.ledger.Ingests++
 	names := newUploadNames(p.ledger, p.request.Collection, files)
-	excludes := globs(p.request.options(Options{}).Exclude)
 	var changed, doubtful []string
 	for rest := files; len(rest) > 0; {
 		n := 1 // of the files in one folder
 		for n < len(rest) && rest[n].top() == rest[0].top() {
 			n++
 		}
-		var unchangedBytes, changedBytes int64
-		var unchangedFiles, firstChanged = 0, len(changed)
-		for i, source := range names.of(rest[:n]) {
-			if excludes.matches(rest[i].label()) || excludes.matches(rest[i].name) {
-				continue
-			}
-			j, err := p.addUploaded(rest[i], source, len(files) > 1)
-			switch {
-			case err != nil:
-				return err
-			case j == nil || j.original == nil || !j.original.hasText():
-			case j.original.Hash == j.sent.hash:
-				unchangedFiles, unchangedBytes = unchangedFiles+1, unchangedBytes+j.sent.size
-			default:
-				changed, changedBytes = append(changed, source), changedBytes+j.original.Stamp.Size
-			}
+		differing, isSameFolder, err := p.addUploadedFolder(rest[:n], names.of(rest[:n]), len(files) > 1)
+		if err != nil {
+			return err
 		}
-		if unchangedFiles < len(changed)-firstChanged || unchangedBytes < changedBytes {
-			doubtful = append(doubtful, changed[firstChanged:]...)
+		changed, rest = append(changed, differing...), rest[n:]
+		if !isSameFolder {
+			doubtful = append(doubtful, differing...)
 		}
-		rest = rest[n:]
 	}
 	if len(doubtful) > 0 && !replace {
 		return message.Errorf("%w: %d, such as %s; if these are their new versions, use {param replace}, and if not, another {param collection}",
@@ -106,6 +92,29 @@ func (p *plan) makeForUpload(files []*sentFile, replace bool) error {
 	}
 	slices.SortFunc(p.jobs, func(a, b *job) int { return strings.Compare(a.source, b.source) })
 	return nil
+}
+
+// addUploadedFolder plans the files of one folder, or a file in none, and returns the names that the store has with other
+// bytes. The folder counts as the stored one if at least half of the files that they share are unchanged, by number and by size.
+func (p *plan) addUploadedFolder(files []*sentFile, names []string, amongOthers bool) (differing []string, isSame bool, _ error) {
+	excludes := globs(p.request.options(Options{}).Exclude)
+	var sameFiles int
+	var sameBytes, otherBytes int64
+	for i, f := range files {
+		if excludes.matches(f.label()) || excludes.matches(f.name) {
+			continue
+		}
+		switch j, err := p.addUploaded(f, names[i], amongOthers); {
+		case err != nil:
+			return nil, false, err
+		case j == nil || j.original == nil || !j.original.hasText():
+		case j.original.Hash == f.hash:
+			sameFiles, sameBytes = sameFiles+1, sameBytes+f.size
+		default:
+			differing, otherBytes = append(differing, names[i]), otherBytes+j.original.Stamp.Size
+		}
+	}
+	return differing, sameFiles >= len(differing) && sameBytes >= otherBytes, nil
 }
 
 // addUploaded plans to read a file or to keep what the store has. It returns nil for one that was sent twice.

@@ -53,6 +53,7 @@ addStrings({
 
   'library.collections': ['Collections', '文集'],
   'library.documents': ['Documents', '文档'],
+  'library.documentCount': ['Documents', '文档数'],
   'library.chars': ['Characters', '字数'],
   'library.name': ['Name', '名称'],
   'library.readAs': ['Read as', '格式与编码'],
@@ -79,7 +80,7 @@ addStrings({
   'library.classified': ['Its commas are classified.', '逗号已分类。'],
   'library.unclassified': ['Its commas are not classified yet.', '逗号尚未分类。'],
   'library.annotate': ['Classify commas', '给逗号分类'],
-  'library.compactHelp': ['Removed text stays in its free space.', '已删除的文本仍留在该文件的空闲处。'],
+  'library.compactHelp': ['Text that you remove stays in its free space.', '删除的文本会留在该文件的空闲处。'],
   'library.compact': ['Free that space', '释放空间'],
   'library.quitHelp': ['judou runs until you quit it.', 'judou 会一直运行，直到退出。'],
   'library.quit': ['Quit', '退出'],

@@ -53,7 +53,7 @@ async function putLexicon(endpoint, name, body) {
 }
 
 /** @param {string} key */
-const numberColumn = (key) => ({ head: t(`library.${key}`), kind: 'number', cell: (/** @type {Row} */ row) => number(row[key]) });
+const numberColumn = (key, head = key) => ({ head: t(`library.${head}`), kind: 'number', cell: (/** @type {Row} */ row) => number(row[key]) });
 
 /** @param {string} key @param {(name: string) => void} remove */
 const removeColumn = (key, remove) => ({
@@ -64,7 +64,7 @@ const removeColumn = (key, remove) => ({
 function collectionsPanel() {
   const name = (/** @type {Row} */ row) => linkTo({ collection: row.collection, named: '' }, {}, row.collection);
   return new Panel('collections', (/** @type {Row} */ { rows }) => table([
-    { head: t('library.collection'), kind: 'name', cell: name }, numberColumn('documents'), numberColumn('chars'), removeColumn('collection', removeText),
+    { head: t('library.collection'), kind: 'name', cell: name }, numberColumn('documents', 'documentCount'), numberColumn('chars'), removeColumn('collection', removeText),
   ], rows), { title: t('library.collections') });
 }
 
