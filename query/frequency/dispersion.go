@@ -46,7 +46,8 @@ func (w *documentCounter) count(d *store.Document) (words int64, err error) {
 	// In a document with more characters than there are items, it is quicker to look for those seen afterwards.
 	dense := w.index != nil && d.Size.Chars > int64(len(w.counts))
 	for i := 0; i < len(d.Places) && err == nil; i++ {
-		st, more := scope.Stretch{Segment: d.Places[i].Segment, Start: d.Places[i].Start, End: d.Places[i].End}, int64(0)
+		st := scope.Stretch{Segment: d.Places[i].Segment, Start: d.Places[i].Start, End: d.Places[i].End}
+		var more int64
 		switch {
 		case dense:
 			more, err = w.text.EachBatch(st, &w.batch, func() { w.index.Tally(&w.batch, 1, w.counts) })

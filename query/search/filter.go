@@ -106,10 +106,11 @@ func (s *Searcher) compileWords(ctx context.Context, req KWICRequest) (*program,
 		var passage wordscan.Passage
 		var spelled []uint16
 		for i := 0; i < len(hits.Starts) && err == nil; i++ {
-			start, to := int(hits.Starts[i]), 0
+			start := int(hits.Starts[i])
 			if !segment.IsEdge(start) {
 				continue
 			}
+			var to int
 			if _, to, err = segment.Around(start, hits.End(i), 0, len(fields)-1); err == nil {
 				err = passage.Read(segment, start, to, text.HasTags())
 			}

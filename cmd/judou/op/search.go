@@ -46,8 +46,10 @@ func inOtherScript(c *Call, snapshot *store.Snapshot, options search.Options, te
 			return ""
 		}
 		defer forms.Close()
-		for form := range forms.All {
-			return form.Text
+		for form, err := range forms.All {
+			if err == nil {
+				return form.Text
+			}
 		}
 		return ""
 	}

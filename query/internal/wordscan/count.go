@@ -26,8 +26,8 @@ func (t *Text) EachBatch(st scope.Stretch, b *wordcount.Batch, visit func()) (wo
 	from, end := s.NextEdge(st.Start-1), s.PreviousEdge(st.End) // a gap holds the ends of lines
 	p := passages.Get().(*Passage)
 	defer passages.Put(p)
-	for to := 0; from < end && err == nil; from = to {
-		to = s.NextEdge(min(from+step, end-1))
+	for from < end && err == nil {
+		to := s.NextEdge(min(from+step, end-1))
 		if t.tags == nil && !s.GapsHoldText() {
 			var text []uint16
 			if text, err = s.source.Text(from, to); err == nil {
@@ -45,6 +45,7 @@ func (t *Text) EachBatch(st scope.Stretch, b *wordcount.Batch, visit func()) (wo
 			words += int64(len(p.Marks))
 			visit()
 		}
+		from = to
 	}
 	return words, err
 }

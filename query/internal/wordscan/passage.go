@@ -148,12 +148,13 @@ func (t *Text) Scan(st scope.Stretch, withTags bool, p *Passage, visit func()) e
 		return err
 	}
 	text, err := s.source.Text(st.Start, st.End)
-	for from, to := 0, 0; from < len(text) && err == nil; from = to {
-		to = min(from+step, len(text)-1)
+	for from := 0; from < len(text) && err == nil; {
+		to := min(from+step, len(text)-1)
 		to += slices.Index(text[to:], '\n') + 1
 		if err = p.Read(s, st.Start+from, st.Start+to, withTags); err == nil {
 			visit()
 		}
+		from = to
 	}
 	return err
 }
