@@ -82,6 +82,7 @@ func testConcordance(t *testing.T, chromium context.Context) {
 	p.shows("#collocates td:nth-child(-n+2)", scoredCells(library(p.site, association.Collocates, association.CollocatesRequest{Pattern: "茶"}))...)
 	p.countsLeadToTheirLines("#collocates")
 	p.choose("[name=unit]", "lexicon")
+	p.hasInAddress("lexicon", "words")
 	p.countsLeadToTheirLines("#collocates")
 	p.click("#distribution a")
 	p.shows("#lines h2", "茶 · "+oddGroup+" · Lines: 1")

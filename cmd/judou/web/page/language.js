@@ -15,7 +15,8 @@ const format = (options) => new Intl.NumberFormat(language, options).format;
 const decimals = (n) => ({ minimumFractionDigits: n, maximumFractionDigits: n });
 
 export const number = format();
-export const short = format({ notation: 'compact', maximumSignificantDigits: 3 });
+const compact = format({ notation: 'compact', maximumSignificantDigits: 3 });
+export const short = (n) => (n < 10_000 ? number(n) : compact(n));
 export const signed = format({ signDisplay: 'exceptZero' });
 export const decimal = format(decimals(2));
 export const percent = format({ style: 'percent', ...decimals(2) });

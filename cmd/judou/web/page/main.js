@@ -9,7 +9,7 @@ import { helpDialog } from './help.js';
 import { linesDialog } from './lines.js';
 import { failureNotice } from './panel.js';
 import { readerDialog } from './reader.js';
-import { change, link, onChange, state } from './state.js';
+import { change, link, onChange, pin, state } from './state.js';
 import './strings/study.js';
 import { commasView } from './views/commas.js';
 import { libraryView } from './views/library.js';
@@ -77,6 +77,7 @@ const blank = rebuilt(h('div.blank', { id: 'blank' }), () => [corpus.failure?.me
 function render() {
   if (state.lang !== language) return location.reload();
   const view = views[current()];
+  if (view?.usesLexicon && !state.lexicon && lexicon()) pin({ lexicon: lexicon() }); // or a bookmark would follow the store's first
   const shown = [view, view?.usesSet && editor];
   document.title = `${t(`view.${current() ?? state.view}`)} · judou`;
   banner.hidden = corpus.failure?.code !== 'stopped';

@@ -13,7 +13,7 @@ addStrings({
   sketch: ['Word sketch', '词语素描'],
   'sketch.about': ['A word’s collocates, by their grammatical relation to it. Rules over parts of speech find them: they miss many pairs, and some that they find are wrong.', '按语法关系列出一个词的搭配词。这些关系由词性规则识别，会漏掉不少，也会有误判。'],
   'sketch.example': ['环境 is an object of 改善.', '“环境”是“改善”的宾语。'],
-  noSketch: ['No pair occurs twice or more', '没有出现两次以上的组合'],
+  noSketch: ['There is no sketch', '无法生成词语素描'],
   sketchrows: ['Rows for each relation', '每种关系的行数'],
   'sketchrows.8': ['8 of each', '每类 8 个'],
   'sketchrows.25': ['25 of each', '每类 25 个'],

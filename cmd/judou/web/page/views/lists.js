@@ -82,7 +82,7 @@ const terms = {
   columns: () => [
     { head: t('kind.terms'), kind: 'han word', cell: (row) => row.word },
     { head: t('count'), kind: 'number', cell: (row) => lines(row.count, row.word, { ...AS_STRING, ...scope() }) },
-    measureColumn('termRating', 'term'),
+    { head: term('termRating'), kind: 'number', cell: (row) => row.term.toPrecision(2) },
     { head: t('example'), kind: 'han example', cell: (row) => marked(row.example, row.word) },
   ],
 };

@@ -90,6 +90,7 @@ export function searchView() {
   return {
     element,
     panels,
+    get usesLexicon() { return state.unit === 'lexicon'; },
     update() {
       element.classList.toggle('idle', !state.q);
       if (shown !== (shown = JSON.stringify([state.q, hasWords()]))) panels.forEach((panel) => panel.show(panel === lines && !state.q && introduction()));
