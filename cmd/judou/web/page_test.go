@@ -21,7 +21,7 @@ import (
 func TestPage(t *testing.T) {
 	inBrowser(t, map[string]func(*testing.T, context.Context){
 		"choice of documents": testChoiceOfDocuments, "keyboard and input method": testKeyboardAndInputMethod,
-		"stop": testStop, "failure after a change": testFailureAfterAChange,
+		"stop": testStop, "long document": testLongDocument, "failure after a change": testFailureAfterAChange,
 	})
 }
 
@@ -172,7 +172,7 @@ func testKeyboardAndInputMethod(t *testing.T, chromium context.Context) {
 	keys(kb.End + kb.Enter)
 	p.shows("#reader :is(h2, mark)", "news/2021/index.txt", "提高")
 	keys(kb.Escape)
-	p.is(`[document.querySelector('dialog[open]'), document.activeElement.textContent]`, []any{nil, "2021/index.txt:1"})
+	p.is(`[document.querySelector('dialog[open]'), document.activeElement.textContent]`, []any{nil, "2021/index:1"})
 	p.tabTo("#collocates .term")
 	keys(kb.Enter)
 	p.is(`/例：/.test(document.querySelector('.explanation:popover-open')?.textContent)`, true)
@@ -182,6 +182,8 @@ func testKeyboardAndInputMethod(t *testing.T, chromium context.Context) {
 	p.is(`document.querySelectorAll('#lines tbody tr').length > 2`, true)
 	p.back()
 	p.is(`document.querySelector('dialog[open]')`, nil)
+	keys(kb.Tab)
+	p.is(`document.activeElement.name`, "unit") // a list is one stop
 
 	p.press("#choose", kb.Enter)
 	p.tabTo("[name=listed]")
@@ -210,10 +212,31 @@ func testStop(t *testing.T, chromium context.Context) {
 			if n := s.requests.Load() - before; n != 1 {
 				t.Errorf("a stopped search made %d requests", n)
 			}
-			p.click("#concordance .notice button")
+			p.press("#pattern", kb.Enter)
 			p.showsHits(s.hits("茶"))
+			p.shows(".search .notice")
 		}
 	}
+}
+
+func testLongDocument(t *testing.T, chromium context.Context) {
+	s := newEmptySite(t)
+	filler := strings.Repeat(strings.Repeat("山", 99)+"\n", 100)
+	s.ingest("c", map[string]string{"a.txt": "开头\n" + filler + "𠮷先生喝茶\n" + filler + filler})
+	p := openTab(chromium, s, "lang=en&q=喝茶")
+	showsTheHit := func() {
+		t.Helper()
+		p.is(`(mark => mark && [mark.textContent, mark.parentNode.dataset.line, mark.getBoundingClientRect().bottom < innerHeight,
+			document.querySelector('#reader .pager input').value])(document.querySelector('#reader mark'))`, []any{"喝茶", "102", true, "2"})
+	}
+	p.click("#concordance td.doc a")
+	showsTheHit()
+	p.click("#reader .previous")
+	p.shows("#reader :is(.text p:first-child, mark)", "开头")
+	p.back()
+	showsTheHit()
+	p.do(chromedp.Reload())
+	showsTheHit()
 }
 
 func testFailureAfterAChange(t *testing.T, chromium context.Context) {

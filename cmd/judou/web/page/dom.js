@@ -46,7 +46,7 @@ export function rove(container, selector) {
   });
   container.addEventListener('focusin', ({ target }) => {
     if (!target.matches(selector)) return;
-    for (const item of container.querySelectorAll(`${selector}[tabindex="0"]`)) item.tabIndex = -1;
+    for (const item of container.querySelectorAll(selector)) item.tabIndex = -1;
     target.tabIndex = 0;
   });
 }

@@ -16,9 +16,13 @@ import { withTags, withoutTags } from './tags.js';
 
 export const LINES_A_PAGE = 50;
 export const WIDTH = 30;
-const LONGEST_LABEL = 14;
+const LONGEST_LABEL = 12;
+const SHORT_NAME = 6;
 const CLOSED = { lines: '', linesof: '', linespage: 0, linessort: '' };
 declare(CLOSED);
+
+/** @type {(text: string, most: number) => string} */
+const cut = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join('')}…` : text);
 
 /**
  * Gives each document a short label that no other of them has.
@@ -28,8 +32,9 @@ function labelsOf(names) {
   /** @type {((name: string) => string)[]} from the shortest to the longest */
   const ways = [
     (name) => {
-      const chars = [...name.slice(name.lastIndexOf('/') + 1).replace(/\.\w+$/, '')];
-      return chars.length > LONGEST_LABEL ? [...chars.slice(0, LONGEST_LABEL - 5), '…', ...chars.slice(-4)].join('') : chars.join('');
+      const [file, folder] = name.replace(/\.\w+$/, '').split('/').reverse();
+      // A short name, such as index or 第一回, may well recur in other folders.
+      return folder && file.length <= SHORT_NAME ? `${cut(folder, SHORT_NAME)}/${file}` : cut(file, LONGEST_LABEL);
     },
     (name) => name.split('/').slice(-2).join('/'),
   ];

@@ -130,7 +130,13 @@ export class Panel {
     if (!this.#pending) return;
     this.#pending.abort();
     this.#version = undefined; // a change of the store does not start it again
-    const again = h('button', { onclick: () => this.#fetch() }, t('retry'));
+    const resume = () => {
+      if (this.#pending) return;
+      put(this.body, h('div.notice.waiting', { role: 'status' }, t('loading')));
+      this.#fetch();
+      for (const follower of this.#followers) follower.body.querySelector('.resume')?.click();
+    };
+    const again = h('button.resume', { onclick: resume }, t('retry'));
     this.#settle(null, notice(t('stoppedByYou'), again));
     again.focus();
   }

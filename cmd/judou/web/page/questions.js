@@ -24,8 +24,10 @@ export function questionForm(fields, action, ...controls) {
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     change(Object.fromEntries(inputs.map((input) => [input.name, input.value.trim()])));
+    form.parentNode.querySelector('.panel:not([hidden]) .resume')?.click(); // the same question, if it was stopped
   };
-  return h('form.row.find', { role: 'search', onsubmit }, h('div.row.fields', {}, inputs, h('button.primary', {}, action)), controls);
+  const form = h('form.row.find', { role: 'search', onsubmit }, h('div.row.fields', {}, inputs, h('button.primary', {}, action)), controls);
+  return form;
 }
 
 /**
