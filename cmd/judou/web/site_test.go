@@ -38,7 +38,7 @@ type site struct {
 	handler    http.Handler
 	down       atomic.Bool  // whether it breaks every connection
 	requests   atomic.Int64 // other than the wait for a new version
-	unanswered atomic.Int64 // of those requests
+	unanswered atomic.Int64 // requests for a concordance
 }
 
 func newEmptySite(t *testing.T) *site {
@@ -50,6 +50,8 @@ func newEmptySite(t *testing.T) *site {
 		}
 		if !strings.HasSuffix(r.URL.Path, "/api/version") && !strings.HasSuffix(r.URL.Path, "/icon.svg") { // a browser fetches the tab's icon when it likes
 			s.requests.Add(1)
+		}
+		if strings.HasSuffix(r.URL.Path, "/api/kwic") {
 			s.unanswered.Add(1)
 			defer s.unanswered.Add(-1)
 		}
