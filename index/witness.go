@@ -25,7 +25,7 @@ const (
 	Settling  Tier = iota // the few that settle their word
 	Unsettled             // of the words that no segment settles
 	Fragile               // of those that are unsettled once one mark is left out
-	Local                 // of those that this segment and its predecessors do not settle
+	Local                 // of the others that this segment cannot rely on its neighbours to settle
 	Skipped               // of the rest, which are not stored
 )
 
