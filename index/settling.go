@@ -18,12 +18,15 @@ func (s Settlement) Firm() bool { return s.Settled && s.needed == [2]uint16{} }
 
 // Add takes in other witnesses, and reports whether they made a difference.
 func (s *Settlement) Add(other Settlement) bool {
+	if !other.Settled {
+		return false
+	}
 	before := *s
 	if !s.Settled {
 		*s = other
 	}
 	for i, mark := range s.needed {
-		if other.Settled && mark != other.needed[0] && mark != other.needed[1] {
+		if mark != other.needed[0] && mark != other.needed[1] {
 			s.needed[i] = 0
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"judou/index"
@@ -87,4 +88,35 @@ func TestVerifyingFindsAMissingSpellingAndAWrongTerm(t *testing.T) {
 			t.Error("a lexicon that lacks 中國 passed")
 		}
 	})
+}
+
+func TestWhichWitnessesSettleAWord(t *testing.T) {
+	for _, c := range []struct {
+		word, neighbours string
+		changes          int
+		settled, firm    bool
+	}{
+		{"山水", "的。 ，了", 0, false, false},
+		{"山水", "，。 。， ，；", 2, true, false},
+		{"山水", "，。 ；！", 2, true, true},
+		{"201", "自1 ，9", 0, false, false},
+		{"201", "自年", 1, true, false},
+		{"5月", "在底 ，。", 2, true, true},
+	} {
+		var b index.LexiconBuilder
+		b.Add(c.word, 0)
+		lexicon, err := b.Finish()
+		storetest.Must(t, err)
+		finder := index.NewWitnessFinder(&index.Spellings{Lexicon: lexicon, Words: lexicon})
+		var s index.Settlement
+		changes := 0
+		for pair := range strings.FieldsSeq(c.neighbours) {
+			if s.Add(finder.Settlement(index.Witness{Left: []rune(pair)[0], Right: []rune(pair)[1]})) {
+				changes++
+			}
+		}
+		if changes != c.changes || s.Settled != c.settled || s.Firm() != c.firm {
+			t.Errorf("%+v: %d changes, %+v", c, changes, s)
+		}
+	}
 }
