@@ -180,6 +180,9 @@ func TestAnUploadedArchiveIsReadInPlace(t *testing.T) {
 }
 
 func TestUploadsTagWordsAndLearnAsTheCorpusGrows(t *testing.T) {
+	if testing.Short() {
+		t.Skip("tagging this much is slow under the race detector")
+	}
 	u, r := newUploader(t), rand.New(rand.NewPCG(1, 1))
 	var models []string
 	add := func(name string, chars int) {
