@@ -140,7 +140,12 @@ func (p tab) choose(selector, value string) {
 	p.is(fmt.Sprintf(`(e => (e.value = %q, e.value !== '' || %t) && e.dispatchEvent(new Event('change')))(document.querySelector(%q))`, value, value == "", selector), true)
 }
 
-func (p tab) back() { p.is(`(history.back(), true)`, true) }
+// back returns once the browser has gone back, which it does in its own time.
+func (p tab) back() {
+	p.t.Helper()
+	p.is(`(window.going = true, addEventListener('popstate', () => { window.going = false; }, { once: true }), history.back(), true)`, true)
+	p.is(`!window.going`, true)
+}
 
 // leadsToItsLines clicks a count, checks that it opens as many lines, and closes them.
 func (p tab) leadsToItsLines(selector string) {

@@ -193,6 +193,7 @@ func testWord(p tab, _ string) {
 	p.click("#sketch td.word a")
 	p.is(`[document.querySelector('#wordField').value, document.querySelector('#versus').value]`, []string{both[0], ""})
 	p.back()
+	p.shows("#sketch td:nth-child(-n+3)", both...)
 	p.do(chromedp.Reload())
 	p.shows("#sketch td:nth-child(-n+3)", both...)
 }
