@@ -14,6 +14,7 @@ import (
 	"judou/internal/storetest"
 	"judou/query"
 	"judou/query/export"
+	"judou/query/frequency"
 	"judou/query/iws"
 	"judou/query/recall"
 	"judou/query/search"
@@ -100,7 +101,20 @@ func wordAnswers(ctx context.Context, s *store.Snapshot, out *strings.Builder) e
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(out, layer.Model, counts)
+	for _, r := range counts.Rows {
+		fmt.Fprintln(out, layer.Model, r.Group, r.Query, r.Count, r.Documents, r.Chars)
+	}
+	list, err := frequency.Count(ctx, s, frequency.Request{})
+	if err != nil {
+		return err
+	}
+	defer list.Close()
+	for r, err := range list.All(ctx) {
+		fmt.Fprintln(out, r.Text, r.Count, r.Documents)
+		if err != nil {
+			return err
+		}
+	}
 	return exportAnswers(ctx, s, export.Request{Predicted: true}, out)
 }
 

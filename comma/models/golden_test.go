@@ -63,8 +63,9 @@ func TestVersion1CommaModelsGiveTheSameClasses(t *testing.T) {
 	}
 }
 
-func TestVersion1ParsersGiveTheSameTrees(t *testing.T) {
-	for name, model := range map[string]*parser.Model{"parser.kbest": must(parser.Read(bytes.NewReader(golden("parser.model")))), "builtin.kbest": Parser()} {
+func TestParsersOfEveryVersionGiveTheSameTrees(t *testing.T) {
+	read := func(name string) *parser.Model { return must(parser.Read(bytes.NewReader(golden(name)))) }
+	for name, model := range map[string]*parser.Model{"parser.kbest": read("parser.model"), "../v2/parser.kbest": read("../v2/parser.model"), "builtin.kbest": Parser()} {
 		var got, want []answer
 		for line := range strings.FieldsSeq(string(golden("text.txt"))) {
 			parses := must(model.Parse(t.Context(), model.Segment(line), 2))
