@@ -238,6 +238,21 @@ func (e *entry) wordScore(unknown int32) int32 {
 // comma is such a symbol, so that each can be classified.
 func standsAlone(s symbol) bool { return bit(s.code == ' ')|bit(s.code == '，') != 0 }
 
+// keepThousandsWhole forbids cuts in a number such as 12,480.5. Its commas are those
+// between a digit and exactly three more, which are no commas to package comma either.
+func (c *Cutter) keepThousandsWhole() {
+	threeDigits := symbol{code: runCode(kindDigit, 0, 0, 3), kind: kindDigit}
+	for i, s := margin, c.symbols; i < c.end(); i++ {
+		if s[i].code != ',' || s[i-1].kind != kindDigit || s[i+1] != threeDigits {
+			continue
+		}
+		c.scores[i].cut, c.scores[i+1].cut = -forced, -forced
+		if s[i+2].code == '.' && s[i+3].kind == kindDigit {
+			c.scores[i+2].cut, c.scores[i+3].cut = -forced, -forced
+		}
+	}
+}
+
 // A path is a score above startBits bits that say where its last word starts, so
 // that max chooses both without a branch.
 type path int64
@@ -286,6 +301,7 @@ func (c *Cutter) cutLine(text []uint16) {
 	c.match(&c.model.table)
 	c.describe(c.model.entries)
 	c.score()
+	c.keepThousandsWhole()
 	c.keepWhole(text)
 	c.search()
 	bounds := c.bounds[:0]

@@ -17,7 +17,7 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-var pieces = strings.Split("中国|人民|发展|才|人才|的|了|我們|發現|研究生|生命|起源|中华人民共和国|布宜诺斯艾利斯|一心一意|韩|立|魑|𠮷|😀|，|。|,|“| |　|\n|\r\n|12|１９９８|年|3.5|%|AI|iPhone|\u200B|\uFE0F|\xe4", "|")
+var pieces = strings.Split("中国|人民|发展|才|人才|的|了|我們|發現|研究生|生命|起源|中华人民共和国|布宜诺斯艾利斯|一心一意|韩|立|魑|𠮷|😀|，|。|,|“| |　|\n|\r\n|12|１９９８|年|3.5|7,480|.|%|AI|iPhone|\u200B|\uFE0F|\xe4", "|")
 
 func randomText(rng *rand.Rand, most int) string {
 	var text strings.Builder
@@ -84,6 +84,12 @@ func (r reference) gapScore(symbols []symbol, gap int) (sum int) {
 	}
 	if standsAlone(symbols[gap-1]) || standsAlone(symbols[gap]) {
 		sum += forced
+	}
+	for comma := max(1, gap-3); comma <= gap; comma++ {
+		s := symbols[comma-1:]
+		if s[0].kind == kindDigit && s[1].code == ',' && s[2].code == '3' && (gap <= comma+1 || s[3].code == '.' && s[4].kind == kindDigit) {
+			return -forced
+		}
 	}
 	return sum
 }

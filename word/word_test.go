@@ -35,6 +35,8 @@ func TestBuiltin(t *testing.T) {
 	for _, want := range []string{
 		"他们 正在 研究 生命 的 起源 。",
 		"他們 正在 研究 生命 的 起源 。",
+		"收入 是 12,480.5 元 , 支出 是 1,234,567 元 。",
+		"价格 是 5 , 12 和 30 。",
 		"１９９８年 ， 经济 增长 了 7.8% 。",
 	} {
 		if got := spaced(Builtin(), strings.ReplaceAll(want, " ", "")); got != want {
