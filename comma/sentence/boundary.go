@@ -158,6 +158,8 @@ func enclosure(text string) int {
 		}
 		switch after := at + utf8.RuneLen(r); {
 		case r == '’' && isLatin(lastRune(text[:at])) && isLatin(firstRune(text[after:])): // an apostrophe
+		case r == opener && closers(r) == closers('"') && opensAnother(text[size:at], text[after:]):
+			depth++
 		case strings.ContainsRune(ends, r), opener == '“' && r == '"' && char.Stop.Has(lastRune(text[:at])):
 			depth--
 			if depth == 0 {
@@ -168,6 +170,21 @@ func enclosure(text string) int {
 		}
 	}
 	return 0
+}
+
+// opensAnother reports whether a straight quote, between what an earlier one has enclosed so far and the
+// text after it, opens a quotation too. It does if a stop has been enclosed, a word follows, and
+// it stands after a colon or a space, or has a partner left on the line.
+func opensAnother(enclosed, after string) bool {
+	if next := firstRune(after); !unicode.IsLetter(next) && !unicode.IsDigit(next) || !strings.ContainsFunc(enclosed, (char.Stop|char.Dot).Has) {
+		return false
+	}
+	if end := strings.IndexFunc(after, isLineEnd); end >= 0 {
+		after = after[:end]
+	}
+	last := lastRune(enclosed)
+	return last == ':' || last == '：' || last == ' ' && !endsInStop(enclosed) ||
+		unicode.IsLetter(last) && (strings.Count(after, `"`)+strings.Count(after, "＂"))%2 == 1
 }
 
 func firstRune(s string) rune {
