@@ -55,7 +55,8 @@ type Part struct {
 }
 
 // A PartTable reads a segment's parts in place. Slices that it returns share the segment's bytes.
-// Its methods must run under parallel.Guard, as all reads of a snapshot do: see [blob.Lazy].
+// Its methods must run under parallel.Guard: see [blob.Lazy]. The guard of a store's View is not
+// enough, since a program may ask a snapshot from another goroutine.
 type PartTable struct {
 	starts []uint32
 

@@ -6,6 +6,7 @@ import (
 
 	"judou/index"
 	"judou/internal/blob"
+	"judou/internal/parallel"
 )
 
 // A Document is a text in the store.
@@ -43,6 +44,14 @@ func (s *Snapshot) listDocuments() ([]Document, error) {
 // DocumentsIn is like [Snapshot.Documents] for those whose parts are in some spans.
 // If limit is not 0, it returns only the first so many, and reads little of the others.
 func (s *Snapshot) DocumentsIn(spans []Span, limit int) (documents []Document, err error) {
+	err = parallel.Guard(func() (err error) {
+		documents, err = s.decodeDocuments(spans, limit)
+		return err
+	})
+	return documents, err
+}
+
+func (s *Snapshot) decodeDocuments(spans []Span, limit int) (documents []Document, err error) {
 	ordered, err := s.InOrder(spans)
 	if err != nil {
 		return nil, err
@@ -92,12 +101,9 @@ all:
 
 // MetadataKeys returns the keys that any document has, in order.
 func (s *Snapshot) MetadataKeys() (keys []string, err error) {
-	for _, segment := range s.segments {
-		t, err := segment.PartTable()
-		if err != nil {
-			return nil, err
-		}
-		keys = append(keys, t.MetaKeys()...)
+	spans, err := s.Select(nil)
+	if err := cmp.Or(err, s.EachTable(spans, func(t *index.PartTable, _ []Span) { keys = append(keys, t.MetaKeys()...) })); err != nil {
+		return nil, err
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys), nil

@@ -76,10 +76,27 @@ func Match(documents []Document, patterns []string) ([]*Document, error) {
 	return slices.DeleteFunc(all, func(d *Document) bool { return !chosen[d] }), nil
 }
 
+// A selection is some patterns, and the spans that they select.
+type selection struct {
+	patterns []string
+	spans    []Span
+}
+
+// Knowing returns the same snapshot, in which [Snapshot.Select] answers these patterns with these
+// spans, and does not search. A caller that has divided the documents can thus ask about each group.
+func (s *Snapshot) Knowing(patterns []string, spans []Span) *Snapshot {
+	knowing := *s
+	knowing.known = selection{patterns, spans}
+	return &knowing
+}
+
 // Select is like [Snapshot.Match], but decodes no document. It returns the spans of their parts.
 func (s *Snapshot) Select(patterns []string) (spans []Span, err error) {
 	if len(patterns) == 0 {
 		return s.spansOfEach(func(_ *index.PartTable, all Span) ([]Span, error) { return []Span{all}, nil })
+	}
+	if slices.Equal(patterns, s.known.patterns) {
+		return slices.Clone(s.known.spans), nil
 	}
 	err = eachPattern(patterns, filepath.Separator, func(one selector) (bool, error) {
 		var found atomic.Bool

@@ -11,6 +11,7 @@ import (
 
 // InOrder yields the parts of some spans in the order of [Snapshot.Documents], as spans with
 // their tables. It merges the runs that are in order, and so reads the names of few parts.
+// Range over it under parallel.Guard.
 func (s *Snapshot) InOrder(spans []Span) (iter.Seq2[*index.PartTable, Span], error) {
 	var runs runHeap
 	err := s.EachTable(spans, func(t *index.PartTable, spans []Span) {

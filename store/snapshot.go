@@ -21,6 +21,7 @@ type Snapshot struct {
 	searched bool // found by Salvage
 
 	documents func() ([]Document, error)
+	known     selection // see Knowing
 }
 
 func newSnapshot(m *manifest, blobs map[blob.ID]*blob.Blob) *Snapshot {

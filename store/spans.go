@@ -50,19 +50,43 @@ func JoinSpans(spans []Span) []Span {
 	return joined
 }
 
-// EachTable visits the table of each segment that has some of the spans, with those.
-func (s *Snapshot) EachTable(spans []Span, visit func(*index.PartTable, []Span)) error {
-	for len(spans) > 0 {
-		segment := spans[0].Segment
-		t, err := s.segments[segment].PartTable()
-		if err != nil {
-			return err
+// SubtractSpans returns the parts of one list that another lacks.
+func SubtractSpans(spans, excluded []Span) (kept []Span) {
+	for _, rest := range spans {
+		for ; len(excluded) > 0 && cmp.Or(excluded[0].Segment-rest.Segment, excluded[0].From-rest.To) < 0; excluded = excluded[1:] {
+			gap := excluded[0]
+			if gap.Segment < rest.Segment {
+				continue
+			}
+			if gap.From > rest.From {
+				kept = append(kept, Span{rest.Segment, rest.From, gap.From})
+			}
+			if rest.From = max(rest.From, gap.To); gap.To > rest.To {
+				break // it may reach the next span too
+			}
 		}
-		n, _ := slices.BinarySearchFunc(spans, segment+1, func(span Span, segment int) int { return span.Segment - segment })
-		visit(t, spans[:n])
-		spans = spans[n:]
+		if rest.From < rest.To {
+			kept = append(kept, rest)
+		}
 	}
-	return nil
+	return kept
+}
+
+// EachTable visits the table of each segment that has some of the spans, with those. Damage that visit meets is an error.
+func (s *Snapshot) EachTable(spans []Span, visit func(*index.PartTable, []Span)) error {
+	return parallel.Guard(func() error {
+		for len(spans) > 0 {
+			segment := spans[0].Segment
+			t, err := s.segments[segment].PartTable()
+			if err != nil {
+				return err
+			}
+			n, _ := slices.BinarySearchFunc(spans, segment+1, func(span Span, segment int) int { return span.Segment - segment })
+			visit(t, spans[:n])
+			spans = spans[n:]
+		}
+		return nil
+	})
 }
 
 // EachPart visits each part in some spans, with the table of its segment.

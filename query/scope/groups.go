@@ -68,3 +68,17 @@ func (s *Scope) Groups(per string) (groups []Group, err error) {
 	}
 	return groups, err
 }
+
+// HasValue reports whether any of the documents has a [store.Value] for a key.
+func (s *Scope) HasValue(key string) (found bool, err error) {
+	spans, err := s.Spans()
+	if err != nil {
+		return false, err
+	}
+	err = s.Snapshot.EachTable(spans, func(t *index.PartTable, spans []store.Span) {
+		if !found {
+			store.Classify(t, spans, key, func(part int) bool { return found || store.Value(t, part, key) != "" }, func(_ store.Span, has bool) { found = found || has })
+		}
+	})
+	return found, err
+}

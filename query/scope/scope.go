@@ -102,46 +102,22 @@ func (s *Scope) EachPart(visit func(*index.PartTable, store.Place)) error {
 	return s.Snapshot.EachPart(spans, visit)
 }
 
-// Filter returns the scope of some documents. keep must say the same of all the parts of one.
-func (s *Scope) Filter(keep func(*index.PartTable, store.Place) bool) (*Scope, error) {
-	var kept []store.Span
-	err := s.EachPart(func(t *index.PartTable, p store.Place) {
-		if keep(t, p) {
-			kept = store.AppendSpan(kept, p.Span())
-		}
-	})
+// Without returns the scope of the documents that another lacks.
+func (s *Scope) Without(other *Scope) (*Scope, error) {
+	excluded, err := other.Spans()
 	if err != nil {
 		return nil, err
 	}
-	return ofSpans(s.Snapshot, kept)
+	return s.WithoutSpans(excluded)
 }
 
-// Without returns the scope of the documents that another lacks.
-func (s *Scope) Without(other *Scope) (*Scope, error) {
+// WithoutSpans is [Scope.Without] for all the parts of some documents.
+func (s *Scope) WithoutSpans(excluded []store.Span) (*Scope, error) {
 	spans, err := s.Spans()
-	excluded, otherErr := other.Spans()
-	if err := cmp.Or(err, otherErr); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	var kept []store.Span
-	for _, rest := range spans {
-		for ; len(excluded) > 0 && cmp.Or(excluded[0].Segment-rest.Segment, excluded[0].From-rest.To) < 0; excluded = excluded[1:] {
-			gap := excluded[0]
-			if gap.Segment < rest.Segment {
-				continue
-			}
-			if gap.From > rest.From {
-				kept = append(kept, store.Span{Segment: rest.Segment, From: rest.From, To: gap.From})
-			}
-			if rest.From = max(rest.From, gap.To); gap.To > rest.To {
-				break // it may reach the next span too
-			}
-		}
-		if rest.From < rest.To {
-			kept = append(kept, rest)
-		}
-	}
-	return ofSpans(s.Snapshot, kept)
+	return ofSpans(s.Snapshot, store.SubtractSpans(spans, excluded))
 }
 
 func extend(stretches []Stretch, next Stretch) []Stretch {

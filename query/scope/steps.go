@@ -8,6 +8,7 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
+	"judou/internal/parallel"
 	"judou/internal/tuning"
 	"judou/internal/units"
 	"judou/store"
@@ -32,10 +33,16 @@ func (s *Scope) Steps(sizes []int64) ([]Step, error) {
 		return nil, err
 	}
 	w := stepper{sizes: sizes, steps: make([]Step, len(sizes))}
-	for parts, span := range ordered {
-		if err := w.add(s, parts, span); err != nil {
-			return nil, err
+	err = parallel.Guard(func() error {
+		for parts, span := range ordered {
+			if err := w.add(s, parts, span); err != nil {
+				return err
+			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	for ; w.current < len(sizes); w.current++ {
 		w.steps[w.current].Chars = w.chars

@@ -3,10 +3,12 @@ package search
 import (
 	"cmp"
 	"sort"
+	"strings"
 
 	"judou/comma/sentence"
 	"judou/index"
 	"judou/internal/message"
+	"judou/internal/parallel"
 	"judou/internal/units"
 	"judou/query/tagged"
 	"judou/store"
@@ -90,7 +92,15 @@ func (c *Concordancer) segment(i int) (*segmentView, error) {
 }
 
 // Line returns the concordance line of a hit.
-func (c *Concordancer) Line(hit Hit) (Line, error) {
+func (c *Concordancer) Line(hit Hit) (line Line, err error) {
+	err = parallel.Guard(func() (err error) {
+		line, err = c.line(hit)
+		return err
+	})
+	return line, err
+}
+
+func (c *Concordancer) line(hit Hit) (Line, error) {
 	s, err := c.segment(hit.Segment)
 	if err != nil {
 		return Line{}, err
@@ -123,6 +133,15 @@ func (c *Concordancer) Line(hit Hit) (Line, error) {
 	line := Line{Document: text[ends[2]:], Left: text[:ends[0]], Match: text[ends[0]:ends[1]], Right: text[ends[1]:ends[2]]}
 	line.Line, line.Column = s.Locate(hit.Start)
 	return line, nil
+}
+
+func (c *Concordancer) row(hit Hit, keys []string) (row Row, err error) {
+	row.Line, err = c.line(hit)
+	for i := 0; i < len(keys) && err == nil; i++ {
+		parts := c.segments[hit.Segment].parts
+		row.Meta = append(row.Meta, strings.Clone(store.Value(parts, parts.At(hit.Start), keys[i])))
+	}
+	return row, err
 }
 
 func (s *segmentView) charsAround(hit Hit, width int) (from, to int, err error) {

@@ -34,6 +34,8 @@ type KWICRequest struct {
 	Form  FormFilter
 	// Select, if set, replaces the hits of each segment. It serves judou's own packages.
 	Select func(*Hits) (*Hits, error)
+	// Meta names keys of [store.Value], for [Concordance.Rows]. Some selected document must have each.
+	Meta []string
 	// Sort orders the lines by their text. Without it they are in document order.
 	Sort Order
 	// Sample keeps this many hits, drawn by Seed. The same text and seed give the same hits.
@@ -72,6 +74,11 @@ func KWIC(ctx context.Context, snapshot *store.Snapshot, req KWICRequest) (*Conc
 	}
 	if c.searcher, err = New(snapshot, req.Options); err != nil {
 		return nil, err
+	}
+	for _, key := range req.Meta {
+		if found, err := c.searcher.Scope.HasValue(key); !found {
+			return nil, cmp.Or[error](err, message.BadRequest("{param meta} %s: no document has that; use date, collection, or a key that `{op docs}` shows", key))
+		}
 	}
 	if c.program, err = c.searcher.compileFiltered(ctx, req); err != nil {
 		return nil, err
@@ -151,31 +158,44 @@ func inOrder(byPart []keyedHits) []keyedHits {
 // All yields the lines, which it makes on all cores. An error ends the sequence.
 func (c *Concordance) All(ctx context.Context) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
+		c.Rows(ctx)(func(row Row, err error) bool { return yield(row.Line, err) })
+	}
+}
+
+// A Row is a line, and what its document has for each key of [KWICRequest.Meta].
+type Row struct {
+	Line
+	Meta []string
+}
+
+// Rows is [Concordance.All] with the metadata.
+func (c *Concordance) Rows(ctx context.Context) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
 		idle := make(chan *Concordancer, runtime.GOMAXPROCS(0))
-		linesOf := func(hits []Hit) (lines []Line, err error) {
+		rowsOf := func(hits []Hit) (rows []Row, err error) {
 			var concordancer *Concordancer
 			select {
 			case concordancer = <-idle:
 			default:
 				concordancer = c.concordancer.clone()
 			}
-			lines = make([]Line, len(hits))
+			rows = make([]Row, len(hits))
 			for i := 0; i < len(hits) && err == nil; i++ {
-				lines[i], err = concordancer.Line(hits[i])
+				rows[i], err = concordancer.row(hits[i], c.request.Meta)
 			}
 			select {
 			case idle <- concordancer:
 			default:
 			}
-			return lines, err
+			return rows, err
 		}
-		for lines, err := range parallel.InOrder(ctx, c.batches(ctx), linesOf) {
+		for rows, err := range parallel.InOrder(ctx, c.batches(ctx), rowsOf) {
 			if err != nil {
-				yield(Line{}, err)
+				yield(Row{}, err)
 				return
 			}
-			for _, line := range lines {
-				if !yield(line, nil) {
+			for _, row := range rows {
+				if !yield(row, nil) {
 					return
 				}
 			}

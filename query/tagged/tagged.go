@@ -4,6 +4,7 @@ package tagged
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"judou/index"
@@ -16,6 +17,11 @@ import (
 
 // ErrNoWords is returned for a question about words, in text that has none.
 var ErrNoWords = message.Errorf("these documents are not cut into words; run `{op tag}` first")
+
+// LeftOut returns the note that some of all the selected documents have no words.
+func LeftOut(documents, all int) error {
+	return message.Note("documents that are not cut into words are left out (%d of %d); `{op tag}` cuts them", documents, all)
+}
 
 // Words are those of one segment. They are safe for concurrent use.
 type Words struct {
@@ -56,31 +62,15 @@ func WithClasses(words *index.Words) *Words {
 // have, that is s itself, and if none has, the error is [ErrNoWords]. If entities is not nil, the
 // documents of a format that marks only entities count too, if some of its entities are in that set.
 func Scope(s *scope.Scope, entities *TagSet) (*scope.Scope, error) {
-	isCut, all, err := cutParts(s)
-	if err != nil || all && s.Count > 0 {
-		return s, err
-	}
-	formats := map[string]bool{}
-	segmented := map[string]bool{} // of the documents that have several parts
-	var failure error
-	err = s.EachPart(func(t *index.PartTable, p store.Place) {
-		switch hasGold := t.Size(p.Part).Tokens > 0; {
-		case hasGold && !t.Whole(p.Part):
-			segmented[string(t.Name(p.Part))] = true
-		case !hasGold && entities != nil && !formats[string(t.Format(p.Part))]:
-			names, err := entityTags(s.Snapshot.Segments()[p.Segment], p.Start, p.End)
-			failure = cmp.Or(failure, err)
-			if slices.ContainsFunc(names, entities.HasName) {
-				formats[string(t.Format(p.Part))] = true
-			}
-		}
-	})
-	if err := cmp.Or(err, failure); err != nil {
+	unseen, err := unseenParts(s)
+	if err != nil {
 		return nil, err
 	}
-	kept, err := s.Filter(func(t *index.PartTable, p store.Place) bool {
-		return isCut(p) || t.Size(p.Part).Tokens > 0 || segmented[string(t.Name(p.Part))] || formats[string(t.Format(p.Part))]
-	})
+	lacking, err := partsWithoutGold(s.Snapshot, unseen, entities)
+	kept := s
+	if err == nil && len(lacking) > 0 {
+		kept, err = s.WithoutSpans(lacking)
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -92,22 +82,65 @@ func Scope(s *scope.Scope, entities *TagSet) (*scope.Scope, error) {
 	return kept, nil
 }
 
-// cutParts returns a test of whether a model has seen a part of the scope, and whether it has seen all the scope's segments.
-func cutParts(s *scope.Scope) (isCut func(store.Place) bool, all bool, err error) {
-	layer, pending := s.Snapshot.Layer(index.WordLayer), make([][]uint32, len(s.Snapshot.Segments()))
-	all = layer != nil
+// unseenParts returns the parts of the scope that no model has seen.
+func unseenParts(s *scope.Scope) (unseen []store.Span, err error) {
+	layer := s.Snapshot.Layer(index.WordLayer)
 	var copier blob.Copier // cheaper than a page fault in each table
 	for _, i := range segmentsOf(s) {
-		if table := layer.Table(i); table != nil && err == nil {
-			pending[i], err = index.PendingWords(copier.Of(table))
-			pending[i] = slices.Clone(pending[i])
+		table := layer.Table(i)
+		if table == nil {
+			unseen = append(unseen, store.Span{Segment: i, To: math.MaxInt32})
+			continue
 		}
-		all = all && layer.Table(i) != nil && len(pending[i]) == 0
+		pending, err := index.PendingWords(copier.Of(table))
+		if err != nil {
+			return nil, err
+		}
+		for _, part := range pending {
+			unseen = store.AppendSpan(unseen, store.Span{Segment: i, From: int(part), To: int(part) + 1})
+		}
 	}
-	return func(p store.Place) bool {
-		_, isPending := slices.BinarySearch(pending[p.Segment], uint32(p.Part))
-		return layer.Table(p.Segment) != nil && !isPending
-	}, all, err
+	if len(unseen) == 0 {
+		return nil, nil
+	}
+	spans, err := s.Spans()
+	return store.SubtractSpans(spans, store.SubtractSpans(spans, unseen)), err
+}
+
+// partsWithoutGold returns those of some parts whose documents have no gold words, nor a format that marks the entities.
+func partsWithoutGold(snapshot *store.Snapshot, spans []store.Span, entities *TagSet) (lacking []store.Span, err error) {
+	if len(spans) == 0 || entities == nil && snapshot.Total().Size.Tokens == 0 {
+		return spans, nil
+	}
+	formats := map[string]bool{}
+	segmented := map[string]bool{} // of the documents that have several parts
+	var failure error
+	err = snapshot.EachPart(spans, func(t *index.PartTable, p store.Place) {
+		if t.Size(p.Part).Tokens > 0 {
+			if !t.Whole(p.Part) {
+				segmented[string(t.Name(p.Part))] = true
+			}
+			return
+		}
+		lacking = store.AppendSpan(lacking, p.Span())
+		if entities != nil && !formats[string(t.Format(p.Part))] {
+			names, err := entityTags(snapshot.Segments()[p.Segment], p.Start, p.End)
+			failure = cmp.Or(failure, err)
+			if slices.ContainsFunc(names, entities.HasName) {
+				formats[string(t.Format(p.Part))] = true
+			}
+		}
+	})
+	if err := cmp.Or(err, failure); err != nil || len(formats)+len(segmented) == 0 {
+		return lacking, err
+	}
+	spans, lacking = lacking, nil
+	err = snapshot.EachPart(spans, func(t *index.PartTable, p store.Place) {
+		if !segmented[string(t.Name(p.Part))] && !formats[string(t.Format(p.Part))] {
+			lacking = store.AppendSpan(lacking, p.Span())
+		}
+	})
+	return lacking, err
 }
 
 // segmentsOf returns the segments that hold text of the scope.

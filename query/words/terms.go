@@ -26,7 +26,7 @@ func newTermRater() *termRater { return &termRater{word.Builtin().NewCutter(), w
 
 // rate returns a number from 0 to 1. docs/words.md says how the weights were chosen.
 func (t *termRater) rate(text string, r *repeats.Repeat, s *rating.Signals, odds float32) float32 {
-	const enough = 20 // occurrences, below which the shares are unreliable
+	const enough = 20   // occurrences, below which the shares are unreliable
 	const plenty = 1000 // above which a count marks a general word as much as a term
 	count := float64(r.Count)
 	root := func(x float32) float64 { return math.Sqrt(float64(x)) }

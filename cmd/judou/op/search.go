@@ -6,12 +6,10 @@ import (
 	"strings"
 
 	"judou/cmd/judou/output"
-	"judou/index"
 	"judou/ingest/wordlist"
 	"judou/internal/message"
 	"judou/internal/script"
 	"judou/query/pattern"
-	"judou/query/scope"
 	"judou/query/search"
 	"judou/store"
 )
@@ -150,17 +148,12 @@ func kwic(p *Params) Run {
 	contextParams(p, &req.Context)
 	p.Add(&req.Sort, "sort", "the `ORDER` of the lines: by the text at left, right or match, or good for the best examples first").Suggest("left", "right", "match", "good")
 	p.Add(&req.Tags, "tags", "show the words and their tags")
-	var meta []string
-	p.Add(&meta, "meta", "add a column for each of these `KEYS`, such as date").Commas().From(MetadataKeys)
+	p.Add(&req.Meta, "meta", "add a column for each of these `KEYS`, such as date").Commas().From(MetadataKeys)
 	p.Add(&req.Sample, "sample", "keep `N` hits, drawn at random")
 	SeedParam(p, &req.Seed)
 	concord := behindCountParams(p, &req)
 	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) error {
 		req.Limit, req.Sentence = c.Limit, req.Sentence || req.Sort == search.ByGood && !p.Given("context", "width")
-		values, err := metadataOf(snapshot, req.In, meta)
-		if err != nil {
-			return err
-		}
 		concordance, err := concord(c, snapshot)
 		if err != nil {
 			return err
@@ -173,40 +166,16 @@ func kwic(p *Params) Run {
 			c.Note("a sample of %d from %d hits, with seed %d", concordance.Lines, concordance.Hits, req.Seed)
 		}
 		columns, cells := Columns(lineColumns), lineCells(c)
-		for _, key := range meta {
+		for _, key := range req.Meta {
 			columns = append(columns, withGroup(key, columns)[0])
 		}
-		return Stream(c, columns, concordance.Lines, concordance.All(c.Ctx), func(t *output.Table, line search.Line) {
-			cells(t, line)
-			for _, value := range values[line.Document] {
+		return Stream(c, columns, concordance.Lines, concordance.Rows(c.Ctx), func(t *output.Table, row search.Row) {
+			cells(t, row.Line)
+			for _, value := range row.Meta {
 				t.Text(value)
 			}
 		})
 	})
-}
-
-// metadataOf returns what each document has for some keys.
-func metadataOf(snapshot *store.Snapshot, in, keys []string) (map[string][]string, error) {
-	if len(keys) == 0 {
-		return nil, nil
-	}
-	text, err := scope.New(snapshot, in)
-	if err != nil {
-		return nil, err
-	}
-	values, used := map[string][]string{}, map[string]bool{}
-	err = text.EachPart(func(t *index.PartTable, p store.Place) {
-		row := make([]string, len(keys))
-		for i, key := range keys {
-			row[i] = store.Value(t, p.Part, key)
-			used[key] = used[key] || row[i] != ""
-		}
-		values[string(t.Name(p.Part))] = row
-	})
-	if i := slices.IndexFunc(keys, func(key string) bool { return !used[key] }); i >= 0 && err == nil {
-		err = message.BadRequest("{param meta} %s: no document has that; use date, collection, or a key that `{op docs}` shows", keys[i])
-	}
-	return values, err
 }
 
 const lineColumns = "doc line column left match right"

@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"iter"
@@ -101,30 +102,42 @@ func (g *groupTable) runAll(snapshot *store.Snapshot, in *[]string, run Run) err
 		return err
 	}
 	inner, said := *g.call, map[string]bool{}
-	inner.Snapshot, inner.group, inner.Limit = snapshot, g, g.each
+	inner.group, inner.Limit = g, g.each
 	inner.Notify = func(note error) {
 		if !said[note.Error()] {
 			said[note.Error()] = true
 			g.call.Note("%v", note)
 		}
 	}
+	var withoutWords int
 	for i := 0; i < len(groups) && !g.full; i++ {
 		g.group = groups[i]
-		*in, err = store.Where(all, g.per+"=="+g.group.Value)
-		if err == nil {
+		if *in, inner.Snapshot, err = selectGroup(all, g.per, g.group); err == nil {
 			err = run(&inner)
 		}
-		if err != nil && !errors.Is(err, tagged.ErrNoWords) && !errors.Is(err, tagged.ErrNoTag) { // such a group has no rows
+		if errors.Is(err, tagged.ErrNoWords) {
+			withoutWords += g.group.Count
+		} else if err != nil && !errors.Is(err, tagged.ErrNoTag) { // a group without the tag has no rows
 			return err
 		}
 	}
 	if g.table == nil {
 		return err
 	}
+	if withoutWords > 0 {
+		g.call.Note("%v", tagged.LeftOut(withoutWords, text.Count))
+	}
 	if g.full && g.call.ToTerminal() {
 		g.call.Note("the first %d rows; {param limit} 0 prints them all, and {param each} some of each group", g.table.Len())
 	}
 	return g.call.closeTable(g.table)
+}
+
+// selectGroup narrows patterns to one of their groups, and returns a snapshot that need not search for it again.
+func selectGroup(all []string, per string, group scope.Group) ([]string, *store.Snapshot, error) {
+	patterns, err := store.Where(all, per+"=="+group.Value)
+	spans, spansErr := group.Spans()
+	return patterns, group.Snapshot.Knowing(patterns, spans), cmp.Or(err, spansErr)
 }
 
 func streamGroup[R any](g *groupTable, columns []string, rows iter.Seq2[R, error], cells func(*output.Table, R)) error {

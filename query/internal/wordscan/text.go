@@ -42,7 +42,7 @@ func Open(s *scope.Scope, tags []string) (*Text, error) {
 	}
 	t := &Text{Scope: withWords}
 	if left := s.Count - withWords.Count; left > 0 {
-		t.Notes = append(t.Notes, message.Note("documents that are not cut into words are left out (%d of %d); `{op tag}` cuts them", left, s.Count))
+		t.Notes = append(t.Notes, tagged.LeftOut(left, s.Count))
 	}
 	note, err := tagged.Note(withWords)
 	if note != nil {
