@@ -27,19 +27,14 @@ func Remove(ctx context.Context, s *store.Store, patterns []string) (removed int
 		p.ledgerChanged = true
 		touched := map[*collection]bool{}
 		for _, pattern := range patterns {
-			spans, err := tx.Base().Select([]string{pattern})
-			hadDuplicates := l.forgetDuplicates(pattern, touched)
-			if err != nil && (!hadDuplicates || !errors.Is(err, store.ErrNoMatch)) {
+			documents, err := l.selectForRemoval(tx.Base(), pattern, touched)
+			if err != nil {
 				return err
 			}
-			if i := slices.IndexFunc(l.Collections, func(c *collection) bool { return c.Name == strings.TrimRight(pattern, `/\`) }); i >= 0 {
+			if i := slices.IndexFunc(l.Collections, func(c *collection) bool { return c.isNamedBy(pattern) }); i >= 0 {
 				for _, r := range l.Collections[i].Roots {
 					r.Options.Exclude = nil // which would keep the root remembered
 				}
-			}
-			documents, err := tx.Base().DocumentsIn(spans, 0)
-			if err != nil {
-				return err
 			}
 			for _, d := range documents {
 				if !p.dropped[d.Name] {
@@ -77,17 +72,43 @@ func (p *plan) forgetDocument(d *index.Document, touched map[*collection]bool) {
 	}
 }
 
-// forgetDuplicates drops the skipped duplicates that a pattern selects, and reports whether there were any.
-func (l *ledger) forgetDuplicates(pattern string, touched map[*collection]bool) (found bool) {
-	for _, f := range filesOf(l.Collections...) {
-		f.Duplicates = slices.DeleteFunc(f.Duplicates, func(d duplicate) bool {
-			document := &index.Document{Name: f.source() + d.Document.Suffix, SourceLen: len(f.source()), Meta: d.Document.Meta}
-			_, unmatched := store.Match([]store.Document{{Document: document}}, []string{pattern})
-			if unmatched == nil {
-				f.Options, touched[f.root.collection], found = 0, true, true
-			}
-			return unmatched == nil
-		})
+func (c *collection) isNamedBy(pattern string) bool {
+	exactly, _ := store.Where(nil, "collection=="+c.Name) // it is a condition
+	return c.Name == strings.TrimRight(pattern, `/\`) || pattern == exactly[0]
+}
+
+// selectForRemoval returns the documents that a pattern selects, and drops the skipped duplicates that it
+// selects. Both are matched at once, or a name such as a[1].txt would be a glob to those that lack it.
+func (l *ledger) selectForRemoval(snapshot *store.Snapshot, pattern string, touched map[*collection]bool) ([]store.Document, error) {
+	spans, noMatch := snapshot.Select([]string{pattern})
+	if noMatch != nil && !errors.Is(noMatch, store.ErrNoMatch) {
+		return nil, noMatch
 	}
-	return found
+	documents, err := snapshot.DocumentsIn(spans, 0)
+	if err != nil {
+		return nil, err
+	}
+	files, candidates := filesOf(l.Collections...), slices.Clone(documents)
+	for _, f := range files {
+		for _, d := range f.Duplicates {
+			document := &index.Document{Name: f.source() + d.Document.Suffix, SourceLen: len(f.source()), Meta: d.Document.Meta}
+			candidates = append(candidates, store.Document{Document: document})
+		}
+	}
+	if len(candidates) == len(documents) {
+		return documents, noMatch
+	}
+	matched, err := store.Match(candidates, []string{pattern})
+	chosen := map[string]bool{}
+	for _, d := range matched {
+		chosen[d.Name] = true
+	}
+	for _, f := range files {
+		before := len(f.Duplicates)
+		f.Duplicates = slices.DeleteFunc(f.Duplicates, func(d duplicate) bool { return chosen[f.source()+d.Document.Suffix] })
+		if len(f.Duplicates) < before {
+			f.Options, touched[f.root.collection] = 0, true
+		}
+	}
+	return slices.DeleteFunc(documents, func(d store.Document) bool { return !chosen[d.Name] }), err
 }

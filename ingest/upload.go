@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/zeebo/xxh3"
 
@@ -39,13 +38,15 @@ type sentFile struct {
 
 const maxSentNameBytes = 1024
 
-// Add reads one file, such as "news/2019/a.txt". As in a folder on disk, hidden names are passed over.
+// Add reads one file, such as "news/2019/a.txt". As in a folder on disk, hidden names are passed over,
+// and any name that a disk can hold is taken.
 func (u *Upload) Add(name string, content io.Reader) (err error) {
+	name = source.Label(name)
 	parts := strings.Split(name, "/")
 	switch {
 	case len(name) > maxSentNameBytes:
 		return message.BadRequest("%.40s…: a file's name has at most %d bytes", name, maxSentNameBytes)
-	case !fs.ValidPath(name) || strings.Trim(parts[0], ". ") == "" || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl):
+	case !fs.ValidPath(name) || strings.Trim(parts[0], ". ") == "" || strings.Contains(name, "\x00"):
 		return message.BadRequest("%q cannot name a file: use a plain name or a relative one, such as news/a.txt", name)
 	case slices.ContainsFunc(parts[1:], source.IsHidden):
 		return nil

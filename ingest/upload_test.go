@@ -93,6 +93,48 @@ func TestAFolderUploadedAgainReplacesOnlyWhatChanged(t *testing.T) {
 	storetest.Must(t, err)
 }
 
+func TestAFolderUploadedAgainFollowsRenamesAndKeepsWhatItLacks(t *testing.T) {
+	u, files := newUploader(t), news("news/r.csv", "title,body\n短题,很长很长的正文在这里。\n")
+	u.counted(u.try(ingest.UploadRequest{Options: func(o *ingest.Options) { o.Reader.Field = "title" }}, map[string]string{"news/r.csv": files["news/r.csv"]}))
+	u.upload(files)
+	files["news/s.csv"] = files["news/r.csv"]
+	delete(files, "news/r.csv")
+	delete(files, "news/a.txt")
+	s, err := u.try(ingest.UploadRequest{}, files)
+	u.expect(u.counted(s, err), "0 1 2 0 0 1", newsNames+" news/s.csv#1")
+	if s.Chars != 2 || !strings.Contains(fmt.Sprint(s.Notes), "news/a.txt") {
+		t.Errorf("read %d characters, and noted %v", s.Chars, s.Notes)
+	}
+	leaveOut := ingest.UploadRequest{Options: func(o *ingest.Options) { o.Exclude = []string{"*.csv"} }}
+	u.expect(u.counted(u.try(leaveOut, news("news/s.csv", files["news/s.csv"]))), "0 0 3 1 0 0", newsNames)
+}
+
+func TestRemovingANameWithGlobCharactersSparesOthers(t *testing.T) {
+	for name, left := range map[string]string{"d/[b].txt": "d/[c].txt d/b.txt d/c.txt", "d/[c].txt": "d/[b].txt d/b.txt d/c.txt"} {
+		u := newUploader(t)
+		files := map[string]string{"d/0.txt": "一。", "d/1.txt": "二。", "d/[b].txt": "三。", "d/b.txt": "一。", "d/[c].txt": "二。", "d/c.txt": "四。"}
+		u.counted(u.try(ingest.UploadRequest{Options: func(o *ingest.Options) { o.Dedupe = true }}, files))
+		for _, patterns := range [][]string{{name}, {"d/0.txt", "d/1.txt"}} { // the duplicates then take their places
+			_, err := ingest.Remove(t.Context(), u.store, patterns)
+			storetest.Must(t, err)
+		}
+		u.expect("", "", left)
+	}
+}
+
+func TestUploadsLeaveAStoreUntaggedOnceTheUserHasUntaggedIt(t *testing.T) {
+	u := newUploader(t)
+	u.upload(news())
+	_, err := ingest.Untag(t.Context(), u.store)
+	storetest.Must(t, err)
+	u.upload(news("news/d.txt", "新的。\n"))
+	storetest.View(t, u.store, func(snapshot *store.Snapshot) {
+		if snapshot.Layer(index.WordLayer) != nil {
+			t.Error("it was tagged again")
+		}
+	})
+}
+
 func TestAFolderUploadedAgainFindsTheCollectionThatItWasGiven(t *testing.T) {
 	u := newUploader(t)
 	u.counted(u.try(ingest.UploadRequest{Collection: "mine"}, news()))
@@ -211,17 +253,27 @@ func TestUploadsTagWordsAndLearnAsTheCorpusGrows(t *testing.T) {
 	if add("later.txt", 1000); models[4] != models[0] {
 		t.Errorf("the user's choice of model gave way to %s", models[4])
 	}
+
+	u, models = newUploader(t), nil
+	add("tiny.txt", 100)
+	_, err = ingest.Tag(t.Context(), u.store, ingest.TagRequest{NoAdapt: true})
+	storetest.Must(t, err)
+	if add("large.txt", 300_000); models[1] != models[0] {
+		t.Errorf("the user chose the model that the uploads had, and it gave way to %s", models[1])
+	}
 }
 
 func TestOnlyRelativeNamesAreUploaded(t *testing.T) {
 	var upload ingest.Upload
 	defer upload.Close()
-	for _, name := range []string{"", ".", "/a.txt", "../a.txt", "a/../b", "a//b", "a/", `a\b`, "a\nb", "a\x00", "\xff.txt", ".../a", strings.Repeat("长", 400)} {
+	for _, name := range []string{"", ".", "/a.txt", "../a.txt", "a/../b", "a//b", "a/", "a\x00", ".../a", strings.Repeat("长", 400)} {
 		if upload.Add(name, strings.NewReader("字")) == nil {
 			t.Errorf("%q was accepted", name)
 		}
 	}
-	odd := map[string]string{`d/CON`: "一。", `d/a:b*?"<>|.txt`: "二。", "d/A.txt": "三。", "d/a.txt": "四。"}
+	odd := map[string]string{`d/CON`: "一。", `d/a:b*?"<>|.txt`: "二。", "d/A.txt": "三。", "d/a.txt": "四。", `d/a\b`: "五。", "d/Icon\r": ""}
 	u := newUploader(t)
-	u.expect(u.upload(odd), "4 0 0 0 0 0", strings.Join(slices.Sorted(maps.Keys(odd)), " "))
+	u.expect(u.upload(odd), "6 0 0 0 0 0", strings.Join(slices.Sorted(maps.Keys(odd)), " "))
+	u = newUploader(t)
+	u.expect(u.upload(map[string]string{"d/\xd6\xd0.txt": "中。"}), "1 0 0 0 0 0", "d/中.txt")
 }

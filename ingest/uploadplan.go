@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"judou/index"
 	"judou/internal/message"
 	"judou/store"
 )
 
 // An uploaded file is recorded under its collection's root that has no path, as standard input is.
-// So it is never missing, and never pruned. An ingest that meets it on disk takes the record over.
+// So it is never pruned. An ingest that meets it on disk takes the record over.
 
 // An UploadRequest (not promised) says how to ingest an [Upload].
 type UploadRequest struct {
@@ -91,6 +92,48 @@ func (p *plan) makeForUpload(files []*sentFile, replace bool) error {
 		p.note("files that differ from those stored under their names: %d, such as %s", len(changed), changed[0])
 	}
 	slices.SortFunc(p.jobs, func(a, b *job) int { return strings.Compare(a.source, b.source) })
+	return p.followAbsentUploads(files)
+}
+
+// followAbsentUploads handles the files that a folder had in an earlier upload, and now lacks. One whose
+// bytes came under another name was renamed, and its text must not count twice. The others are kept.
+func (p *plan) followAbsentUploads(files []*sentFile) (err error) {
+	type folder struct{ collection, name string }
+	type content struct {
+		folder
+		hash index.Hash
+	}
+	folders, sent, unread := map[folder]bool{}, map[string]bool{}, map[content][]*job{}
+	for _, f := range files {
+		sent[f.name] = true
+	}
+	for _, j := range p.bySource {
+		folders[folder{j.root.collection.Name, j.sent.top()}] = j.sent.inFolder()
+	}
+	for _, j := range p.jobs {
+		key := content{folder{j.root.collection.Name, j.sent.top()}, j.sent.hash}
+		unread[key] = append(unread[key], j)
+	}
+	var missing []*file
+	for _, f := range filesOf(p.ledger.Collections...) {
+		top, _, _ := strings.Cut(f.Name, "/")
+		key := content{folder{f.root.collection.Name, top}, f.Hash}
+		switch {
+		case f.root.Path != "" || !folders[key.folder] || sent[f.Name] || p.bySource[f.source()] != nil:
+		case len(unread[key]) > 0:
+			j := unread[key][0]
+			j.predecessor, unread[key] = f, unread[key][1:]
+			if j.reading, err = p.uploadReading(f); err != nil {
+				return err
+			}
+		case f.Documents > 0:
+			missing, p.summary.Missing = append(missing, f), p.summary.Missing+f.Documents
+		}
+	}
+	if len(missing) > 0 {
+		p.note("documents that came earlier in a folder of this name, and are kept though it now lacks their files: %d, such as %s; `{op remove}` takes them out",
+			p.summary.Missing, missing[0].source())
+	}
 	return nil
 }
 
@@ -102,6 +145,7 @@ func (p *plan) addUploadedFolder(files []*sentFile, names []string, amongOthers 
 	var sameBytes, otherBytes int64
 	for i, f := range files {
 		if excludes.matches(f.label()) || excludes.matches(f.name) {
+			p.dropExcludedUpload(f, names[i])
 			continue
 		}
 		switch j, err := p.addUploaded(f, names[i], amongOthers); {
@@ -128,13 +172,7 @@ func (p *plan) addUploaded(f *sentFile, source string, amongOthers bool) (_ *job
 	c := p.ledger.collection(name)
 	j := &job{sent: f, source: source, root: p.pathlessRoot(c), original: p.originalsOf(c)[label], inFolder: amongOthers || f.inFolder()}
 	j.Name, j.Label, j.shown, j.stamp = f.name, label, f.name, stamp{Size: f.size}
-	var remembered Options
-	if j.original != nil {
-		remembered = j.original.options()
-	}
-	options := p.request.options(remembered)
-	options.Exclude = nil
-	if j.reading, err = newReading(options); err != nil {
+	if j.reading, err = p.uploadReading(j.original); err != nil {
 		return nil, err
 	}
 	p.bySource[source] = j
@@ -147,6 +185,25 @@ func (p *plan) addUploaded(f *sentFile, source string, amongOthers bool) (_ *job
 	}
 	p.keep(j)
 	return j, nil
+}
+
+// dropExcludedUpload takes a file that is to be left out from the store, if an upload put the same bytes there.
+func (p *plan) dropExcludedUpload(f *sentFile, source string) {
+	name, label, _ := strings.Cut(source, "/")
+	if old := p.originalsOf(p.ledger.collection(name))[label]; old != nil && old.root.Path == "" && old.Hash == f.hash {
+		p.drop(old)
+	}
+}
+
+// uploadReading applies the request to the options of a file's earlier record, which may be nil.
+func (p *plan) uploadReading(old *file) (*reading, error) {
+	var remembered Options
+	if old != nil {
+		remembered = old.options()
+	}
+	options := p.request.options(remembered)
+	options.Exclude = nil
+	return newReading(options)
 }
 
 func (p *plan) pathlessRoot(c *collection) *root {

@@ -11,20 +11,35 @@ import (
 // has little to teach, and the model that the store must then keep would be several times its size.
 const leastToAdapt = 250_000
 
-// An uploadModel is the word model that uploads chose. One that the user chose is never replaced.
+// An uploadModel is the word model that uploads chose.
 type uploadModel struct {
 	Name  string
 	Chars int64 // that the store had then
 }
 
-// carryOutAndTag is [plan.carryOut], after which every word is tagged. The model learns again whenever the corpus
-// about doubles. So a small first upload does not decide the words of a large one, and all the tagging stays linear.
+// leftToUser stands for a model, or for none, that the user chose. Uploads never change that.
+var leftToUser = uploadModel{Name: "-"}
+
+func leaveModelToUser(tx *store.Tx) error {
+	l, err := readLedger(tx.Base())
+	if err != nil || l.UploadModel == leftToUser {
+		return err
+	}
+	l.UploadModel = leftToUser
+	return tx.SetLedger(l)
+}
+
+// carryOutAndTag is [plan.carryOut], after which every word is tagged unless the user removed the tags. The model learns again whenever
+// the corpus about doubles. So a small first upload does not decide the words of a large one, and all the tagging stays linear.
 func (p *plan) carryOutAndTag(ctx context.Context, tx *store.Tx) error {
 	stored, coming := tx.Base().Total().Size.Chars, int64(0)
 	for _, j := range p.jobs {
 		coming += j.stamp.Size / 2 // a guess, since knowing would mean tagging the new text twice
 	}
 	chosen, layer := p.ledger.UploadModel, tx.Base().Layer(index.WordLayer)
+	if chosen == leftToUser {
+		return p.carryOut(ctx, tx)
+	}
 	if layer != nil {
 		isDue := layer.Definition == nil || stored+coming >= 2*min(stored, chosen.Chars)
 		if len(p.jobs) == 0 || layer.Model != chosen.Name || !isDue {

@@ -45,6 +45,9 @@ func Tag(ctx context.Context, s *store.Store, req TagRequest) (result Tagging, e
 		if result.Replaced, err = putWordModel(tx, result.Model); err != nil {
 			return err
 		}
+		if err := leaveModelToUser(tx); err != nil {
+			return err
+		}
 		snapshot, err := tx.Snapshot()
 		if err != nil {
 			return err
@@ -71,7 +74,7 @@ func Untag(ctx context.Context, s *store.Store) (removed bool, err error) {
 		if !removed {
 			return nil
 		}
-		return tx.RemoveLayer(index.WordLayer)
+		return cmp.Or(leaveModelToUser(tx), tx.RemoveLayer(index.WordLayer))
 	})
 	return removed, err
 }

@@ -1,9 +1,13 @@
 package op
 
 import (
+	"context"
+	"errors"
+
 	"judou/cmd/judou/output"
 	"judou/ingest"
 	"judou/ingest/wordlist"
+	"judou/store"
 )
 
 // IngestUpload returns the operation ingest, on files that were sent in place of paths.
@@ -39,3 +43,29 @@ func AddUploadedLexicon(upload *ingest.Upload) *Op {
 		}
 	}}
 }
+
+// RemoveAndCompact is the operation remove for those who take removed text to be gone, so it also
+// compacts the store. Its conditions can name one document exactly, which a pattern cannot.
+var RemoveAndCompact = &Op{Name: "remove", Define: func(p *Params) Run {
+	var patterns, conditions []string
+	p.Add(&patterns, "pattern", "")
+	p.Add(&conditions, "where", "")
+	return oneRow("removed", func(c *Call, t *output.Table) error {
+		patterns, err := store.Where(patterns, conditions...)
+		if err != nil {
+			return err
+		}
+		removed, err := ingest.Remove(c.Ctx, c.Store(), patterns)
+		if err != nil {
+			return err
+		}
+		t.Int(int64(removed))
+		_, _, err = c.Store().Compact(c.Ctx)
+		if errors.Is(err, context.Canceled) {
+			c.Note("it was too late to cancel; the removed text is still in the file's free space, which `{op compact}` clears")
+		} else if err != nil {
+			c.Note("the removed text is still in the file's free space, which `{op compact}` clears; this time that failed: %v", err)
+		}
+		return nil
+	})
+}}

@@ -11,15 +11,13 @@ import (
 
 	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
-	"judou/index"
 	"judou/ingest"
 	"judou/ingest/format"
 	"judou/internal/message"
-	"judou/store"
 )
 
 // changingCommands are the commands that run as jobs just as they are, since they need no file.
-var changingCommands = []string{"remove", "compact", "tag", "comma annotate", "lexicon derive", "lexicon remove"}
+var changingCommands = []string{"compact", "tag", "comma annotate", "lexicon derive", "lexicon remove"}
 
 // A filler puts a request's files into its upload.
 type filler func(*ingest.Upload, *requestBody) error
@@ -33,6 +31,8 @@ func changeAt(name string, upload *ingest.Upload) (*op.Op, filler) {
 		return op.IngestUpload(upload), addSample
 	case "lexicon/add":
 		return op.AddUploadedLexicon(upload), receiveFiles
+	case "remove":
+		return op.RemoveAndCompact, nil
 	}
 	for _, o := range op.All() {
 		if o.Endpoint() == name && slices.Contains(changingCommands, o.Name) {
@@ -119,25 +119,4 @@ func answerAtEnd(w http.ResponseWriter, r *http.Request, words message.Wording, 
 	case <-r.Context().Done():
 		return r.Context().Err()
 	}
-}
-
-// serveSetup tells the page where the store is and what it may offer, even before there is one.
-func (s *server) serveSetup(w http.ResponseWriter, r *http.Request) error {
-	_, err := parseQuery(r.URL.RawQuery, "setup", nil)
-	if err := cmp.Or(checkMethod(w, r, http.MethodGet), err); err != nil {
-		return err
-	}
-	setup := map[string]any{
-		"path": absolute(s.store.Path), "max_bytes": s.uploadBytes, "max_files": s.uploadFiles, "can_quit": s.quit != nil,
-		"formats": format.Names(), "exists": false, "tagged": false, "classified": false,
-	}
-	err = s.store.View(r.Context(), func(snapshot *store.Snapshot) error {
-		setup["exists"], setup["tagged"], setup["classified"] = true, snapshot.Layer(index.WordLayer) != nil, snapshot.Layer(index.CommaLayer) != nil
-		return nil
-	})
-	if err != nil && !errors.Is(err, store.ErrNoStore) {
-		return err
-	}
-	writeJSON(w, http.StatusOK, setup)
-	return nil
 }

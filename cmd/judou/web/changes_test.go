@@ -169,6 +169,51 @@ func TestChangesDoWhatTheirCommandsDo(t *testing.T) {
 	}
 }
 
+func TestRemovalTakesOneDocumentAndLeavesNoneOfItInTheFile(t *testing.T) {
+	s := newEmptySite(t)
+	s.change("ingest", map[string]string{"d/*.txt": strings.Repeat("SECRET。\n", 5000), "d/a.txt": "山。\n", "d/*.txt#1": "水。\n"})
+	holdsSecret := func() bool {
+		file, err := os.ReadFile(s.store.Path)
+		storetest.Must(t, err)
+		return bytes.Contains(file, []byte("S\x00E\x00C\x00R\x00")) || bytes.Contains(file, []byte("SECRET"))
+	}
+	if !holdsSecret() {
+		t.Fatal("this test no longer finds the text")
+	}
+	path := "remove?where=" + url.QueryEscape("doc==d/*.txt")
+	if j := s.change(path, nil); j.State != "done" || j.Rows[0]["removed"] != 1.0 || holdsSecret() {
+		t.Errorf("got %+v; the text is left: %t", j, holdsSecret())
+	}
+	if j := s.change(path, nil); j.Code != "no_documents" {
+		t.Errorf("from a second tab: %+v", j)
+	}
+	storetest.Must(t, os.Link(s.store.Path, s.store.Path+".link")) // which makes compacting fail
+	if j := s.change("remove?where=collection==d", nil); j.State != "done" || j.Rows[0]["removed"] != 2.0 || len(j.Notes) != 1 {
+		t.Errorf("got %+v", j)
+	}
+}
+
+func TestSetupOffersToClassifyWhatIsPending(t *testing.T) {
+	s := newEmptySite(t)
+	s.change("ingest", map[string]string{"d/a.txt": "花开了，鱼多了。\n", "d/b.txt": "人来了，天黑了。\n", "d/empty.txt": ""})
+	for _, step := range []struct {
+		path               string
+		tagged, classified bool
+	}{
+		{"comma/annotate?in=d/a.txt", true, false},
+		{"comma/annotate", true, true},
+		{"tag?remove", false, true},
+		{"remove?pattern=d", false, true},
+	} {
+		j := s.change(step.path, nil)
+		var setup struct{ Tagged, Classified bool }
+		_, text := s.fetch("/api/setup", "")
+		if json.Unmarshal([]byte(text), &setup) != nil || setup.Tagged != step.tagged || setup.Classified != step.classified {
+			t.Errorf("after %+v: %s", j, text)
+		}
+	}
+}
+
 func TestAFailedUploadChangesNothingAndLeavesNoFile(t *testing.T) {
 	good, long := form(map[string]string{"d/a.txt": "山上的花。\n", "d/b.txt": "河里的鱼。\n"}), longText()
 	failed := func(s *site, j job, code string) {
@@ -239,7 +284,7 @@ func TestAFailedUploadChangesNothingAndLeavesNoFile(t *testing.T) {
 			failed(s, s.jobAt("ingest", good), "too_large")
 		},
 		"a wrong name": func(s *site) {
-			for _, name := range []string{"../a.txt", "/tmp/a.txt", `C:\a.txt`, ""} {
+			for _, name := range []string{"../a.txt", "/tmp/a.txt", ""} {
 				failed(s, s.change("ingest", map[string]string{"-.txt": "好。", name: "好。"}), "wrong_request")
 			}
 		},

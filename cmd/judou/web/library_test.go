@@ -155,6 +155,15 @@ func recoversFromMishaps(t *testing.T, chromium context.Context) {
 	p.shows("#collections tr:nth-child(2) td:not(:last-child)", "r", "1", "2")
 	p.is(`document.querySelector('#add [name=field]').value`, "")
 
+	storetest.WriteFiles(t, dir, map[string]string{"z/a.txt": "甲。\n", "z/b.txt": "乙。\n", "z/c.txt": "丙。\n", "z/d.txt": "丁。\n"})
+	p.pick("#pick-folder", filepath.Join(dir, "z"))
+	p.shows(".counts dd", "4")
+	p.is(`document.querySelector('#add details').open`, false)
+	p.click("#add summary")
+	p.press("#add [name=exclude]", "{a,b}.txt, c.txt")
+	p.click("#again")
+	p.shows(".counts dd", "0", "1", "3")
+
 	web.LimitUploads(p.handler, 10, 10, patience)
 	p.pick("#pick-files", filepath.Join(dir, "r.csv"))
 	p.is(`document.querySelector('#report p')?.textContent.includes('in several parts') ?? false`, true)

@@ -81,6 +81,7 @@ var parameterControls = map[string]string{
 // operationControls does the same for operations, whose controls are all in the view of the corpus.
 var operationControls = map[string]string{
 	"comma annotate": "library.annotate",
+	"compact":        "library.compact",
 	"ingest":         "library.add",
 	"lexicon add":    "library.addLexicon",
 	"lexicon derive": "library.derive",

@@ -34,10 +34,9 @@ function confirmed(question, action) {
   }));
 }
 
-/** A name may select more than its row, as that of a folder does. So the question gives the server's count. @param {string} pattern */
-async function removeText(pattern) {
-  const documents = await ask({ path: 'stats', params: { in: pattern } }).then((stats) => stats.rows[0].documents, () => 0);
-  if (await confirmed(t('library.removeText', pattern, number(documents)), t('library.remove'))) runJob('remove', { pattern });
+/** As a pattern, a name could select more than its row. @param {'doc' | 'collection'} key @param {string} name @param {number} documents */
+async function removeText(key, name, documents) {
+  if (await confirmed(t('library.removeText', name, number(documents)), t('library.remove'))) runJob('remove', { where: `${key}==${name}` });
 }
 
 /** @param {string} name */
@@ -55,16 +54,17 @@ async function putLexicon(endpoint, name, body) {
 /** @param {string} key */
 const numberColumn = (key, head = key) => ({ head: t(`library.${head}`), kind: 'number', cell: (/** @type {Row} */ row) => number(row[key]) });
 
-/** @param {string} key @param {(name: string) => void} remove */
+/** @param {string} key @param {(name: string, row: Row) => void} remove */
 const removeColumn = (key, remove) => ({
   head: '', kind: 'number',
-  cell: (/** @type {Row} */ row) => h('button.quiet.remove.change', { 'aria-label': `${t('library.remove')} ${row[key]}`, onclick: () => isBusy() || remove(row[key]) }, t('library.remove')),
+  cell: (/** @type {Row} */ row) => h('button.quiet.remove.change', { 'aria-label': `${t('library.remove')} ${row[key]}`, onclick: () => isBusy() || remove(row[key], row) }, t('library.remove')),
 });
 
 function collectionsPanel() {
   const name = (/** @type {Row} */ row) => linkTo({ collection: row.collection, named: '' }, {}, row.collection);
   return new Panel('collections', (/** @type {Row} */ { rows }) => table([
-    { head: t('library.collection'), kind: 'name', cell: name }, numberColumn('documents', 'documentCount'), numberColumn('chars'), removeColumn('collection', removeText),
+    { head: t('library.collection'), kind: 'name', cell: name }, numberColumn('documents', 'documentCount'), numberColumn('chars'),
+    removeColumn('collection', (collection, row) => removeText('collection', collection, row.documents)),
   ], rows), { title: t('library.collections') });
 }
 
@@ -82,7 +82,7 @@ function documentsPanel() {
   const draw = (/** @type {Row} */ { rows }) => (rows.length === 0 ? notice(t('noRows')) : table([
     { head: t('library.name'), kind: 'name', cell: (/** @type {Row} */ row) => row.name },
     { head: t('library.readAs'), kind: 'faint wide', cell: (/** @type {Row} */ row) => `${row.format} · ${row.encoding}` },
-    numberColumn('chars'), removeColumn('name', removeText),
+    numberColumn('chars'), removeColumn('name', (name) => removeText('doc', name, 1)),
   ], rows));
   /** @type {Panel} */
   const panel = new Panel('documents', draw, {

@@ -21,6 +21,9 @@ const ENCODINGS = ['utf-8', 'gb18030', 'big5', 'utf-16le', 'utf-16be'];
 /** It also holds for word lists. */
 export const chosenEncoding = () => /** @type {HTMLSelectElement} */ (document.querySelector('#add [name=encoding]')).value;
 
+/** Splits at commas, but for those within a glob's braces. @param {string} text */
+const listIn = (text) => text.split(/\s*[,，、](?![^{]*})\s*/);
+
 /** @param {() => Setup | null} setup */
 function optionsForm(setup) {
   /** @param {string} name @param {string[]} values */
@@ -66,6 +69,7 @@ export function addPanel(setup) {
   const report = h('div.report', { id: 'report', role: 'status' });
   /** @type {Chosen[]} those of the last upload, which another try sends again */
   let chosen = [];
+  let isAdding = false;
 
   /** @param {string | undefined} title @param {any[]} details */
   const showFailure = (title, ...details) => put(report, h('strong.failure', {}, title), details);
@@ -80,8 +84,9 @@ export function addPanel(setup) {
       return void showFailure(t('job.failed'), hint(t('library.tooLarge', number(limits.max_files), number(limits.max_bytes / 2 ** 20))));
     }
     const options = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]));
-    chosen = files;
-    const job = await runJob('ingest', { ...options, meta: options.meta.replace(/\s*[,，、]\s*/g, ','), replace }, formOf(files));
+    [chosen, isAdding] = [files, true];
+    const job = await runJob('ingest', { ...options, meta: listIn(options.meta).join(), exclude: listIn(options.exclude), replace }, formOf(files));
+    isAdding = false;
     if (job.state === 'done') {
       form.reset(); // an encoding or a field would misread the next files
       form.elements.collection.value = options.collection;
@@ -92,6 +97,7 @@ export function addPanel(setup) {
 
   /** @param {Job | null} job */
   function showJob(job) {
+    if (!isAdding) chosen = []; // or another tab's job would offer to send this one's files
     if (!job || job.state === 'running') return put(report, job?.notes?.map(hint)); // such as that it waits for another writer
     const again = job.name === 'ingest' && chosen.length > 0 && h('div.row', {},
       job.code === 'name_taken' && h('button', { id: 'replace', onclick: () => add(chosen, true) }, t('library.replace')),
