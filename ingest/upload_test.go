@@ -109,6 +109,35 @@ func TestAFolderUploadedAgainFollowsRenamesAndKeepsWhatItLacks(t *testing.T) {
 	u.expect(u.counted(u.try(leaveOut, news("news/s.csv", files["news/s.csv"]))), "0 0 3 1 0 0", newsNames)
 }
 
+func TestARenameCountsOnceHoweverTheFolderComes(t *testing.T) {
+	ways := map[string]func(uploader, map[string]string){
+		"disk": func(u uploader, files map[string]string) {
+			storetest.Must(u, os.RemoveAll(filepath.Join(u.dir, "news")))
+			storetest.WriteFiles(u, u.dir, files)
+			u.counted(u.fromDisk("news"))
+		},
+		"page": func(u uploader, files map[string]string) {
+			storetest.Must(u, os.RemoveAll(filepath.Join(u.dir, "news")))
+			u.upload(files)
+		},
+	}
+	renamed := news("news/2019/z.txt", news()["news/2019/c.txt"])
+	delete(renamed, "news/2019/c.txt")
+	ways["sub-folder"] = func(u uploader, files map[string]string) {
+		ways["page"](u, map[string]string{"2019/b.txt": files["news/2019/b.txt"], "2019/z.txt": files["news/2019/z.txt"]})
+	}
+	for _, first := range []string{"disk", "page"} {
+		for then, add := range ways {
+			t.Run(first+", then "+then, func(t *testing.T) {
+				u := newUploader(t)
+				ways[first](u, news())
+				add(u, renamed)
+				u.expect("", "", "news/2019/b.txt news/2019/z.txt news/a.txt")
+			})
+		}
+	}
+}
+
 func TestRemovingANameWithGlobCharactersSparesOthers(t *testing.T) {
 	for name, left := range map[string]string{"d/[b].txt": "d/[c].txt d/b.txt d/c.txt", "d/[c].txt": "d/[b].txt d/b.txt d/c.txt"} {
 		u := newUploader(t)

@@ -2,9 +2,7 @@ package ingest
 
 import (
 	"cmp"
-	"context"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -94,40 +92,4 @@ func (n *uploadNames) storedTail(f *sentFile) string {
 		}
 	}
 	return ""
-}
-
-// takeOverUploads lets each new file on disk take the place of an uploaded one in another collection
-// that has its bytes, and whose name as it was sent is the end of its path. Its text must not count twice.
-func (p *plan) takeOverUploads(ctx context.Context) {
-	uploaded := map[string]*file{}
-	for _, c := range p.scope() {
-		for _, r := range c.Roots {
-			for i := 0; r.Path == "" && i < len(r.Files); i++ {
-				uploaded[r.Files[i].Name] = r.Files[i]
-			}
-		}
-	}
-	var taken []*job
-	for _, j := range p.jobs {
-		if len(uploaded) == 0 || j.root.Path == "" || j.original != nil || j.predecessor != nil {
-			continue
-		}
-		for tail, more := filepath.ToSlash(j.Path), true; more; _, tail, more = strings.Cut(tail, "/") {
-			old := uploaded[tail]
-			if old == nil || old.forgotten || old.met || p.bySource[old.source()] != nil || old.Stamp.Size != j.stamp.Size {
-				continue
-			}
-			if hash, _ := hashFile(ctx, j.Path); hash == old.Hash { // reading it reports a failure
-				j.predecessor, old.met, taken = old, true, append(taken, j)
-				if reading, err := p.readingFor(j, old); err == nil {
-					j.reading = reading
-				}
-				break
-			}
-		}
-	}
-	if len(taken) > 0 {
-		p.note("files that were added in the web page, and now go by their place on disk: %d, such as %s, which was %s",
-			len(taken), taken[0].source, taken[0].predecessor.source())
-	}
 }

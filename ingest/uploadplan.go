@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"judou/index"
 	"judou/internal/message"
 	"judou/store"
 )
@@ -92,49 +91,7 @@ func (p *plan) makeForUpload(files []*sentFile, replace bool) error {
 		p.note("files that differ from those stored under their names: %d, such as %s", len(changed), changed[0])
 	}
 	slices.SortFunc(p.jobs, func(a, b *job) int { return strings.Compare(a.source, b.source) })
-	return p.followAbsentUploads(files)
-}
-
-// followAbsentUploads handles the files that a folder had in an earlier upload, and now lacks. One whose
-// bytes came under another name was renamed, and its text must not count twice. The others are kept.
-func (p *plan) followAbsentUploads(files []*sentFile) (err error) {
-	type folder struct{ collection, name string }
-	type content struct {
-		folder
-		hash index.Hash
-	}
-	folders, sent, unread := map[folder]bool{}, map[string]bool{}, map[content][]*job{}
-	for _, f := range files {
-		sent[f.name] = true
-	}
-	for _, j := range p.bySource {
-		folders[folder{j.root.collection.Name, j.sent.top()}] = j.sent.inFolder()
-	}
-	for _, j := range p.jobs {
-		key := content{folder{j.root.collection.Name, j.sent.top()}, j.sent.hash}
-		unread[key] = append(unread[key], j)
-	}
-	var missing []*file
-	for _, f := range filesOf(p.ledger.Collections...) {
-		top, _, _ := strings.Cut(f.Name, "/")
-		key := content{folder{f.root.collection.Name, top}, f.Hash}
-		switch {
-		case f.root.Path != "" || !folders[key.folder] || sent[f.Name] || p.bySource[f.source()] != nil:
-		case len(unread[key]) > 0:
-			j := unread[key][0]
-			j.predecessor, unread[key] = f, unread[key][1:]
-			if j.reading, err = p.uploadReading(f); err != nil {
-				return err
-			}
-		case f.Documents > 0:
-			missing, p.summary.Missing = append(missing, f), p.summary.Missing+f.Documents
-		}
-	}
-	if len(missing) > 0 {
-		p.note("documents that came earlier in a folder of this name, and are kept though it now lacks their files: %d, such as %s; `{op remove}` takes them out",
-			p.summary.Missing, missing[0].source())
-	}
-	return nil
+	return p.followAbsentFiles(files)
 }
 
 // addUploadedFolder plans the files of one folder, or a file in none, and returns the names that the store has with other
