@@ -1,13 +1,14 @@
 package index
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 	"sync"
 )
 
 const (
-	sieveBits  = 17
+	sieveBits  = 18
 	sieveBlock = 64
 	sieveBatch = 32 * sieveBlock // positions
 )
@@ -19,19 +20,23 @@ const (
 // A Sieve is safe for concurrent use.
 type Sieve struct {
 	matcher *matcher
-	wanted  WordSet                // of 1 + each word, as the matcher numbers them
-	single  [1 << 16]uint8         // 1 for a wanted word of one unit
-	longer  [1 << sieveBits]uint16 // by the first two units: a bit for a word of those, or for the class of its third
+	wanted  WordSet               // of 1 + each word, as the matcher numbers them
+	single  [1 << 16]uint8        // isSingle for a wanted word of one unit
+	pairs   [1 << sieveBits]uint8 // the other flags, by the hash of two units
 }
 
-// pairHash returns the place of two units in the filter, and the class of the pair.
-func pairHash(first, second uint16) (place, class uint32) {
-	hash := (uint32(first) | uint32(second)<<16) * 0x9E3779B1
-	return hash >> (32 - sieveBits), hash >> (28 - sieveBits) & 15
-}
+// The flags of a position in a text. [Sieve.sift] relies on their order.
+const (
+	isPair       = 1 << iota // its two units may be a wanted word
+	isFirstPair              // they may be the first and second of a longer one
+	isSecondPair             // they may be the second and third
+	isSingle
+)
 
-// bitOf is quicker than a shift.
-var bitOf = [16]uint16{1, 1 << 1, 1 << 2, 1 << 3, 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 8, 1 << 9, 1 << 10, 1 << 11, 1 << 12, 1 << 13, 1 << 14, 1 << 15}
+// pairOf joins the first two units of a text.
+func pairOf(text []uint16) uint32 { return uint32(text[0]) | uint32(text[1])<<16 }
+
+func pairHash(pair uint32) uint32 { return pair * 0x9E3779B1 >> (32 - sieveBits) }
 
 // Sieve returns a sieve for the wanted words. It costs a step for each of them and,
 // unless they are few, the first call builds the trie of the whole lexicon.
@@ -40,16 +45,15 @@ func (l *Lexicon) Sieve(wanted WordSet) *Sieve {
 	for w := range wanted.All() {
 		s.wanted.Add(w + 1)
 		count++
-		word := l.Units(w)
-		if len(word) == 1 {
-			s.single[word[0]] = 1
-			continue
+		switch word := l.Units(w); len(word) {
+		case 1:
+			s.single[word[0]] = isSingle
+		case 2:
+			s.pairs[pairHash(pairOf(word))] |= isPair
+		default:
+			s.pairs[pairHash(pairOf(word))] |= isFirstPair
+			s.pairs[pairHash(pairOf(word[1:]))] |= isSecondPair
 		}
-		place, class := pairHash(word[0], word[1])
-		if len(word) > 2 {
-			class = uint32(word[2] & 15)
-		}
-		s.longer[place] |= bitOf[class]
 	}
 	if count < l.Len()/4 {
 		s.matcher = newMatcher(l, wanted)
@@ -121,12 +125,12 @@ func (work *sieveScratch) byStart(positions int) []occurrence {
 // Those of one start are in order, and so are those of one word. It returns how many are of several units.
 func (s *Sieve) find(work *sieveScratch, text []uint16) (longer int) {
 	found := slices.Grow(work.found[:0], sieveBatch)[:sieveBatch]
-	var padded [sieveBlock + 3]uint16
+	var padded [sieveBlock + 2]uint16
 	var singles, n int
 	for base := 0; base < min(sieveBatch, len(text)-1); base += sieveBlock {
 		block, valid := &padded, ^uint64(0)
 		if rest := text[base:]; len(rest) >= len(padded) {
-			block = (*[sieveBlock + 3]uint16)(rest)
+			block = (*[sieveBlock + 2]uint16)(rest)
 		} else {
 			copy(padded[:], rest)
 			valid >>= sieveBlock - min(sieveBlock, len(rest)-1)
@@ -155,21 +159,29 @@ func (s *Sieve) find(work *sieveScratch, text []uint16) (longer int) {
 
 // sift returns a bit for each position where a word of one unit stands, and for each where a longer one may start.
 // A list of positions would be slower: each store's address would wait for the load before it.
-func (s *Sieve) sift(block *[sieveBlock + 3]uint16) (short, long uint64) {
-	for i := sieveBlock - 4; i >= 0; i -= 4 {
-		u := (*[6]uint16)(block[i:])
-		long = long<<4 | s.passes(u[0], u[1], u[2]) | s.passes(u[1], u[2], u[3])<<1 | s.passes(u[2], u[3], u[4])<<2 | s.passes(u[3], u[4], u[5])<<3
-		short = short<<4 | uint64(s.single[u[0]]|s.single[u[1]]<<1|s.single[u[2]]<<2|s.single[u[3]]<<3)
+func (s *Sieve) sift(block *[sieveBlock + 2]uint16) (short, long uint64) {
+	var flags [sieveBlock + 1]uint8
+	for i := 0; i <= sieveBlock-4; i += 4 {
+		u, f := (*[5]uint16)(block[i:i+5]), (*[4]uint8)(flags[i:i+4])
+		f[0] = s.flagsOf(pairOf(u[0:]))
+		f[1] = s.flagsOf(pairOf(u[1:]))
+		f[2] = s.flagsOf(pairOf(u[2:]))
+		f[3] = s.flagsOf(pairOf(u[3:]))
+	}
+	flags[sieveBlock] = s.flagsOf(pairOf(block[sieveBlock:]))
+	for i := sieveBlock - 8; i >= 0; i -= 8 {
+		here, next := binary.LittleEndian.Uint64(flags[i:i+8]), binary.LittleEndian.Uint64(flags[i+1:i+9])
+		short, long = short<<8|lowBits(here/isSingle), long<<8|lowBits(here|(here/isFirstPair)&(next/isSecondPair))
 	}
 	return short, long
 }
 
-func (s *Sieve) passes(first, second, third uint16) uint64 {
-	place, class := pairHash(first, second)
-	return (uint64(s.longer[place]&(bitOf[class]|bitOf[third&15])) + 0xFFFF) >> 16
-}
+func (s *Sieve) flagsOf(pair uint32) uint8 { return s.pairs[pairHash(pair)] | s.single[uint16(pair)] }
 
-func (m *matcher) listSingles(found []occurrence, block *[sieveBlock + 3]uint16, base int, positions uint64) (n int) {
+// lowBits gathers the lowest bit of each of eight bytes.
+func lowBits(x uint64) uint64 { return x & 0x0101010101010101 * 0x0102040810204080 >> 56 }
+
+func (m *matcher) listSingles(found []occurrence, block *[sieveBlock + 2]uint16, base int, positions uint64) (n int) {
 	for ; positions != 0; positions, n = positions&(positions-1), n+1 {
 		i := bits.TrailingZeros64(positions) & (sieveBlock - 1)
 		found[n] = occurrence{m.single[block[i]] - 1, uint16(base + i), uint16(base + i + 1)}
@@ -177,7 +189,7 @@ func (m *matcher) listSingles(found []occurrence, block *[sieveBlock + 3]uint16,
 	return n
 }
 
-func (m *matcher) startWalks(walks []walk, block *[sieveBlock + 3]uint16, base int, positions uint64) (n int) {
+func (m *matcher) startWalks(walks []walk, block *[sieveBlock + 2]uint16, base int, positions uint64) (n int) {
 	for ; positions != 0; positions, n = positions&(positions-1), n+1 {
 		i := bits.TrailingZeros64(positions) & (sieveBlock - 1)
 		node := firstUnitNode | uint32(block[i])
