@@ -104,3 +104,44 @@ func TestVersion1GainsItsWordCounts(t *testing.T) {
 		t.Errorf("before %v\nafter %v", before, after)
 	}
 }
+
+// Recall scans the text of a store of version 2, so a command with nothing else to change still makes its witnesses anew.
+func TestVersion2GainsItsWitnesses(t *testing.T) {
+	for name, command := range map[string]func(*store.Store) error{
+		"compact": func(s *store.Store) error {
+			_, _, err := ingest.Compact(t.Context(), s)
+			return err
+		},
+		"ingest": func(s *store.Store) error {
+			// Its own files would be read again, since the readers have changed.
+			exclude := func(o *ingest.Options) { o.Exclude = []string{"*.md"} }
+			dir := t.TempDir()
+			storetest.WriteFiles(t, dir, map[string]string{"notes.md": "山"})
+			summary, err := ingest.Files(t.Context(), s, ingest.Request{Paths: []string{dir}, Collection: "dev", Options: exclude})
+			if summary.Added+summary.Replaced+summary.Removed > 0 {
+				t.Errorf("the ingest found a change: %+v", summary)
+			}
+			return err
+		},
+	} {
+		db := judou.Open(filepath.Join(t.TempDir(), "old.db"))
+		copyFile(t, "testdata/stores/v2.db", db.Path)
+		check := func(wantWitnesses bool) string {
+			storetest.View(t, db.Store, func(snapshot *store.Snapshot) {
+				lexicon, err := snapshot.Lexicon("gold")
+				storetest.Must(t, err)
+				for i := range snapshot.Segments() {
+					if table, err := lexicon.Witnesses(i); err != nil || (table != nil) != wantWitnesses {
+						t.Errorf("%s: segment %d has witnesses: %v, %v", name, i, table != nil, err)
+					}
+				}
+			})
+			return answers(t, db.Store) + commaAnswers(t, db.Store)
+		}
+		before := check(false)
+		storetest.Must(t, command(db.Store))
+		if check(true) != before {
+			t.Errorf("%s changed the answers", name)
+		}
+	}
+}

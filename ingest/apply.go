@@ -18,6 +18,8 @@ func (p *plan) carryOut(ctx context.Context, tx *store.Tx) error {
 			return err
 		}
 		p.ledgerChanged = true
+	} else if err := upgrade(ctx, tx); err != nil {
+		return err
 	}
 	p.summary.Skipped += int64(p.summary.SkippedCount)
 	if !p.ledgerChanged {

@@ -41,17 +41,22 @@ func (r remainder) parts(snapshot *store.Snapshot) (parts []int, err error) {
 func Compact(ctx context.Context, s *store.Store) (before, after int64, err error) {
 	err = s.Update(ctx, func(tx *store.Tx) error {
 		before = tx.Base().FileSize()
-		for i := range tx.Base().Segments() {
-			if needsUpgrade(tx.Base(), i) {
-				return reorganise(ctx, tx, new(textChange), nil)
-			}
-		}
-		return nil
+		return upgrade(ctx, tx)
 	})
 	if err == nil {
 		_, after, err = s.Compact(ctx)
 	}
 	return before, after, err
+}
+
+// upgrade does what any change to the text would do for a store of an earlier format, if that speeds up queries.
+func upgrade(ctx context.Context, tx *store.Tx) error {
+	for i := range tx.Base().Segments() {
+		if needsUpgrade(tx.Base(), i) || i == 0 && hasOldWitnesses(tx.Base()) {
+			return reorganise(ctx, tx, new(textChange), nil)
+		}
+	}
+	return nil
 }
 
 // needsUpgrade reports whether a segment has the document list of format 2, and so many documents that decoding it is slow.

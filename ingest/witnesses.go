@@ -17,8 +17,8 @@ const (
 	// quorum is how many segments must settle a word before others skip it. With several,
 	// a removal seldom takes the last, which would make those others stale.
 	quorum = 3
-	// ownChain is how many segments a collection needs to rely on no other. A smaller one is quick to scan.
-	ownChain = 8
+	// fewestInChain is how many segments a collection needs to rely on no other. A smaller one is quick to scan.
+	fewestInChain = 8
 	// mostPredecessors bounds how far back a segment relies on others.
 	mostPredecessors = 64
 )
@@ -48,6 +48,14 @@ func (witnessLayer) build(ctx context.Context, u *layerUpdate) error {
 	w := &witnessBuilder{update: u, spellings: spellings, finder: index.NewWitnessFinder(spellings),
 		settlements: make([]index.Settlement, spellings.Len()), settlers: make([]uint8, spellings.Len())}
 	return w.build(ctx, segments)
+}
+
+// hasOldWitnesses reports whether a lexicon's tables are of format 1 or 2. They are all replaced at once, so the first tells.
+func hasOldWitnesses(snapshot *store.Snapshot) bool {
+	return slices.ContainsFunc(snapshot.LexiconNames(), func(name string) bool {
+		table, err := index.OpenWitnesses(snapshot.Layer(store.LexiconLayer + name).Table(0))
+		return table == nil && err == nil // reading the table reports a failure
+	})
 }
 
 // updateSpellings gives the stored lexicon the spellings of its words that some segments have.
@@ -117,8 +125,8 @@ func chainSegments(snapshot *store.Snapshot, lexicon *store.Lexicon) (segments [
 	slices.SortFunc(segments, func(a, b *chainedSegment) int { return a.first.Compare(b.first) })
 	start := 0
 	for i, s := range segments {
-		if i > 0 && i+ownChain <= len(segments) && !bytes.Equal(s.collection(), segments[i-1].collection()) &&
-			bytes.Equal(s.collection(), segments[i+ownChain-1].collection()) {
+		if i > 0 && i+fewestInChain <= len(segments) && !bytes.Equal(s.collection(), segments[i-1].collection()) &&
+			bytes.Equal(s.collection(), segments[i+fewestInChain-1].collection()) {
 			start = i
 		}
 		s.earlier = segments[max(start, i-mostPredecessors):i]
@@ -219,7 +227,7 @@ func (w *witnessBuilder) inherited(s *chainedSegment) index.WordSet {
 	return words
 }
 
-// tier returns that of a word in a segment. As more is settled, it only rises.
+// tier returns the tier of a word in a segment. As more is settled, it only rises.
 func (w *witnessBuilder) tier(s *chainedSegment, inherited index.WordSet, word int) index.Tier {
 	switch settlement := w.settlements[word]; {
 	case !settlement.Settled:
