@@ -20,13 +20,13 @@ import (
 // A Tier is a part of a table of witnesses.
 type Tier uint8
 
-// The tiers. A word may have some witnesses in the first, and has all in one of the others.
+// The tiers. Each word of a segment belongs to one of the last four, which holds all its witnesses there.
 const (
-	Settling  Tier = iota // the few that settle their word
-	Unsettled             // of the words that no segment settles
-	Fragile               // of those that are unsettled once one mark is left out
-	Local                 // of the others that this segment cannot rely on its neighbours to settle
-	Skipped               // of the rest, which are not stored
+	Settling  Tier = iota // the few witnesses that settle their word
+	Unsettled             // words that no segment settles
+	Fragile               // words that are unsettled once some one mark is left out
+	Local                 // other words that this segment cannot rely on itself or its predecessors to settle
+	Skipped               // the rest, whose witnesses are not stored
 )
 
 // The sections of a table of witnesses. Formats 1 and 2 had their witnesses in the first five.

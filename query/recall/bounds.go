@@ -143,7 +143,7 @@ func (q *question) newBounds() wordBounds {
 	return s
 }
 
-// enough returns the bound on both sides that decides a word with some inner level:
+// enough returns the value of both at or below which a word with some inner level is decided:
 // no further occurrence outside the SI strings could then change any answer about it.
 func (q *question) enough(inner uint32) uint32 {
 	isCut := uint32((uint64(inner) - 1) >> 32) // all ones or none, with no branch to mispredict
@@ -152,12 +152,12 @@ func (q *question) enough(inner uint32) uint32 {
 
 // spans returns the levels from which a word is a piece and has one side, and
 // those at which it stops being so.
-func (q *question) spans(seen wordBounds, w int) (both, one, bothEnd, oneEnd uint32) {
-	both, one, bothEnd, oneEnd = seen.free[w].both, seen.free[w].one, q.inner[w], q.inner[w]
-	if seen.inString != nil && seen.inString[w].both == 0 {
+func (s *search) spans(w int) (both, one, bothEnd, oneEnd uint32) {
+	both, one, bothEnd, oneEnd = s.seen.free[w].both, s.seen.free[w].one, s.inner[w], s.inner[w]
+	if s.seen.inString != nil && s.seen.inString[w].both == 0 {
 		both, bothEnd = 0, si.Never
 	}
-	if seen.inString != nil && seen.inString[w].one == 0 {
+	if s.seen.inString != nil && s.seen.inString[w].one == 0 {
 		one, oneEnd = 0, si.Never
 	}
 	return both, one, bothEnd, oneEnd

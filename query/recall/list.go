@@ -41,7 +41,7 @@ type Listing struct {
 // List answers a request, at the cost of [Compare].
 func List(ctx context.Context, snapshot *store.Snapshot, req ListRequest) (Listing, error) {
 	list := slices.Index(Lists[:], req.List)
-	category := slices.IndexFunc(categories[:], func(c struct{ name, tag string }) bool { return c.name == cmp.Or(req.Category, "total") })
+	category := categoryNamed(req.Category)
 	if !req.isSingle() || req.Limit < 0 || list < 0 || category < 0 {
 		return Listing{}, message.BadRequest("a list of words takes one value of {param top}, a known {param list} and {param category}, and no negative limit")
 	}
@@ -86,7 +86,7 @@ func List(ctx context.Context, snapshot *store.Snapshot, req ListRequest) (Listi
 			}
 		}
 		if member[list] {
-			reason := explaining.reason(explaining.seen, explaining.bestSpelling(explaining.seen, w))
+			reason := explaining.reason(explaining.bestSpelling(w))
 			listing.Reasons[reason]++
 			listed[w] = reason == cmp.Or(req.Reason, reason)
 		}
@@ -104,10 +104,10 @@ func List(ctx context.Context, snapshot *store.Snapshot, req ListRequest) (Listi
 func (s *search) counts(w int, measure string) bool {
 	countsAs := func(spelling int) bool {
 		if measure == "cumulative" {
-			both, _, bothEnd, _ := s.spans(s.seen, spelling)
+			both, _, bothEnd, _ := s.spans(spelling)
 			return both <= s.lowest && both < bothEnd
 		}
-		reason := s.reason(s.seen, spelling)
+		reason := s.reason(spelling)
 		return reason == Piece || reason == OneSide && measure == "one_side"
 	}
 	if s.spellingsOf == nil {

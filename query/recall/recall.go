@@ -213,7 +213,7 @@ func (m *Measurement) emitGroup(ctx context.Context, group scope.Group, emit fun
 		if err := search.add(ctx, step.Stretches); err != nil {
 			return err
 		}
-		rows = search.appendRows(rows[:0], search.seen, Row{Group: group.Value, Chars: step.Chars})
+		rows = search.appendRows(rows[:0], Row{Group: group.Value, Chars: step.Chars})
 		return seq.EachOf(rows, emit)
 	})
 }
@@ -232,6 +232,11 @@ func stepsOf(s *scope.Scope, size int64, growth int) ([]scope.Step, error) {
 
 // categories gives the start of the tags of each.
 var categories = [...]struct{ name, tag string }{{"total", ""}, {"name", "nr"}, {"place", "ns"}, {"org", "nt"}}
+
+// categoryNamed returns the place of a category, or -1. "" is "total".
+func categoryNamed(name string) int {
+	return slices.IndexFunc(categories[:], func(c struct{ name, tag string }) bool { return c.name == cmp.Or(name, "total") })
+}
 
 // categoryMasks returns, for each tag set, a bit for each of its categories.
 func categoryMasks(lexicon *index.Lexicon) []uint8 {
@@ -258,8 +263,8 @@ func Sizes(lexicon *index.Lexicon) (names, places, orgs int) {
 
 // WordsOf returns the words of a category; "" is "total". It fails if there are none.
 func WordsOf(lexicon *index.Lexicon, category string) (index.WordSet, error) {
-	category = cmp.Or(strings.ToLower(category), "total")
-	c := slices.IndexFunc(categories[:], func(c struct{ name, tag string }) bool { return c.name == category })
+	category = strings.ToLower(category)
+	c := categoryNamed(category)
 	if c < 0 {
 		return nil, message.BadRequest("{param category} %s: use total, name, place or org", category)
 	}

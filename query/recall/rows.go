@@ -24,17 +24,17 @@ func (c curve) add(set uint8, piece, side span, isCumulated int32) int32 {
 	return isPiece
 }
 
-func (q *question) newCurve(seen wordBounds) curve {
-	c := make(curve, len(q.cutter.IIWs)+2)
+func (s *search) newCurve() curve {
+	c := make(curve, len(s.cutter.IIWs)+2)
 	var pieces, sides []span
-	for w := range q.words.Len() {
-		set := q.masks[q.words.TagSetOf(w)] >> 1
-		if q.spellingsOf == nil || len(q.spellingsOf(w)) == 1 {
-			both, one, bothEnd, oneEnd := q.spans(seen, w)
+	for w := range s.words.Len() {
+		set := s.masks[s.words.TagSetOf(w)] >> 1
+		if s.spellingsOf == nil || len(s.spellingsOf(w)) == 1 {
+			both, one, bothEnd, oneEnd := s.spans(w)
 			c.add(set, span{both, bothEnd}, span{one, oneEnd}, 0)
 			continue
 		}
-		pieces, sides = q.spelledSpans(seen, w, pieces[:0], sides[:0])
+		pieces, sides = s.spelledSpans(w, pieces[:0], sides[:0])
 		var isCumulated int32
 		for _, piece := range pieces {
 			isCumulated |= c.add(set, piece, span{}, isCumulated)
@@ -46,9 +46,9 @@ func (q *question) newCurve(seen wordBounds) curve {
 	return c
 }
 
-// appendRows turns wordBounds into rows like template.
-func (q *question) appendRows(rows []Row, seen wordBounds, template Row) []Row {
-	changes := q.newCurve(seen)
+// appendRows adds rows like template, for the text so far.
+func (s *search) appendRows(rows []Row, template Row) []Row {
+	changes := s.newCurve()
 	sums := make([][len(categories)]tally, len(changes))
 	for level := range changes {
 		sums[level] = sums[max(0, level-1)]
@@ -60,11 +60,11 @@ func (q *question) appendRows(rows []Row, seen wordBounds, template Row) []Row {
 			}
 		}
 	}
-	rows = slices.Grow(rows, len(q.tops)*len(q.reported))
-	for _, top := range q.tops {
-		for _, c := range q.reported {
-			row, sum := template, sums[q.level(top)][c]
-			row.Top, row.Category, row.Size = top, categories[c].name, q.sizes[c]
+	rows = slices.Grow(rows, len(s.tops)*len(s.reported))
+	for _, top := range s.tops {
+		for _, c := range s.reported {
+			row, sum := template, sums[s.level(top)][c]
+			row.Top, row.Category, row.Size = top, categories[c].name, s.sizes[c]
 			row.Recalled, row.Cumulative, row.OneSide = int(sum.recalled), int(sum.cumulative), int(sum.oneSide)
 			rows = append(rows, row)
 		}

@@ -14,7 +14,7 @@ import (
 	"judou/query/si"
 )
 
-// fewWords is how many are found in a segment sooner through its bitmaps than by reading it.
+// Up to fewWords words are found in a segment sooner through its bitmaps than by reading it.
 const fewWords = 32
 
 // A scanner is what one worker needs to read text.
@@ -59,10 +59,17 @@ func (s *search) wanted() index.WordSet {
 	return wanted
 }
 
-// scanStretches reads all of some text for the sought words, until each is decided.
-func (s *search) scanStretches(ctx context.Context, stretches []scope.Stretch, sought index.WordSet) error {
+// scanStretches reads some text in ever longer batches, each for the words that could
+// still gain. best is from [search.bestCase], and may be nil.
+func (s *search) scanStretches(ctx context.Context, stretches []scope.Stretch, best []bounds) error {
 	for batch := range scope.DoublingBatches(stretches) {
-		if err := s.scan(ctx, s.wanted().Shared(sought), len(batch), func(_ *scanner, i int) ([]uint16, error) { return s.scope.Lines(batch[i]) }); err != nil {
+		wanted := s.wanted()
+		for w := range wanted.All() {
+			if best != nil && !s.wouldGain(w, best[w]) {
+				wanted.Remove(w)
+			}
+		}
+		if err := s.scan(ctx, wanted, len(batch), func(_ *scanner, i int) ([]uint16, error) { return s.scope.Lines(batch[i]) }); err != nil {
 			return err
 		}
 	}
@@ -115,7 +122,7 @@ func (s *search) scanForDoubtful(ctx context.Context, segments []*witnessed) err
 	return nil
 }
 
-// doubtfulIn returns nil if there is no such word.
+// doubtfulIn returns the open words that a segment skips, and those of its unsure witnesses. It returns nil for none.
 func (s *search) doubtfulIn(segment *witnessed, open index.WordSet) (index.WordSet, error) {
 	unsure := slices.DeleteFunc(segment.unsure, func(x index.Witness) bool { return !s.improves(x) })
 	if len(unsure) == 0 && !open.Meets(segment.table.Deferred) {
@@ -213,7 +220,7 @@ func (c *scanner) find(str []uint16) error {
 
 // recordOccurrences records each occurrence in lines of the sieve's words.
 func (s *search) recordOccurrences(sieve *index.Sieve, lines []uint16, matches []si.Match) {
-	lastEnd := 0
+	lastEnd, levels := 0, s.cutter.BasicLevels()
 	edgeIf := func(cut bool) uint32 {
 		if cut {
 			return 0
@@ -221,6 +228,10 @@ func (s *search) recordOccurrences(sieve *index.Sieve, lines []uint16, matches [
 		return si.Never
 	}
 	sieve.Scan(lines, func(w, start, end int) {
+		if left, right := lines[start-1], lines[end]; s.strings == nil && !s.special.Has(w) && !units.IsSurrogate(left) && !units.IsSurrogate(right) {
+			s.seen.free[w].add(levels[left], levels[right])
+			return
+		}
 		for len(matches) > 0 && matches[0].End <= start {
 			lastEnd, matches = matches[0].End, matches[1:]
 		}

@@ -15,8 +15,8 @@ type search struct {
 	*question
 	seen    wordBounds
 	open    index.WordSet // the words of which a further occurrence outside the SI strings could change an answer
-	covered map[int]int   // how much of each segment that text holds
-	trial   *search       // scratch for mightGain
+	covered map[int]int   // for each segment, how many of its units have been taken in
+	trial   *search       // scratch for bestCase
 	helpers []*search     // one for each further worker
 }
 
@@ -54,7 +54,7 @@ func (s *search) each(ctx context.Context, n int, do func(own *search, worker, j
 	return err
 }
 
-// closeIfDecided has no branch to mispredict.
+// closeIfDecided takes a decided word out of open, with no branch to mispredict.
 func (s *search) closeIfDecided(w uint32) {
 	isDecided := uint64(int64(s.seen.free[w].both)-int64(s.enough(s.inner[w]))-1) >> 63
 	s.open[w>>6] &^= isDecided << (w & 63)
@@ -86,13 +86,13 @@ func (s *search) add(ctx context.Context, stretches []scope.Stretch) error {
 	if err := s.scanNearStrings(ctx, segments); err != nil {
 		return err
 	}
-	sought := index.AllWords(s.lexicon)
-	if len(segments) > 0 && s.strings == nil {
-		if sought, err = s.mightGain(ctx, others); err != nil {
+	var best []bounds
+	if len(segments) > 0 && len(others) > 0 && s.strings == nil {
+		if best, err = s.bestCase(ctx, others); err != nil {
 			return err
 		}
 	}
-	if err := s.scanStretches(ctx, others, sought); err != nil {
+	if err := s.scanStretches(ctx, others, best); err != nil {
 		return err
 	}
 	return s.scanForDoubtful(ctx, segments)
@@ -123,40 +123,35 @@ func (s *search) divide(ctx context.Context, stretches []scope.Stretch) (segment
 	return segments, others, err
 }
 
-// mightGain returns the words that would gain if the stretches were all of their segments.
-// After other segments they are few, which makes the stretches quick to scan.
-func (s *search) mightGain(ctx context.Context, stretches []scope.Stretch) (index.WordSet, error) {
-	words := index.NewWordSet(s.lexicon)
+// bestCase returns bounds that no occurrence in some stretches can beat, from the tables of
+// their segments, or nil if those cannot tell. Once other segments are read, few words can gain from them.
+func (s *search) bestCase(ctx context.Context, stretches []scope.Stretch) ([]bounds, error) {
+	skipped := index.NewWordSet(s.lexicon)
 	var segments []*witnessed
 	for i, st := range stretches {
 		// A line that is cut short has an end that no witness shows.
 		if last, err := s.scope.Snapshot.Segments()[st.Segment].Text(st.End-1, st.End); err != nil || last[0] != '\n' {
-			return s.open, err
+			return nil, err
 		}
 		if i > 0 && st.Segment == stretches[i-1].Segment {
 			continue
 		}
 		table, err := s.stored.Witnesses(st.Segment)
 		if table == nil {
-			return s.open, err
+			return nil, err
 		}
-		skipped, err := table.Skipped()
+		words, err := table.Skipped()
 		if err != nil {
 			return nil, err
 		}
-		words.AddAll(skipped)
+		skipped.AddAll(words)
 		segments = append(segments, &witnessed{table: table})
-	}
-	if len(segments) == 0 {
-		return words, nil
 	}
 	s.trial = cmp.Or(s.trial, new(search)).copyFrom(s)
 	s.trial.helpers = s.helpers
-	err := s.trial.readWitnesses(ctx, segments)
-	for w := range s.open.All() {
-		if s.trial.seen.free[w] != s.seen.free[w] {
-			words.Add(w)
-		}
+	for w := range s.open.Shared(skipped).All() {
+		s.trial.seen.free[w] = bounds{}
+		s.trial.open.Remove(w)
 	}
-	return words, err
+	return s.trial.seen.free, s.trial.readWitnesses(ctx, segments)
 }

@@ -62,22 +62,22 @@ func unite(spans []span) []span {
 }
 
 // spelledSpans appends the levels at which any spelling of a word is a piece, and has one side.
-func (q *question) spelledSpans(seen wordBounds, w int, pieces, sides []span) (_, _ []span) {
-	for _, spelling := range q.spellingsOf(w) {
-		both, one, bothEnd, oneEnd := q.spans(seen, spelling)
+func (s *search) spelledSpans(w int, pieces, sides []span) (_, _ []span) {
+	for _, spelling := range s.spellingsOf(w) {
+		both, one, bothEnd, oneEnd := s.spans(spelling)
 		pieces, sides = append(pieces, span{both, bothEnd}), append(sides, span{one, oneEnd})
 	}
 	return unite(pieces), unite(sides)
 }
 
 // bestSpelling returns the spelling of a word that comes nearest to being recalled.
-func (q *question) bestSpelling(seen wordBounds, w int) int {
-	if q.spellingsOf == nil {
+func (s *search) bestSpelling(w int) int {
+	if s.spellingsOf == nil {
 		return w
 	}
 	nearest := []Reason{Piece, OneSide, Embedded, Cut, Absent}
-	return slices.MinFunc(q.spellingsOf(w), func(a, b int) int {
-		return cmp.Or(slices.Index(nearest, q.reason(seen, a))-slices.Index(nearest, q.reason(seen, b)), units.Compare(q.lexicon.Units(a), q.lexicon.Units(b)))
+	return slices.MinFunc(s.spellingsOf(w), func(a, b int) int {
+		return cmp.Or(slices.Index(nearest, s.reason(a))-slices.Index(nearest, s.reason(b)), units.Compare(s.lexicon.Units(a), s.lexicon.Units(b)))
 	})
 }
 

@@ -64,7 +64,7 @@ func addPairs(b bounds, pairs []index.Pair, levels *[1 << 16]uint32) bounds {
 	return b
 }
 
-// upTo is min, which the compiler would give a branch where it is an index.
+// upTo is min(i, last), without the branch that the compiler gives min in an index.
 func upTo(i, last int) int { return last + (i-last)&((i-last)>>63) }
 
 func (s *search) addWitness(segment *witnessed, x index.Witness) {
@@ -87,9 +87,14 @@ func (q *question) gaps(x index.Witness) (left, right uint32) {
 	return q.cutter.Gap(x.Left, units.At(word, 0)), q.cutter.Gap(units.Before(word, len(word)), x.Right)
 }
 
-// improves reports whether a witness could change an answer about its word, which is known to occur.
+// improves reports whether a witness could change an answer about its word.
 func (s *search) improves(x index.Witness) bool {
-	left, right := s.gaps(x)
-	inner, both, one := s.inner[x.Word], s.seen.free[x.Word].both, s.seen.free[x.Word].one
-	return both > s.enough(inner) && (both == onlyCut || max(left, right) < min(both, inner) || one > s.lowest && min(left, right) < min(one, inner))
+	return s.wouldGain(int(x.Word), bounds{absent, absent}.with(s.gaps(x)))
+}
+
+// wouldGain reports whether some bounds would change an answer about a word.
+func (s *search) wouldGain(w int, b bounds) bool {
+	inner, now := s.inner[w], s.seen.free[w]
+	return now.both > s.enough(inner) &&
+		(b.both < now.both && (b.both < inner || now.both >= onlyCut) || now.one > s.lowest && b.one < min(now.one, inner))
 }

@@ -69,22 +69,22 @@ func searchAll(ctx context.Context, snapshot *store.Snapshot, req Request) (*sea
 }
 
 func (s *search) word(w int) Word {
-	spelling := s.bestSpelling(s.seen, w)
-	word := Word{Text: s.words.Word(w), Tags: s.words.TagSets()[s.words.TagSetOf(w)], Reason: s.reason(s.seen, spelling)}
+	spelling := s.bestSpelling(w)
+	word := Word{Text: s.words.Word(w), Tags: s.words.TagSets()[s.words.TagSetOf(w)], Reason: s.reason(spelling)}
 	if word.Reason == Cut {
 		word.CutBy = s.cutBy(s.lexicon.Units(spelling))
 	}
 	return word
 }
 
-func (q *question) reason(seen wordBounds, w int) Reason {
-	both, one, bothEnd, oneEnd := q.spans(seen, w)
-	switch n := q.lowest; {
+func (s *search) reason(w int) Reason {
+	both, one, bothEnd, oneEnd := s.spans(w)
+	switch n := s.lowest; {
 	case both <= n && n < bothEnd:
 		return Piece
 	case one <= n && n < oneEnd:
 		return OneSide
-	case seen.inString != nil && seen.inString[w].both != absent:
+	case s.seen.inString != nil && s.seen.inString[w].both != absent:
 		return Embedded
 	case both == absent:
 		return Absent
@@ -176,7 +176,7 @@ func Compare(ctx context.Context, snapshot *store.Snapshot, before, after Reques
 			return err
 		}
 		searches[i], recalled[i] = s, s.recalled()
-		results[i] = Result{s.appendRows(nil, s.seen, Row{Chars: s.scope.Size.Chars}), lexicon.Name, s.cutter.Evidence}
+		results[i] = Result{s.appendRows(nil, Row{Chars: s.scope.Size.Chars}), lexicon.Name, s.cutter.Evidence}
 		return nil
 	})
 	if err != nil {
@@ -191,7 +191,7 @@ func Compare(ctx context.Context, snapshot *store.Snapshot, before, after Reques
 func (s *search) recalled() []bool {
 	recalled := make([]bool, s.words.Len())
 	for w := range recalled {
-		recalled[w] = s.reason(s.seen, s.bestSpelling(s.seen, w)) == Piece
+		recalled[w] = s.reason(s.bestSpelling(w)) == Piece
 	}
 	return recalled
 }

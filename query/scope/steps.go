@@ -110,10 +110,10 @@ func lengthOf(text []uint16, chars int64) (n int) {
 // common words in the first, and need not look for them in the later ones.
 func DoublingBatches(stretches []Stretch) iter.Seq[[]Stretch] {
 	return func(yield func([]Stretch) bool) {
-		rest := stretches
-		for budget := runtime.GOMAXPROCS(0) * tuning.SegmentUnits; len(rest) > 0; budget *= 2 {
+		rest, cores := stretches, runtime.GOMAXPROCS(0)
+		for budget := cores * tuning.SegmentUnits / 8; len(rest) > 0; budget *= 2 {
 			n := 0
-			for size := 0; n < len(rest) && size < budget; n++ {
+			for size := 0; n < len(rest) && (size < budget || n < cores); n++ {
 				size += rest[n].End - rest[n].Start
 			}
 			if !yield(rest[:n]) {
