@@ -230,8 +230,25 @@ func TestWordCollocatesAndKeywordsEqualAPlainCount(t *testing.T) {
 			if got := tablesOf(t, result, err); !maps.Equal(got, want) {
 				t.Errorf("the keywords are %v, want %v", got, want)
 			}
+			checkSeriesOfKeywords(t, w.Snapshot, scoring)
 		}
 	})
+}
+
+// checkSeriesOfKeywords compares requests that share their totals with the same requests alone.
+func checkSeriesOfKeywords(t *testing.T, snapshot *store.Snapshot, scoring association.Scoring) {
+	for i, against := range [][]string{nil, {"[1-5].txt"}} {
+		totals := new(association.Totals)
+		for _, in := range slices.Repeat([]string{"[12].txt", "[67].txt", "[257].txt"}, 6) {
+			req := association.KeywordsRequest{Scoring: scoring, In: []string{in}, Against: against, AnyScript: i == 1}
+			want, err := association.Keywords(t.Context(), snapshot, req)
+			storetest.Must(t, err)
+			req.Totals = totals
+			if got, err := association.Keywords(t.Context(), snapshot, req); !slices.Equal(got.Rows, want.Rows) || err != nil {
+				t.Errorf("%s against %q: got %v, %v; want %v", in, against, got.Rows, err, want.Rows)
+			}
+		}
+	}
 }
 
 func TestLinesNearATagEqualTheCounts(t *testing.T) {

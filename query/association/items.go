@@ -189,6 +189,7 @@ type KeywordsRequest struct {
 	// by default, all the others. A document that both select counts only for In.
 	In, Against []string
 	AnyScript   bool
+	Totals      *Totals // optional
 }
 
 // Keywords answers a request. Sizes are in the unit, also with a lexicon.
@@ -203,7 +204,7 @@ func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest
 	if it.Measure == LogDice {
 		return Result{}, message.BadRequest("{param score} logdice is for collocates; use ll, logratio, mi or t")
 	}
-	focus, other, err := twoScopes(snapshot, req.In, req.Against)
+	focus, other, reference, err := keywordScopes(snapshot, req.In, req.Against)
 	if err != nil {
 		return Result{}, err
 	}
@@ -212,7 +213,7 @@ func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest
 		return Result{}, err
 	}
 	if byWords {
-		return it.wordKeywords(ctx, focus, other)
+		return it.wordKeywords(ctx, focus, other, reference, req.Totals)
 	}
 	found, err := it.count(ctx, focus)
 	if err != nil {
@@ -229,16 +230,17 @@ func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest
 	return result, err
 }
 
-func twoScopes(snapshot *store.Snapshot, in, against []string) (focus, other *scope.Scope, err error) {
+// keywordScopes returns the documents of interest, those of the reference outside them, and the whole reference.
+func keywordScopes(snapshot *store.Snapshot, in, against []string) (focus, other, reference *scope.Scope, err error) {
 	if focus, err = scope.New(snapshot, in); err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
-	if other, err = scope.New(snapshot, against); err != nil {
-		return nil, nil, err
+	if reference, err = scope.New(snapshot, against); err != nil {
+		return nil, nil, nil, err
 	}
-	other, err = other.Without(focus)
+	other, err = reference.Without(focus)
 	if err == nil && other.Size.Chars == 0 {
 		err = message.Errorf("no text is left to compare with; {param against} must select text that {param in} does not")
 	}
-	return focus, other, err
+	return focus, other, reference, err
 }

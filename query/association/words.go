@@ -61,14 +61,14 @@ func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, sear
 		all.Merge(&w.Vocabulary)
 		all.hits, all.size = all.hits+w.hits, all.size+w.size
 	}
-	result, err := it.rankWords(ctx, &all.Words, text, func(count, frequency, total int64) Table {
+	result, err := it.rankWords(&all.Words, it.counterOf(ctx, text), func(count, frequency, total int64) Table {
 		return Table{count, all.size, frequency - count, total - all.size, all.hits}
 	})
 	result.Evidence, result.Notes = searcher.Evidence(), wordscan.JoinNotes(searcher.Notes(), text.Notes)
 	return result, err
 }
 
-func (it *items) wordKeywords(ctx context.Context, focus, other *scope.Scope) (Result, error) {
+func (it *items) wordKeywords(ctx context.Context, focus, other, reference *scope.Scope, totals *Totals) (Result, error) {
 	text, err := wordscan.Open(focus, it.Tags)
 	if err != nil {
 		return Result{}, err
@@ -81,7 +81,15 @@ func (it *items) wordKeywords(ctx context.Context, focus, other *scope.Scope) (R
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := it.rankWords(ctx, found, against, func(count, elsewhere, otherSize int64) Table {
+	frequencies := it.counterOf(ctx, against)
+	// The totals serve if the reference holds all of the focus, or none of it.
+	if shared := reference.Count - other.Count; (shared == 0 || shared == focus.Count) && totals.worthCounting() {
+		if err := totals.count(ctx, it, reference); err != nil {
+			return Result{}, err
+		}
+		frequencies = totals.counter(shared > 0, size)
+	}
+	result, err := it.rankWords(found, frequencies, func(count, elsewhere, otherSize int64) Table {
 		return Table{Count: count, Size: size, OtherCount: elsewhere, OtherSize: otherSize}
 	})
 	result.Notes = wordscan.JoinNotes(text.Notes, against.Notes)
@@ -98,22 +106,43 @@ func (it *items) frequentWords(ctx context.Context, text *wordscan.Text) (*wordc
 	return words, size, err
 }
 
+// A counter returns the counts of some words in a text, by their ids, and that text's size.
+type counter func(words *wordcount.Vocabulary) (counts []int64, size int64, err error)
+
+func (it *items) counterOf(ctx context.Context, text *wordscan.Text) counter {
+	return func(words *wordcount.Vocabulary) ([]int64, int64, error) {
+		if !it.anyScript {
+			return text.Frequencies(ctx, words)
+		}
+		all, size, err := it.allWords(ctx, text)
+		return countsIn(all, words), size, err
+	}
+}
+
+// allWords returns every word of a text, and its size.
+func (it *items) allWords(ctx context.Context, text *wordscan.Text) (*wordcount.Vocabulary, int64, error) {
+	all := new(wordcount.Vocabulary)
+	size, err := text.Count(ctx, 1, func(word []uint16, count int64) { all.Add(word, count) })
+	if it.anyScript {
+		all, _ = joinScripts(&all.Words)
+	}
+	return all, size, err
+}
+
+func countsIn(all, words *wordcount.Vocabulary) (counts []int64) {
+	for id := range words.Len() {
+		counts = append(counts, all.CountOf(words.Word(id)))
+	}
+	return counts
+}
+
 // rankWords scores the words that were found, given their counts there and in a text, and that text's size.
-func (it *items) rankWords(ctx context.Context, found *wordcount.Words, text *wordscan.Text, tableOf func(count, inText, size int64) Table) (Result, error) {
+func (it *items) rankWords(found *wordcount.Words, frequencies counter, tableOf func(count, inText, size int64) Table) (Result, error) {
 	spelling := found.Word
-	frequencies := func(words *wordcount.Vocabulary) ([]int64, int64, error) { return text.Frequencies(ctx, words) }
 	if it.anyScript {
 		var joined *wordcount.Vocabulary
 		joined, spelling = joinScripts(found)
 		found = &joined.Words
-		frequencies = func(words *wordcount.Vocabulary) (counts []int64, size int64, err error) {
-			all, size, err := it.frequentWords(ctx, text)
-			joined, _ := joinScripts(all)
-			for id := range words.Len() {
-				counts = append(counts, joined.CountOf(words.Word(id)))
-			}
-			return counts, size, err
-		}
 	}
 	ids, listed := make([]int, 0, found.Len()), it.listed()
 	for id, count := range found.Counts {

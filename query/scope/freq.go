@@ -23,11 +23,8 @@ func (s *Scope) Freq(ctx context.Context) (freq index.Counts, err error) {
 		freq, base = tally.Freq, 1
 	}
 	bySegment := make([][]Stretch, len(s.Snapshot.Segments()))
-	for first, end := 0, 0; first < len(s.Stretches); first = end {
-		for end < len(s.Stretches) && s.Stretches[end].Segment == s.Stretches[first].Segment {
-			end++
-		}
-		bySegment[s.Stretches[first].Segment] = s.Stretches[first:end]
+	for _, stretches := range s.BySegment() {
+		bySegment[stretches[0].Segment] = stretches
 	}
 	counters := make([]index.Counter, parallel.Workers(len(bySegment)))
 	err = parallel.Each(ctx, len(bySegment), func(worker, i int) error {

@@ -168,6 +168,18 @@ func (s *Scope) Lines(st Stretch) ([]uint16, error) {
 	return lines, err
 }
 
+// BySegment returns the stretches of each segment that has some.
+func (s *Scope) BySegment() (lists [][]Stretch) {
+	for rest := s.Stretches; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].Segment == rest[0].Segment {
+			n++
+		}
+		lists, rest = append(lists, rest[:n:n]), rest[n:]
+	}
+	return lists
+}
+
 // IsSegment reports whether a stretch is all of its segment.
 func (s *Scope) IsSegment(st Stretch) bool {
 	return st.Start == 1 && st.End == s.Snapshot.Info(st.Segment).Len

@@ -96,14 +96,9 @@ func New(snapshot *store.Snapshot, options Options) (*Searcher, error) {
 	return &Searcher{Scope: selected, options: options, freq: tally.Freq}, err
 }
 
-func regionsOf(s *scope.Scope) []region {
-	regions := make([]region, 0, len(s.Snapshot.Segments()))
-	for rest := s.Stretches; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].Segment == rest[0].Segment {
-			n++
-		}
-		regions, rest = append(regions, rest[:n]), rest[n:]
+func regionsOf(s *scope.Scope) (regions []region) {
+	for _, stretches := range s.BySegment() {
+		regions = append(regions, stretches)
 	}
 	return regions
 }

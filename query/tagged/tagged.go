@@ -86,7 +86,8 @@ func Scope(s *scope.Scope, entities *TagSet) (*scope.Scope, error) {
 func unseenParts(s *scope.Scope) (unseen []store.Span, err error) {
 	layer := s.Snapshot.Layer(index.WordLayer)
 	var copier blob.Copier // cheaper than a page fault in each table
-	for _, i := range segmentsOf(s) {
+	for _, stretches := range s.BySegment() {
+		i := stretches[0].Segment
 		table := layer.Table(i)
 		if table == nil {
 			unseen = append(unseen, store.Span{Segment: i, To: math.MaxInt32})
@@ -141,14 +142,6 @@ func partsWithoutGold(snapshot *store.Snapshot, spans []store.Span, entities *Ta
 		}
 	})
 	return lacking, err
-}
-
-// segmentsOf returns the segments that hold text of the scope.
-func segmentsOf(s *scope.Scope) (segments []int) {
-	for _, st := range s.Stretches {
-		segments = append(segments, st.Segment)
-	}
-	return slices.Compact(segments)
 }
 
 // entityTags returns the distinct tags of the entities that start from one position up to another.

@@ -40,7 +40,7 @@ var _ = Add(&Op{
 })
 
 func keywords(p *Params) Run {
-	var req association.KeywordsRequest
+	req := association.KeywordsRequest{Totals: new(association.Totals)} // for the groups of per
 	InParam(p, &req.In)
 	p.Add(&req.Against, "against", "compare with the documents of this `PATTERN`; repeatable (default: all the others)").From(collections)
 	anyScriptParam(p, &req.AnyScript)

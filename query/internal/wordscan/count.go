@@ -59,13 +59,7 @@ type share struct {
 
 // eachShare visits the segments of the text, on [Text.workers] workers.
 func (t *Text) eachShare(ctx context.Context, visit func(worker int, s share) error) error {
-	var segments [][]scope.Stretch
-	for i, st := range t.Stretches {
-		if i == 0 || st.Segment != t.Stretches[i-1].Segment {
-			segments = append(segments, nil)
-		}
-		segments[len(segments)-1] = append(segments[len(segments)-1], st)
-	}
+	segments := t.BySegment()
 	// Those that need a scan go first, so that the workers finish together.
 	slices.SortStableFunc(segments, func(a, b []scope.Stretch) int { return t.scanLength(b) - t.scanLength(a) })
 	return parallel.EachOn(ctx, t.workers(), len(segments), func(worker, i int) (err error) {
