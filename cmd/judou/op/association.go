@@ -70,7 +70,7 @@ func scoring(p *Params, s *association.Scoring, measures string, rank func(*Call
 		c.noteAll(result.Notes)
 		c.NoteMismatch(result.Mismatch)
 		if len(result.Rows) == 0 && s.MinCount > 1 {
-			c.Note("nothing occurs %d times or more; {param min-count} 1 keeps everything", s.MinCount)
+			c.noteRoutine("nothing occurs %d times or more; {param min-count} 1 keeps everything", s.MinCount)
 		}
 		rows := func(yield func(association.Row, error) bool) {
 			for i := 0; i < len(result.Rows) && yield(result.Rows[i], nil); i++ {

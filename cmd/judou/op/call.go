@@ -29,6 +29,8 @@ type Call struct {
 	Wording  message.Wording
 	// Notify takes the notes. If it is nil, they are worded and printed on Err.
 	Notify func(note error)
+	// Terse leaves out the routine notes, for a front end that shows as much by itself.
+	Terse bool
 
 	// Shared are the parameters of every operation, which set the next fields.
 	Shared     Params
@@ -214,6 +216,13 @@ func (c *Call) Note(format string, args ...any) {
 	}
 }
 
+// noteRoutine is like Note, for what only restates the settings or the number of rows.
+func (c *Call) noteRoutine(format string, args ...any) {
+	if !c.Terse {
+		c.Note(format, args...)
+	}
+}
+
 // Word returns an error or a note as one line in the front end's words, without the name of a system call.
 func (c *Call) Word(err error) string {
 	text := c.Wording.Of(err)
@@ -226,7 +235,7 @@ func (c *Call) Word(err error) string {
 // NoteEvidence says which word evidence a ranking used, if there was one.
 func (c *Call) NoteEvidence(name string) {
 	if name != "" {
-		c.Note("word evidence: %s (%s)", name, iws.EvidenceNote(name))
+		c.noteRoutine("word evidence: %s (%s)", name, iws.EvidenceNote(name))
 	}
 }
 

@@ -85,7 +85,7 @@ func (req *wordsRequest) find(c *Call, snapshot *store.Snapshot) (*words.Result,
 	case err != nil:
 	case result.Total > 0:
 		c.NoteEvidence(result.Evidence)
-		c.Note("found %s with a count of %d or more", message.Count(result.Total, "word"), result.MinCount)
+		c.noteRoutine("found %s with a count of %d or more", message.Count(result.Total, "word"), result.MinCount)
 	case req.save == "":
 		c.Note("no words: %v", result.Note)
 	default:

@@ -154,7 +154,7 @@ export class Panel {
     this.element.classList.remove('outdated');
     this.#showWork();
     put(this.body, content).scrollTop = 0;
-    put(this.notes, answer?.notes.filter((note) => !/^(word evidence|found |nothing occurs|判断成词的依据|找到 |没有出现 )/.test(note) && !this.#leader?.answer?.notes.includes(note)).map(hint));
+    put(this.notes, answer?.notes.filter((note) => !this.#leader?.answer?.notes.includes(note)).map(hint));
     if (focused) this.body.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus();
     this.onsettle?.();
   }
