@@ -11,6 +11,7 @@ import (
 	"judou/cmd/judou/op"
 	"judou/cmd/judou/output"
 	"judou/query/search"
+	"judou/query/si"
 	"judou/query/trend"
 	"judou/store"
 )
@@ -90,6 +91,9 @@ func chartOfCounts(p *op.Params) op.Run {
 	p.Arg(&pattern, "pattern", "a pattern")
 	v.declare(p)
 	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
+		if err := v.spellOutTop(c, snapshot); err != nil {
+			return err
+		}
 		counts, err := search.Count(c.Ctx, snapshot, search.CountRequest{Options: v.Options, Patterns: []string{pattern}, Per: v.per})
 		if err != nil {
 			return err
@@ -110,6 +114,24 @@ func chartOfCounts(p *op.Params) op.Run {
 			t.Text(r.Group).Int(r.Count).Int(r.Documents).Float(r.PerMillion()).Int(r.Chars)
 		})
 	})
+}
+
+// spellOutTop replaces the top N by those characters, and answers with them, so that a search of one group can use the same SI set.
+func (v *rateChart) spellOutTop(c *op.Call, snapshot *store.Snapshot) error {
+	if v.SI.Top == 0 {
+		return nil
+	}
+	searcher, err := search.New(snapshot, v.Options)
+	if err != nil {
+		return err
+	}
+	cutter, err := si.New(c.Ctx, searcher.Scope, v.SI)
+	if err != nil {
+		return err
+	}
+	v.SI.Top, v.SI.With = 0, v.SI.With+string(cutter.IIWs)
+	c.Fields["with"] = v.SI.With
+	return nil
 }
 
 func (v *rateChart) isByPeriod() bool { return store.PeriodFields(v.per) > 0 || v.per == "date" }

@@ -3,7 +3,7 @@
 
 import { among, linkTo, named, select } from './controls.js';
 import { corpus, hasDates, metadataKeys } from './corpus.js';
-import { scope, scopeName } from './documents.js';
+import { scopeName } from './documents.js';
 import { h } from './dom.js';
 import { figureOf, linkBars, saveFigureButton } from './figure.js';
 import { t } from './language.js';
@@ -35,14 +35,16 @@ export function distributionPanel(id, name, after, byTime = false) {
   let search = { title: '', series: '', params: /** @type {Record<string, any>} */ ({}) };
   const fileName = () => [t('distribution'), search.title, per(), scopeName()];
 
-  const draw = (/** @type {any} */ { svg, count, rows }) => {
+  const draw = (/** @type {any} */ { svg, count, rows, with: added }) => {
     if (count === 0) return notice(t('noHits'));
     const figure = figureOf(svg);
     if (!figure.querySelector('[data-bar]')) {
       return [figure, search.series !== '' && h('p.caption', {}, linkTo({ view: 'trends', trend: 'counts', series: search.series, period: per(), anyscript: Number(Boolean(search.params['any-script'])) }, {}, t('seeTrends')))];
     }
     const [key, { title, params }] = [per(), search];
-    const hrefOf = (/** @type {number} */ i) => linesHref({ path: 'kwic', params: { ...params, ...scope(`${key}==${rows[i].group}`) } }, `${title} · ${rows[i].group}`);
+    const sameSet = added && { top: 0, with: added }; // one group by itself would rank other characters first
+    const linesOf = (/** @type {string} */ group) => ({ path: 'kwic', params: { ...params, ...sameSet, where: [...params.where, `${key}==${group}`] } });
+    const hrefOf = (/** @type {number} */ i) => linesHref(linesOf(rows[i].group), `${title} · ${rows[i].group}`);
     // The state may change while the chart stands.
     const aim = () => figure.querySelectorAll('a').forEach((/** @type {Element} */ a, /** @type {number} */ i) => a.setAttribute('href', hrefOf(i)));
     return h('div', { onpointerdown: aim, onfocusin: aim, onclick: aim }, linkBars(figure, hrefOf));
@@ -54,12 +56,12 @@ export function distributionPanel(id, name, after, byTime = false) {
   });
   return {
     panel,
-    /** @type {(title: string, params: Record<string, any>) => void} */
+    /** params include the chosen documents. @type {(title: string, params: Record<string, any>) => void} */
     load(title, params) {
-      // Trends take only patterns in judou's syntax or in CQL, with no spaces between their parts.
+      // Trends take only patterns in judou's syntax or in CQL, with no spaces between their parts, and have no SI set.
       const series = params['fixed-strings'] ? quoted(params.pattern) : params.pattern;
-      search = { title, params, series: params.syntax === 'bcc' || /\s/.test(series) ? '' : series };
-      const asked = { ...params, ...scope(), per: per() };
+      search = { title, params, series: params.syntax === 'bcc' || params.si || /\s/.test(series) ? '' : series };
+      const asked = { ...params, per: per() };
       const room = panel.body.clientWidth - 16;
       const width = Math.max(240, Math.min(900, isLine() ? Math.round(1.25 * room) : room)); // a line chart is tall, so it is shown smaller
       const request = (/** @type {number} */ limit) => ({ path: isLine() ? 'chart/trend' : 'chart/count', params: { ...asked, limit, width } });

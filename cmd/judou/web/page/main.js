@@ -21,8 +21,8 @@ import { trendsView } from './views/trends.js';
 import { wordView } from './views/word.js';
 import { wordsView } from './views/words.js';
 
-// A view has an element, its panels, and update, which makes them follow the state. It may say that it
-// usesSet, usesLexicon, needsNoText, or ignoresChoice of documents.
+// A view has an element, its panels with the main one first, and update, which makes them follow the state. It may
+// say that it usesSet, usesLexicon, needsNoText, or ignoresChoice of documents.
 const views = {
   search: searchView(), word: wordView(), lists: listsView(), trends: trendsView(),
   commas: commasView(), recall: recallView(), words: wordsView(), library: libraryView(),
@@ -79,10 +79,11 @@ function render() {
   const view = views[current()];
   if (view?.usesLexicon && !state.lexicon && lexicon()) pin({ lexicon: lexicon() }); // or a bookmark would follow the store's first
   const shown = [view, view?.usesSet && editor];
+  if (view?.usesSet) editor.panels[0].follow(view.panels[0]);
   document.title = `${t(`view.${current() ?? state.view}`)} · judou`;
   banner.hidden = corpus.failure?.code !== 'stopped';
   blank.hidden = Boolean(view);
-  for (const part of [editor, ...Object.values(views)]) {
+  for (const part of [...Object.values(views), editor]) {
     part.element.hidden = !shown.includes(part);
     if (part.element.hidden || state.choosing) part.panels.forEach((panel) => panel.pause());
     else part.update();

@@ -28,7 +28,7 @@ export class Panel {
   #name;
   #saving;
   #leader;
-  #followers = [];
+  #followers = new Set();
   #settled;
   /** @type {any} What the panel shows, or null. */
   answer = null;
@@ -36,15 +36,13 @@ export class Panel {
   onsettle;
 
   /**
-   * draw turns the answers into the panel's content. A panel that comes after another lets it have the
-   * server first, stops with it, and repeats none of its notes.
+   * draw turns the answers into the panel's content. after is a panel to follow.
    * @param {string} id
    * @param {(...answers: any[]) => any} draw
    * @param {{ title?: any, tools?: any, foot?: any, after?: Panel, formats?: string[] }} options
    */
   constructor(id, draw, { title, tools = [], foot, after, formats = FORMATS } = {}) {
-    this.#leader = after;
-    if (after) after.#followers.push(this);
+    if (after) this.follow(after);
     this.#draw = draw;
     this.title = h('h2', { id: `${id}-title` }, title);
     this.body = h('div.body');
@@ -54,6 +52,12 @@ export class Panel {
     this.stopButton = h('button.stop', { hidden: true, onclick: () => this.#stop() }, t('stop'));
     this.element = h('section.panel', { id, 'aria-labelledby': this.title.id },
       h('header', {}, this.title, h('div.tools', {}, tools, this.saveButtons)), this.stopButton, this.body, this.notes, foot);
+  }
+
+  /** Lets another panel have the server first, stops with it, and repeats none of its notes. @param {Panel} leader */
+  follow(leader) {
+    this.#leader = leader;
+    leader.#followers.add(this);
   }
 
   /**

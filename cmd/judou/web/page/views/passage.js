@@ -17,11 +17,11 @@ function piecesAt(top, rows) {
   return pieces;
 }
 
-export function passagePanel() {
+export function passagePanel(after) {
   const source = h('span.source');
   const text = h('div.passage', { lang: 'zh' });
   const another = h('button.quiet', { id: 'another', onclick: () => change({ seed: state.seed + 1 }) }, `↻ ${t('another')}`);
-  const panel = new Panel('passage', ({ rows }) => (rows.length ? text : notice(t('noRows'))), { title: t('passage'), tools: [source, another] });
+  const panel = new Panel('passage', ({ rows }) => (rows.length ? text : notice(t('noRows'))), { title: t('passage'), tools: [source, another], after });
   subtitle(panel, t('passage.about'));
   panel.body.tabIndex = 0;
   panel.onsettle = () => {

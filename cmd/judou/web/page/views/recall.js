@@ -16,7 +16,7 @@ import { subtitle, withTerms } from './subtitle.js';
 const measureName = () => t(`measure.${state.measure}`);
 
 /** A panel with a chart. follow is given the chart, and a function that finds a set's rows for one N. */
-function curvePanel(kind, follow) {
+function curvePanel(kind, follow, after) {
   let rowsAt;
   const figure = () => panel.body.querySelector('svg');
   const title = () => t(`curve.${kind}`, measureName(), state.top);
@@ -27,7 +27,7 @@ function curvePanel(kind, follow) {
     const drawn = figureOf(svg);
     if (kind === 'top' && setB()) placeMark(drawn, setB().top, `B: N = ${setB().top}`);
     return drawn;
-  }, { tools: saveFigureButton(name, figure, () => [title(), ...setting()]) });
+  }, { after, tools: saveFigureButton(name, figure, () => [title(), ...setting()]) });
   subtitle(panel, t(`curve.${kind}.about`));
   panel.onsettle = () => follow(panel.answer && figure(), rowsAt);
   panel.update = () => {
@@ -80,16 +80,15 @@ export function recallView() {
     placeCursor(figure, state.top, rows.map((row) => row.rate), `N = ${state.top}`);
   });
   const bySize = curvePanel('size', (figure, rowsAt) => {
-    if (bySize.answer?.mismatch) put(bySize.notes);
     const rows = figure && rowsAt('A', state.top);
     if (!rows) return;
     [...Map.groupBy(rows, (row) => row.category).values()].forEach((line, i) => moveSeries(figure, i, line.map((row) => [row.chars, row.rate])));
-  });
+  }, byTop);
   dragToMoveN(byTop.body);
 
   const meaning = h('span');
   const measure = h('div.measure', {}, select('measure', named('measure', ...MEASURES)), meaning);
-  const passage = passagePanel();
+  const passage = passagePanel(byTop);
   const missing = h('div.panel.missing');
   const curves = h('div.curves', {}, byTop.element, bySize.element);
   let explained;

@@ -78,6 +78,7 @@ export function wordsView() {
   const panel = new Panel('words', draw, { tools: pager(PAGE, () => (state.list === 'new' ? sizeOf('new') : panel.answer?.count)) });
   const about = subtitle(panel);
   const warning = scriptWarning();
+  tally.follow(panel);
   tally.onsettle = syncControls;
   panel.onsettle = () => {
     warning.follow(panel);
@@ -108,7 +109,7 @@ export function wordsView() {
 
   return {
     element: h('div.view.words', {}, warning.element, filters, h('nav.cards', {}, LISTS.map(tab)), panel.element),
-    panels: [tally, panel],
+    panels: [panel, tally],
     usesSet: true,
     update() {
       const { list, category, measure, reason } = state;
@@ -118,8 +119,6 @@ export function wordsView() {
       about.textContent = t(`about.${list}`, describe(setB() ?? undefined), number(NEW_WORDS));
       filters.disabled = list === 'new';
       if (shown !== (shown = list)) panel.show();
-      if (problem) tally.show();
-      else tally.load([{ path: 'recall/words', params: { ...params, limit: 1 } }]);
 
       const name = [t(`list.${list}`), lexicon(), scopeName()];
       if (problem && (list !== 'new' || lexicon())) {
@@ -131,6 +130,8 @@ export function wordsView() {
         name.push(`N${state.top}`, category !== 'total' && t(`category.${category}`), reason && t(`reason.${reason}`), params.find);
         panel.load([{ path: 'recall/words', params: { ...params, list, reason, ...pageOf(PAGE) } }], { name });
       }
+      if (problem) tally.show();
+      else tally.load([{ path: 'recall/words', params: { ...params, limit: 1 } }]);
     },
   };
 }
