@@ -121,7 +121,7 @@ func (b *bench) searchDuringUpload(db string) {
 	defer server.stop()
 	idle := median(21, func(int) result { return server.asThePage(searchRequest) }).took
 	contentType, form := formOf(b.collections()[0], "again")
-	megabytes, start, ended := form.Len()/1e6, time.Now(), make(chan struct{})
+	megabytes, start, ended := float64(form.Len())/1e6, time.Now(), make(chan struct{})
 	go func() {
 		defer close(ended)
 		response := must(http.Post(server.address+"api/ingest", contentType, form))
@@ -142,6 +142,6 @@ func (b *bench) searchDuringUpload(db string) {
 		}
 	}
 	slowest := slices.Max(times)
-	b.row(fmt.Sprintf("The slowest of %d searches, during an upload of %d MB that took %s", len(times), megabytes, show(time.Since(start))),
+	b.row(fmt.Sprintf("The slowest of %d searches, during an upload of %.1f MB that took %s", len(times), megabytes, show(time.Since(start))),
 		show(slowest), "with no upload, "+show(idle), "", "under 1 s", slowest < time.Second)
 }

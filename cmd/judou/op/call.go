@@ -31,6 +31,8 @@ type Call struct {
 	Notify func(note error)
 	// Terse leaves out the routine notes, for a front end that shows as much by itself.
 	Terse bool
+	// Heading, if set, words the names of the columns.
+	Heading func(column string) string
 
 	// Shared are the parameters of every operation, which set the next fields.
 	Shared     Params
@@ -141,6 +143,12 @@ func (c *Call) Table(columns []string, fill func(*output.Table) error) error {
 }
 
 func (c *Call) newTable(w io.Writer, columns []string) *output.Table {
+	if c.Heading != nil {
+		columns = slices.Clone(columns)
+		for i, column := range columns {
+			columns[i] = c.Heading(column)
+		}
+	}
 	t := output.NewTable(w, c.tableFormat(), c.Limit, columns...)
 	t.Page, t.CountAll = c.Page, c.ToTerminal()
 	return t

@@ -55,6 +55,9 @@ func (s *server) serveEndpoint(w http.ResponseWriter, r *http.Request, words mes
 	notes := []string{}
 	c.DB, c.Memory, c.Fields = s.store.Path, jobMemory, map[string]any{"notes": &notes}
 	c.Terse = values.Get("lang") != "" // the page asks
+	if values.Get("lang") == "zh" && (c.Format == output.CSV || c.Format == output.XLSX) {
+		c.Heading = chineseHeading
+	}
 	c.Notify = func(note error) { notes = append(notes, c.Word(note)) }
 	var rows answer = &page{w: w}
 	in, timeLimit := o.HTTP, s.pageTime

@@ -23,6 +23,9 @@ const patience = 30 * time.Second
 
 // startBrowser returns a headless Chromium, or skips the test if there is none.
 func startBrowser(t *testing.T) context.Context {
+	if testing.Short() {
+		t.Skip("the browser tests are slow")
+	}
 	var path string
 	for _, name := range []string{os.Getenv("JUDOU_BROWSER"), "chromium", "chromium-browser", "google-chrome", "chrome"} {
 		if path == "" && name != "" {
@@ -50,8 +53,9 @@ func startBrowser(t *testing.T) context.Context {
 	return ctx
 }
 
-// inBrowser runs some tests in one browser.
+// inBrowser runs some tests in one browser, beside those of other browsers.
 func inBrowser(t *testing.T, tests map[string]func(*testing.T, context.Context)) {
+	t.Parallel()
 	chromium := startBrowser(t)
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) { test(t, chromium) })

@@ -105,7 +105,7 @@ func chartOfCounts(p *op.Params) op.Run {
 			if err != nil {
 				return err
 			}
-			c.Fields["svg"], c.Fields["drawn"] = v.lines(periods).SVG(), len(rows)
+			c.Fields["svg"], c.Fields["drawn"], c.Fields["undated"] = v.lines(periods).SVG(), len(rows), periods.Undated
 		} else {
 			bars := v.bars(rows)
 			c.Fields["svg"], c.Fields["drawn"] = bars.SVG(), len(bars.Bars)

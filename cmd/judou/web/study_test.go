@@ -22,7 +22,7 @@ func TestStudyPage(t *testing.T) {
 	inBrowser(t, map[string]func(*testing.T, context.Context){
 		"slider": testSlider, "characters": testCharacters, "typed characters": testTypedCharacters, "new data": testNewData,
 		"counts": testCountsLeadToWords, "lookup": testLookup, "bookmark": testBookmark, "back": testBackFromN, "scripts": testOtherScript,
-		"saved": testSavedStudy, "terms": testStudyExplainsItself, "narrow": testNarrowStudy,
+		"first answer": testTheFirstAnswerGoesAlone, "saved": testSavedStudy, "terms": testStudyExplainsItself, "narrow": testNarrowStudy,
 	})
 }
 
@@ -193,6 +193,15 @@ func testCountsLeadToWords(t *testing.T, chromium context.Context) {
 	p.shows("#list-new strong", fmt.Sprint(len(found)))
 	p.shows("#words td.word", found...)
 	p.leadsToItsLines("#words .to-lines")
+}
+
+func testTheFirstAnswerGoesAlone(t *testing.T, chromium context.Context) {
+	p := openTab(chromium, newSite(t), "lang=en")
+	const asked = `performance.getEntriesByType('resource').filter(r => /api\/(?!overview|version|job|setup)/.test(r.name))`
+	for _, view := range [][2]string{{"view=recall", "chart/top recall"}, {"view=words&top=3", "recall/words"}, {"q=茶", "kwic"}} {
+		p.is(fmt.Sprintf(`(performance.clearResourceTimings(), location.hash = 'lang=en&%s', true)`, view[0]), true)
+		p.is(`(all => all.length > 1 && all.filter(r => all.every(other => r.startTime < other.responseEnd)).map(r => r.name.match(/api\/([^?]*)/)[1]).sort().join(' '))(`+asked+`)`, view[1])
+	}
 }
 
 func testLookup(t *testing.T, chromium context.Context) {

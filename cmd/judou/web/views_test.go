@@ -13,6 +13,7 @@ import (
 	"judou/query/association"
 	"judou/query/frequency"
 	"judou/query/search"
+	"judou/query/si"
 	"judou/query/sketch"
 	"judou/query/trend"
 	"judou/query/words"
@@ -113,6 +114,14 @@ func testConcordance(t *testing.T, chromium context.Context) {
 		t.Errorf("the workbook starts with %.20q", book)
 	}
 
+	// Each collection by itself would rank other characters first.
+	p.is(`(location.hash = 'lang=en&top=2&q=%5Cb.', true)`, true)
+	for i, row := range library(p.site, search.Count, search.CountRequest{Patterns: []string{`\b.`}, Per: "collection", Options: search.Options{SI: si.Set{Top: 2}}}).Rows {
+		p.click(fmt.Sprintf("#distribution a:has([data-bar='%d'])", i))
+		p.is(`Number(document.querySelector('#lines .total')?.textContent.replace(/\D/g, ''))`, row.Count)
+		p.back()
+	}
+
 	p.press("#pattern", "茶("+kb.Enter)
 	p.is(`/column \d/.test(document.querySelector('#concordance [role=alert]')?.textContent)`, true)
 	p.is(`(location.hash = 'lang=en&q=山$30来了', true)`, true)
@@ -181,6 +190,7 @@ func testWord(p tab, _ string) {
 	p.countsLeadToTheirLines("#sketch")
 	p.shows("#good td.han", joined(p.linesOf(search.KWICRequest{Pattern: "<改善>", Sort: search.ByGood, Context: search.Context{Sentence: true}}), true)...)
 	p.leadsToItsLines("#all-lines a")
+	p.is(`document.querySelectorAll('#spread .caption').length`, 2) // the laws have no date, and one says so
 	p.click("#spread .caption a")
 	p.shows("#counts tr:last-child a", fmt.Sprint(p.hits("<改善>", "year=2021")))
 	p.back()
@@ -196,6 +206,9 @@ func testWord(p tab, _ string) {
 	p.shows("#sketch td:nth-child(-n+3)", both...)
 	p.do(chromedp.Reload())
 	p.shows("#sketch td:nth-child(-n+3)", both...)
+
+	p.is(`(location.hash.includes('in=laws') || (location.hash += '&in=laws'), true)`, true)
+	p.is(`[document.querySelector('[name=spread]').value, document.querySelectorAll('#spread [data-bar]').length]`, []any{"collection", 1})
 }
 
 func testLists(p tab, lang string) {

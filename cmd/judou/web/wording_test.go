@@ -105,6 +105,16 @@ func TestAMessageNamesThePagesControlAndKeepsWhatWasTyped(t *testing.T) {
 	}
 }
 
+func TestOnlyProgramsGetRoutineNotes(t *testing.T) {
+	s := newSite(t)
+	for _, path := range []string{"iws?", "words?min-count=2", "collocates?pattern=红茶&unit=char"} {
+		all := len(s.get(path).Notes)
+		if en, zh := s.get(path+"&lang=en").Notes, s.get(path+"&lang=zh").Notes; all == 0 || len(en)+len(zh) > 0 {
+			t.Errorf("%s has %d notes for a program, and for the page %q and %q", path, all, en, zh)
+		}
+	}
+}
+
 func TestUploadsAreExplainedInThePagesWords(t *testing.T) {
 	const text = "今天天气很好，我们去公园。\n"
 	flawed := map[string]string{

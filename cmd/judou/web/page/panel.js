@@ -32,6 +32,8 @@ export class Panel {
   #settled;
   /** @type {any} What the panel shows, or null. */
   answer = null;
+  /** @type {any} The error that it shows, or null. */
+  failure = null;
   /** @type {(() => void) | undefined} */
   onsettle;
 
@@ -117,7 +119,7 @@ export class Panel {
     } catch (error) {
       if (signal.aborted) return;
       this.#version = error.code === 'stopped' ? null : corpus.version; // null asks again once the server is back
-      this.#fail(error);
+      this.#settle(null, failureNotice(error, () => this.#fetch()), error);
     }
   }
 
@@ -145,16 +147,13 @@ export class Panel {
     again.focus();
   }
 
-  #fail(error) {
-    this.#settle(null, failureNotice(error, () => this.#fetch()));
-  }
-
-  #settle(answer, content) {
+  #settle(answer, content, failure = null) {
     const focused = this.body.contains(document.activeElement) && document.activeElement.dataset.key;
     this.#pending = null;
     this.#settled?.resolve();
     this.#settled = null;
     this.answer = answer;
+    this.failure = failure;
     this.element.classList.remove('outdated');
     this.#showWork();
     put(this.body, content).scrollTop = 0;

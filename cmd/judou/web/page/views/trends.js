@@ -3,12 +3,12 @@
 
 import { among, checkbox, labelled, pager, select, shownIf, syncControls, table } from '../controls.js';
 import { lexicon } from '../corpus.js';
-import { periods } from '../distribution.js';
+import { periods, undatedCaption } from '../distribution.js';
 import { scope, scopeName } from '../documents.js';
 import { h, put, rove } from '../dom.js';
 import { figureOf, saveFigureButton } from '../figure.js';
 import { helpButton } from '../help.js';
-import { decimal, number, t } from '../language.js';
+import { decimal, t } from '../language.js';
 import { linesLink } from '../lines.js';
 import { Panel, hint, notice } from '../panel.js';
 import { marked, questionForm, suggestions, tabs } from '../questions.js';
@@ -52,7 +52,7 @@ function countsTable(rows) {
 function countsPanel() {
   const name = () => [t('view.trends'), ...patterns(), per(), scopeName()];
   const counts = h('div', { id: 'counts' });
-  const draw = (/** @type {any} */ { svg, undated }) => [h('div.chart', {}, figureOf(svg)), undated > 0 && h('p.caption', {}, t('undated', number(undated))), counts];
+  const draw = (/** @type {any} */ { svg, undated }) => [h('div.chart', {}, figureOf(svg)), undatedCaption(undated), counts];
   /** @type {Panel} */
   const panel = new Panel('trend', draw, {
     title: t('rateChart'),
