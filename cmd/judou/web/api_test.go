@@ -66,7 +66,7 @@ func TestAWorkbookIsADownload(t *testing.T) {
 	s := newSite(t)
 	var want bytes.Buffer
 	cli.Run(t.Context(), []string{"--db", s.store.Path, "--format", "xlsx", "docs"}, nil, &want, io.Discard)
-	response, got := s.fetch("/api/docs?format=xlsx&lang=zh", "")
+	response, got := s.fetch("/api/docs?format=xlsx&lang=en", "")
 	if h := response.Header; got != want.String() || !strings.HasSuffix(h.Get("Content-Type"), "spreadsheetml.sheet") || !strings.Contains(h.Get("Content-Disposition"), "judou-docs.xlsx") {
 		t.Errorf("got %d bytes with %v, want %d", len(got), h, want.Len())
 	}

@@ -1,14 +1,14 @@
 // @ts-check
 // The dialog in which documents are chosen, and its button. The server lists and counts them, since they may be millions.
 
-import { among, bound, labelled, mirrored, pageOf, pager, rebuilt, select, shownIf, syncControls, table } from './controls.js';
+import { among, bound, filterField, labelled, mirrored, pageOf, pager, rebuilt, select, shownIf, syncControls, table } from './controls.js';
 import { corpus, hasDates, metadataKeys } from './corpus.js';
 import { dialogOf } from './dialog.js';
 import { ALL_DOCUMENTS, chosen, scope, scopeName } from './documents.js';
 import { h, rove } from './dom.js';
 import { number, short, t } from './language.js';
 import { Panel, notice } from './panel.js';
-import { adjust, change, declare, state } from './state.js';
+import { change, declare, state } from './state.js';
 
 const PAGE = 100;
 const CLOSED = { choosing: '', listing: '', listed: '', listedpage: 0 };
@@ -49,13 +49,6 @@ function checklist({ rows }) {
   ], rows);
 }
 
-function filterField() {
-  const field = h('input', { name: 'listed', type: 'search', placeholder: t('listed'), 'aria-label': t('listed'), autocomplete: 'off' });
-  const take = (/** @type {InputEvent} */ event) => event.isComposing || adjust({ listed: field.value, listedpage: 0 });
-  for (const name of ['input', 'compositionend']) field.addEventListener(name, take);
-  return mirrored(field, () => state.listed);
-}
-
 /** @type {(name: 'from' | 'to', end: number) => HTMLElement} */
 function dateField(name, end) {
   const field = h('input', { name, title: t('dateHelp'), autocomplete: 'off', onchange: () => change({ [name]: field.value.normalize('NFKC').trim() }) });
@@ -79,14 +72,14 @@ export function choiceDialog() {
   // A glob with no slash is tried on each name in a path. Brackets quote on every system.
   const chooseFound = () => choose('in', `*${state.listed.replace(/[*?[{]/g, '[$&]')}*`, true);
   const controls = h('div.choices', {},
-    h('div.row', {}, labelled(t('listing'), select('listing', listings, listing, (key) => change({ listing: key, listed: '', listedpage: 0 }))), filterField(),
+    h('div.row', {}, labelled(t('listing'), select('listing', listings, listing, (key) => change({ listing: key, listed: '', listedpage: 0 }))), filterField('listed', { listedpage: 0 }),
       shownIf(() => listing() === 'doc' && /^[^/\\]+$/.test(state.listed), h('button', { id: 'choose-found', onclick: chooseFound }, t('chooseFound')))),
     shownIf(hasDates, h('div.row.dates', {}, dateField('from', 0), dateField('to', 1), h('span.faint', {}, t('dateHelp')))));
   const foot = h('footer', {},
     bound(h('strong', { id: 'chosen-count', role: 'status' }), (/** @type {HTMLElement} */ count) => { count.textContent = sizeText(); }),
     shownIf(scopeName, h('button', { id: 'choose-all', onclick: () => change(ALL_DOCUMENTS) }, t('chooseAll'))),
     rebuilt(h('div.row'), () => [state.in, state.having], chips),
-    bound(h('p.problem', { role: 'alert' }), (/** @type {HTMLElement} */ p) => { p.textContent = size.body.querySelector('.failure p')?.textContent ?? ''; }));
+    bound(h('p.problem', { role: 'alert' }), (/** @type {HTMLElement} */ p) => { p.textContent = size.failure?.message ?? ''; }));
   /** @type {Panel} */
   const panel = new Panel('chooser', checklist, { title: t('chooseDocuments'), tools: pager(PAGE, () => panel.answer?.total, 'listedpage'), foot, formats: [] });
   panel.body.before(controls);

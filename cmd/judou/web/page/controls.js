@@ -2,7 +2,7 @@
 
 import { h, put } from './dom.js';
 import { number, t } from './language.js';
-import { MAX_ROWS, change, link, state } from './state.js';
+import { MAX_ROWS, adjust, change, link, state } from './state.js';
 
 const syncs = [];
 export const syncControls = () => syncs.forEach((sync) => sync());
@@ -49,6 +49,14 @@ export const labelled = (text, field) => h('label.field', {}, h('span', {}, text
 export function checkbox(name, text, isOn = () => state[name], set = (on) => change({ [name]: Number(on) })) {
   const box = h('input', { type: 'checkbox', name, onchange: () => set(box.checked) });
   return bound(h('label.check', {}, box, text), () => { box.checked = Boolean(isOn()); });
+}
+
+/** A field that takes effect as it is typed in, but not in the middle of an input method's composition. */
+export function filterField(name, otherChanges = {}) {
+  const field = h('input', { type: 'search', name, lang: 'zh', placeholder: t(name), 'aria-label': t(name), autocomplete: 'off' });
+  const take = (event) => event.isComposing || adjust({ [name]: field.value, ...otherChanges });
+  for (const type of ['input', 'compositionend']) field.addEventListener(type, take);
+  return mirrored(field, () => state[name]);
 }
 
 /** A link to the present state with some changes. The state may change while it stands, so its address is made when it is about to be used. */

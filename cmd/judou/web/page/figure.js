@@ -38,7 +38,6 @@ function captioned(figure, [title, ...lines]) {
   copy.querySelector('.cursor')?.remove();
   for (const anchor of copy.querySelectorAll('a')) anchor.replaceWith(...anchor.childNodes);
   for (const name of ['class', 'style']) copy.removeAttribute(name);
-  if (!title) return copy;
 
   const width = Math.max(figure.viewBox.baseVal.width, 320);
   const texts = [title, ...lines].filter(Boolean).flatMap((text, i) => {
@@ -56,14 +55,14 @@ function captioned(figure, [title, ...lines]) {
 }
 
 /**
- * name is a string, or a function that gives one or a list of its parts. caption returns the title, and lines that say what was chosen.
- * @type {(name: any, figure: () => any, caption?: () => any[]) => HTMLElement}
+ * name returns the parts of the file's name. caption returns the title, and lines that say what was chosen.
+ * @type {(name: () => any[], figure: () => any, caption: () => any[]) => HTMLElement}
  */
-export function saveFigureButton(name, figure, caption = () => []) {
+export function saveFigureButton(name, figure, caption) {
   const save = () => {
     if (!figure()) return;
     const source = new XMLSerializer().serializeToString(captioned(figure(), caption()));
-    saveFile(`${fileName(typeof name === 'function' ? name() : name)}.svg`, new Blob([source], { type: 'image/svg+xml' }));
+    saveFile(`${fileName(name())}.svg`, new Blob([source], { type: 'image/svg+xml' }));
   };
   return h('button.quiet.svg', { title: t('saveFigure'), onclick: save }, '↓ SVG');
 }

@@ -7,7 +7,7 @@ import { t } from './language.js';
 const MARGIN = 8;
 
 /** @param {string} key */
-export const explanation = (key) => [h('p', {}, t(`${key}.about`)), t(`${key}.example`) && h('p', {}, t('forExample'), t(`${key}.example`))];
+const explanation = (key) => [h('p', {}, t(`${key}.about`)), t(`${key}.example`) && h('p', {}, t('forExample'), t(`${key}.example`))];
 
 /**
  * Returns the term's name, as a button that opens its explanation.

@@ -16,7 +16,6 @@ addStrings({
   noDates: ['No document has a date', '文档都没有日期'],
   noDatesHelp: ['A date comes from the name of a file or folder, such as 2024-03-01.txt or 2024, or from a column named date.', '日期取自文件名或文件夹名（如 2024-03-01.txt、2024），或名为 date 的列。'],
   rateChart: ['Hits per million characters', '每百万字命中数'],
-  periodCounts: ['Counts', '各时期次数'],
   rate: ['Per million', '每百万字'],
   'rate.about': ['Hits in a million characters of the period’s text, so that periods with more or less text compare.', '该时期每一百万字中的命中次数，便于比较文本量不同的时期。'],
   'rate.example': ['30 hits in 2 million characters is 15.', '200 万字中命中 30 次，即为 15。'],

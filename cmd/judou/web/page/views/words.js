@@ -1,6 +1,6 @@
 // The words behind each count of recall, and those that the lexicon lacks.
 
-import { bound, labelled, linkTo, mirrored, named, pageOf, pager, select, syncControls, table } from '../controls.js';
+import { bound, filterField, labelled, linkTo, named, pageOf, pager, select, syncControls, table } from '../controls.js';
 import { lexicon } from '../corpus.js';
 import { scope, scopeName } from '../documents.js';
 import { h, rove } from '../dom.js';
@@ -9,7 +9,7 @@ import { linesLink } from '../lines.js';
 import { Panel, hint, notice } from '../panel.js';
 import { marked } from '../questions.js';
 import { baseParams, describe, recallParams, setB } from '../siset.js';
-import { adjust, declare, link, state } from '../state.js';
+import { declare, link, state } from '../state.js';
 import { term } from '../terms.js';
 import { CATEGORIES, MEASURES, lexiconProblem, scriptWarning } from './recallparts.js';
 import { searchLink } from './search.js';
@@ -42,13 +42,6 @@ function columnsOf(list) {
     { head: term('lexiconTags'), kind: 'faint detail', cell: (row) => row.tags.join(' ') },
     { head: term('lexiconFreq'), kind: 'number detail', cell: (row) => (row.freq ? number(row.freq) : '') },
     { head: term('why', t(list === 'won' ? 'whyBefore' : 'why')), kind: 'rest', cell: reasonOf }];
-}
-
-function lookupField() {
-  const field = h('input', { type: 'search', name: 'lookup', lang: 'zh', placeholder: t('lookup'), 'aria-label': t('lookup'), autocomplete: 'off' });
-  const take = (event) => event.isComposing || adjust({ lookup: field.value });
-  for (const name of ['input', 'compositionend']) field.addEventListener(name, take);
-  return mirrored(field, () => state.lookup);
 }
 
 /** Says why a list is empty, and where a word that was looked up is. */
@@ -90,7 +83,7 @@ export function wordsView() {
     const n = panel.answer?.reasons?.[reason] ?? 0;
     return n || reason === state.reason ? [[reason, `${t(`reason.${reason}`)} (${number(n)})`]] : [];
   })];
-  const filters = h('fieldset.filters', {}, lookupField(),
+  const filters = h('fieldset.filters', {}, filterField('lookup'),
     labelled(t('category'), select('category', named('category', ...CATEGORIES))),
     labelled(t('reason'), select('reason', reasons)),
     labelled(t('measure'), select('measure', named('measure', ...MEASURES))));
