@@ -114,13 +114,16 @@ func testConcordance(t *testing.T, chromium context.Context) {
 		t.Errorf("the workbook starts with %.20q", book)
 	}
 
-	// Each collection by itself would rank other characters first.
-	p.is(`(location.hash = 'lang=en&top=2&q=%5Cb.', true)`, true)
-	for i, row := range library(p.site, search.Count, search.CountRequest{Patterns: []string{`\b.`}, Per: "collection", Options: search.Options{SI: si.Set{Top: 2}}}).Rows {
-		p.click(fmt.Sprintf("#distribution a:has([data-bar='%d'])", i))
-		p.is(`Number(document.querySelector('#lines .total')?.textContent.replace(/\D/g, ''))`, row.Count)
-		p.back()
+	// A collection by itself ranks other characters first.
+	edges := search.CountRequest{Patterns: []string{`\b.`}, Per: "collection", Options: search.Options{SI: si.Set{Top: 5}}}
+	first := library(p.site, search.Count, edges).Rows[0]
+	if edges.In = []string{first.Group}; library(p.site, search.Count, edges).Rows[0].Count == first.Count {
+		t.Fatal("the first collection has the same edges by itself")
 	}
+	p.is(`(location.hash = 'lang=en&top=5&q=%5Cb.', true)`, true)
+	p.click("#distribution a")
+	p.shows("#lines .total", fmt.Sprint("Lines: ", first.Count))
+	p.back()
 
 	p.press("#pattern", "茶("+kb.Enter)
 	p.is(`/column \d/.test(document.querySelector('#concordance [role=alert]')?.textContent)`, true)
