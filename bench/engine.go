@@ -37,8 +37,13 @@ func engine(b *bench) {
 
 // plainRows returns judou's TSV as DuckDB prints it: with no header, and no escapes.
 func plainRows(tsv string) string {
+	var plain strings.Builder
 	_, rows, _ := strings.Cut(tsv, "\n")
-	return strings.ReplaceAll(rows, `\\`, `\`)
+	for row := range strings.Lines(rows) {
+		text, rest, _ := strings.Cut(row, "\t")
+		plain.WriteString(plainCell(text) + "\t" + rest)
+	}
+	return plain.String()
 }
 
 func (b *bench) splitToFile(db string) {

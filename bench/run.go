@@ -115,9 +115,17 @@ func column(tsv, name string) (cells []string) {
 	header, rows, _ := strings.Cut(tsv, "\n")
 	i := slices.Index(strings.Split(header, "\t"), name)
 	for row := range strings.Lines(rows) {
-		cells = append(cells, strings.ReplaceAll(strings.Split(strings.TrimSuffix(row, "\n"), "\t")[i], `\\`, `\`))
+		cells = append(cells, plainCell(strings.Split(strings.TrimSuffix(row, "\n"), "\t")[i]))
 	}
 	return cells
+}
+
+// plainCell takes the quotes and the doubled backslashes out of a cell of TSV.
+func plainCell(cell string) string {
+	if strings.HasPrefix(cell, `"`) {
+		cell = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
+	}
+	return strings.ReplaceAll(cell, `\\`, `\`)
 }
 
 func size(path string) int64 { return must(os.Stat(path)).Size() }
