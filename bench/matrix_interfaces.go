@@ -56,7 +56,7 @@ func (b *bench) startShell(db string) liveShell {
 
 func (s liveShell) run(j job) {
 	must(fmt.Fprintf(s.in, "'%s'\n--version\n", strings.Join(j.commandLine(), "' '")))
-	for s.line() != s.version {
+	for !strings.HasSuffix(s.line(), s.version) { // a workbook ends with no line end
 		continue
 	}
 }

@@ -11,7 +11,7 @@ export const hint = (text) => h('p', {}, text);
 export const failureNotice = (error, retry) => h('div.notice.failure', { role: 'alert' },
   h('strong', {}, t(`error.${error.code}`) ?? t('error.other')),
   error.message && hint(error.message),
-  retry && !['wrong_request', 'no_documents', 'too_large'].includes(error.code) && h('button', { onclick: retry }, t('retry')));
+  retry && !['wrong_request', 'no_documents', 'too_large', 'unanswerable'].includes(error.code) && h('button', { onclick: retry }, t('retry')));
 
 const FORMATS = ['csv', 'xlsx'];
 
