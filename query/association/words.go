@@ -3,6 +3,7 @@ package association
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math/bits"
 	"slices"
 
@@ -21,48 +22,18 @@ func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, sear
 	if err != nil {
 		return Result{}, err
 	}
-	type worker struct {
-		wordcount.Vocabulary
-		batch      wordcount.Batch
-		hits, size int64
-	}
-	workers := make([]*worker, max(1, searcher.Workers()))
-	for i := range workers {
-		workers[i] = new(worker)
-	}
 	searcher.Scope = text.Scope
-	err = searcher.Each(ctx, req.Pattern, func(n int, hits *search.Hits) error {
-		w := workers[n]
-		w.hits += int64(len(hits.Starts))
-		flush := func() {
-			w.AddBatch(&w.batch, 1)
-			w.batch.Reset()
+	var near nearWords
+	for passes := 1; ; passes *= 4 {
+		if near, err = it.countNear(ctx, text, searcher, req, passes); !errors.Is(err, errTooManyWords) {
+			break
 		}
-		defer flush()
-		return search.Window{Left: req.Left, Right: req.Right}.EachNeighbourhood(hits, text.Snapshot, text, func(near *search.Neighbourhood) {
-			for k, m := range near.Marks {
-				if near.Nearest[k] >= 0 {
-					w.size++
-					if near.Wanted[m.Tag] {
-						w.batch.Add(near.Word(m))
-					}
-				}
-			}
-			if w.batch.Len() > 1024 {
-				flush()
-			}
-		})
-	})
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	all := workers[0]
-	for _, w := range workers[1:] {
-		all.Merge(&w.Vocabulary)
-		all.hits, all.size = all.hits+w.hits, all.size+w.size
-	}
-	result, err := it.rankWords(&all.Words, it.counterOf(ctx, text), func(count, frequency, total int64) Table {
-		return Table{count, all.size, frequency - count, total - all.size, all.hits}
+	result, err := it.rankWords(&near.Words, it.counterOf(ctx, text), func(count, frequency, total int64) Table {
+		return Table{count, near.size, frequency - count, total - near.size, near.hits}
 	})
 	result.Evidence, result.Notes = searcher.Evidence(), wordscan.JoinNotes(searcher.Notes(), text.Notes)
 	return result, err
@@ -98,12 +69,17 @@ func (it *items) wordKeywords(ctx context.Context, focus, other, reference *scop
 
 // frequentWords returns the words of a text that can reach the least count, and the number of all.
 func (it *items) frequentWords(ctx context.Context, text *wordscan.Text) (*wordcount.Words, int64, error) {
-	words, least := new(wordcount.Words), it.MinCount
-	if it.anyScript { // the counts of a word's forms add up
-		least = 1
-	}
-	size, err := text.Count(ctx, least, words.Append)
+	words := new(wordcount.Words)
+	size, err := text.Count(ctx, it.leastOfForm(), words.Append)
 	return words, size, err
+}
+
+// leastOfForm returns the count below which one written form cannot matter.
+func (it *items) leastOfForm() int64 {
+	if it.anyScript { // the counts of a word's forms add up
+		return 1
+	}
+	return it.MinCount
 }
 
 // A counter returns the counts of some words in a text, by their ids, and that text's size.

@@ -6,6 +6,7 @@ import (
 	"judou/cmd/judou/output"
 	"judou/internal/message"
 	"judou/query/association"
+	"judou/query/frequency"
 	"judou/query/search"
 	"judou/store"
 )
@@ -62,6 +63,7 @@ func scoring(p *Params, s *association.Scoring, measures string, rank func(*Call
 			s.MinCount = 1 // to the library, 0 is the default
 		}
 		s.Limit = c.Limit
+		defer LimitMemory(frequency.DefaultMemory * 7 / 8)() // the collector overshoots when a table doubles
 		result, err := rank(c, snapshot)
 		if err != nil {
 			return err
