@@ -2,6 +2,7 @@ package judou_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"math/rand/v2"
 	"os"
@@ -103,6 +104,26 @@ func TestDamageGivesTheRightAnswerOrAClearError(t *testing.T) {
 	t.Logf("verify refused %d", refused)
 	if refused == 0 {
 		t.Error("no damage was ever noticed")
+	}
+}
+
+// bbolt finds a child by its key, so a writer would lose pages under a wrong one.
+func TestVerifyNoticesADamagedKeyOfABranch(t *testing.T) {
+	storetest.Shrink(t, 300)
+	s := storetest.New(t, randomFiles(rand.New(rand.NewPCG(5, 5)), 1200), nil) // enough for a branch
+	_, _, err := ingest.Compact(t.Context(), s)
+	storetest.Must(t, err)
+	file, err := os.ReadFile(s.Path)
+	storetest.Must(t, err)
+	for page := 2; page < len(file)/4096; page++ {
+		const branch = 1
+		if header := file[page*4096:]; binary.LittleEndian.Uint64(header) == uint64(page) && header[8] == branch {
+			header[16+16+3] ^= 1 // where the second key lies
+		}
+	}
+	storetest.Must(t, os.WriteFile(s.Path, file, 0o666))
+	if _, err := ingest.Verify(t.Context(), s); !errors.Is(err, store.ErrDamaged) {
+		t.Errorf("verify gave %v", err)
 	}
 }
 

@@ -39,6 +39,7 @@ type pages struct {
 	fileSize             int64
 	root, freelist, used uint64 // page numbers, and how many pages are in use
 	spareMeta            error  // what is wrong with the other meta page, if anything
+	branchKey            error  // a key of a branch that is not its child's first, which misleads only writers
 	buckets              map[string]bucket
 	taken                [][2]uint64
 	visited              map[uint64]bool
@@ -148,7 +149,7 @@ func leafEntry(leaf []byte, i int) (key, value []byte) {
 // check finds the buckets, and checks the pages that lead to them. When it reads
 // carefully it checks all pages, and that none has two uses.
 func (p *pages) check(mode readMode) error {
-	err := p.walk(p.root)
+	_, err := p.walk(p.root)
 	if want := int64(p.used) * pageSize; p.fileSize < want {
 		return blob.Damaged("the file is cut short: it has %d of %d bytes", p.fileSize, want)
 	}
@@ -157,6 +158,9 @@ func (p *pages) check(mode readMode) error {
 	}
 	if _, isStore := p.buckets[string(rootBucket)]; !isStore {
 		return nil // another program's buckets may be whole trees
+	}
+	if p.branchKey != nil {
+		return p.branchKey
 	}
 	for _, b := range p.buckets {
 		if b.page == 0 {
@@ -216,33 +220,40 @@ func (p *pages) read(page, offset, n uint64) ([]byte, error) {
 	return data, nil
 }
 
-// walk goes through the tree of buckets.
-func (p *pages) walk(page uint64) error {
+// walk goes through the tree of buckets, and returns the first key of the page.
+func (p *pages) walk(page uint64) (first []byte, err error) {
 	kind, count, length, err := p.take(page)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if kind != branchPage && kind != leafPage || uint64(headerSize+count*entrySize) > length {
-		return badPage(page)
+		return nil, badPage(page)
 	}
 	data, err := p.read(page, 0, length)
 	for i := 0; i < count && err == nil; i++ {
-		entry := data[headerSize+i*entrySize:]
-		if kind == branchPage {
-			err = p.walk(le.Uint64(entry[8:]))
-			continue
+		var name []byte
+		if entry := data[headerSize+i*entrySize:]; kind == branchPage { // the distance to the key, its length, and the child
+			name, err = p.walk(le.Uint64(entry[8:]))
+			start := int(le.Uint32(entry))
+			if end := start + int(le.Uint32(entry[4:])); end > len(entry) || !bytes.Equal(entry[start:end], name) {
+				p.branchKey = badPage(page)
+			}
+		} else {
+			var value []byte // a bucket's page number, 8 more bytes, and any inline leaf
+			if name, value = leafEntry(data, i); le.Uint32(entry)&bucketEntry == 0 || len(value) < 16 {
+				return nil, badPage(page)
+			}
+			b := bucket{page: le.Uint64(value)}
+			if b.page == 0 {
+				b.inline = value[16:]
+			}
+			p.buckets[string(name)] = b
 		}
-		name, value := leafEntry(data, i) // a bucket's page number, 8 more bytes, and any inline leaf
-		if le.Uint32(entry)&bucketEntry == 0 || len(value) < 16 {
-			return badPage(page)
+		if i == 0 {
+			first = name
 		}
-		b := bucket{page: le.Uint64(value)}
-		if b.page == 0 {
-			b.inline = value[16:]
-		}
-		p.buckets[string(name)] = b
 	}
-	return err
+	return first, err
 }
 
 func (p *pages) takeFreePages() error {
