@@ -232,12 +232,13 @@ func TestWordCollocatesAndKeywordsEqualAPlainCount(t *testing.T) {
 			}
 			checkSeriesOfKeywords(t, w.Snapshot, scoring)
 		}
+		checkSeriesOfKeywords(t, w.Snapshot, association.Scoring{Unit: "char", MinCount: 1})
 	})
 }
 
 // checkSeriesOfKeywords compares requests that share their totals with the same requests alone.
 func checkSeriesOfKeywords(t *testing.T, snapshot *store.Snapshot, scoring association.Scoring) {
-	for i, against := range [][]string{nil, {"[1-5].txt"}} {
+	for i, against := range [][]string{nil, {"[1-5].txt"}, {"[1-5].txt"}} {
 		totals := new(association.Totals)
 		for _, in := range slices.Repeat([]string{"[12].txt", "[67].txt", "[257].txt"}, 6) {
 			req := association.KeywordsRequest{Scoring: scoring, In: []string{in}, Against: against, AnyScript: i == 1}

@@ -23,6 +23,9 @@ func (b *Blob) InFile(file io.ReaderAt, offset int64) *Blob {
 	return b
 }
 
+// IsTouched reports whether the blob's start has been read in place, so that reading it again costs no fault.
+func (b *Blob) IsTouched() bool { return len(b.checked) > 0 && b.checked[0].Load()&1 != 0 }
+
 // A Copier reads one blob at a time by copying small parts from its file. The zero
 // value is ready. It is not safe for concurrent use.
 type Copier struct {

@@ -144,7 +144,9 @@ func (v *Vocabulary) grow() {
 
 // Reset empties the vocabulary, and keeps its memory.
 func (v *Vocabulary) Reset() {
-	clear(v.slots)
+	if v.Len() > 0 {
+		clear(v.slots)
+	}
 	v.Counts, v.text, v.ends = v.Counts[:0], v.text[:0], v.ends[:0]
 }
 

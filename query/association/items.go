@@ -11,7 +11,7 @@ import (
 	"judou/internal/char"
 	"judou/internal/message"
 	"judou/internal/script"
-	"judou/query/internal/wordscan"
+	"judou/internal/wordcount"
 	"judou/query/scope"
 	"judou/query/search"
 	"judou/store"
@@ -69,6 +69,8 @@ type items struct {
 	anyScript  bool
 	lexicon    *store.Lexicon
 	vocabulary *search.Vocabulary // nil for characters
+
+	listed *wordcount.Vocabulary // the lexicon's words, once they are needed
 }
 
 // A tally is the frequency of each item. It ends with the last that occurs, or later.
@@ -180,67 +182,4 @@ func (it *items) rank(ctx context.Context, s *scope.Scope, found tally, tableOf 
 		result.Mismatch, err = search.CompareScripts(ctx, s, it.lexicon.Lexicon)
 	}
 	return result, err
-}
-
-// A KeywordsRequest asks what is typical of some documents.
-type KeywordsRequest struct {
-	Scoring
-	// In selects the documents of interest, and Against those to compare them with:
-	// by default, all the others. A document that both select counts only for In.
-	In, Against []string
-	AnyScript   bool
-	Totals      *Totals // optional
-}
-
-// Keywords answers a request. Sizes are in the unit, also with a lexicon.
-func Keywords(ctx context.Context, snapshot *store.Snapshot, req KeywordsRequest) (Result, error) {
-	if len(req.In) == 0 {
-		return Result{}, message.BadRequest("keywords needs {param in}, to say whose keywords")
-	}
-	it, err := openItems(snapshot, req.Scoring, req.AnyScript)
-	if err != nil {
-		return Result{}, err
-	}
-	if it.Measure == LogDice {
-		return Result{}, message.BadRequest("{param score} logdice is for collocates; use ll, logratio, mi or t")
-	}
-	focus, other, reference, err := keywordScopes(snapshot, req.In, req.Against)
-	if err != nil {
-		return Result{}, err
-	}
-	byWords, notes, err := wordscan.ByWords(req.Unit, req.Tags, focus, other)
-	if err != nil {
-		return Result{}, err
-	}
-	if byWords {
-		return it.wordKeywords(ctx, focus, other, reference, req.Totals)
-	}
-	found, err := it.count(ctx, focus)
-	if err != nil {
-		return Result{}, err
-	}
-	elsewhere, err := it.count(ctx, other)
-	if err != nil {
-		return Result{}, err
-	}
-	result, err := it.rank(ctx, focus, found, func(item, _ int) Table {
-		return Table{Count: found[item], Size: focus.Size.Chars, OtherCount: elsewhere.of(item), OtherSize: other.Size.Chars}
-	})
-	result.Notes = notes
-	return result, err
-}
-
-// keywordScopes returns the documents of interest, those of the reference outside them, and the whole reference.
-func keywordScopes(snapshot *store.Snapshot, in, against []string) (focus, other, reference *scope.Scope, err error) {
-	if focus, err = scope.New(snapshot, in); err != nil {
-		return nil, nil, nil, err
-	}
-	if reference, err = scope.New(snapshot, against); err != nil {
-		return nil, nil, nil, err
-	}
-	other, err = reference.Without(focus)
-	if err == nil && other.Size.Chars == 0 {
-		err = message.Errorf("no text is left to compare with; {param against} must select text that {param in} does not")
-	}
-	return focus, other, reference, err
 }

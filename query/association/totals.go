@@ -1,56 +1,116 @@
 package association
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"judou/internal/wordcount"
 	"judou/query/internal/wordscan"
-	"judou/query/scope"
+	"judou/query/tagged"
+	"judou/store"
 )
 
-// Totals spare a long series of requests for keywords from counting the words of Against for each. The requests
-// must be on one state of a store, one at a time, and differ only in In. The zero value is ready for use.
+// Totals spare a long series of requests for keywords from counting the text of Against for each. It is counted
+// once, and each request subtracts what it shares with In. The requests must be made within one View of a
+// store, one at a time, and differ only in In. The zero value is ready for use.
 type Totals struct {
+	items    *items
 	requests int
+	strings  tally
 	words    *wordcount.Vocabulary
-	size     int64
+	size     int64 // in words
 }
 
-// worthCounting notes a request, and reports whether the series is long. Seeking a few words is far cheaper than listing all.
-func (t *Totals) worthCounting() bool {
-	const fewRequests = 8
-	if t == nil {
-		return false
+// begin notes a request, and returns its items.
+func (t *Totals) begin(snapshot *store.Snapshot, req KeywordsRequest) (*items, error) {
+	if t.items == nil {
+		it, err := openItems(snapshot, req.Scoring, req.AnyScript)
+		if err != nil {
+			return nil, err
+		}
+		t.items = it
 	}
 	t.requests++
-	return t.requests > fewRequests
+	return t.items, nil
 }
 
-func (t *Totals) count(ctx context.Context, it *items, reference *scope.Scope) error {
-	if t.words != nil {
-		return nil
+// stringsElsewhere returns the count of each item in the other text, given those in the focus.
+func (t *Totals) stringsElsewhere(ctx context.Context, texts contrast, inFocus tally) (count func(item int) int64, err error) {
+	if t.requests == 1 {
+		counts, err := t.items.count(ctx, texts.other)
+		return counts.of, err
 	}
-	text, err := wordscan.Open(reference, it.Tags)
+	if t.strings == nil {
+		counts, err := t.items.count(ctx, texts.reference)
+		if err != nil {
+			return nil, err
+		}
+		t.strings = counts
+	}
+	shared, err := texts.reference.Without(texts.other)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	words, size, err := it.allWords(ctx, text)
-	if err == nil {
+	var inShared tally
+	if shared.Count == texts.focus.Count {
+		inShared = inFocus
+	} else if shared.Count > 0 {
+		inShared, err = t.items.count(ctx, shared)
+	}
+	return func(item int) int64 { return t.strings.of(item) - inShared.of(item) }, err
+}
+
+// wordsElsewhere returns a counter for the other text. The words that it is given must have their counts in the focus.
+func (t *Totals) wordsElsewhere(ctx context.Context, texts contrast, other *wordscan.Text, focusSize int64) (counter, error) {
+	const fewRequests = 8 // seeking a few words is far cheaper than listing all
+	if t.requests <= fewRequests {
+		return t.items.counterOf(ctx, other), nil
+	}
+	if t.words == nil {
+		reference, err := other.Of(texts.reference)
+		if err != nil {
+			return nil, err
+		}
+		words, size, err := t.items.allWords(ctx, reference)
+		if err != nil {
+			return nil, err
+		}
 		t.words, t.size = words, size
 	}
-	return err
+	shared, err := texts.reference.Without(texts.other)
+	if err != nil {
+		return nil, err
+	}
+	inShared := func(words *wordcount.Vocabulary) ([]int64, int64, error) { return words.Counts, focusSize, nil }
+	if shared.Count < texts.focus.Count {
+		text, err := other.Of(shared)
+		if errors.Is(err, tagged.ErrNoWords) {
+			return t.countWords, nil
+		} else if err != nil {
+			return nil, err
+		}
+		inShared = t.items.counterOf(ctx, text)
+	}
+	return counter(t.countWords).minus(inShared), nil
 }
 
-// counter counts in the reference outside a focus. The words that it is given have their counts in the focus.
-func (t *Totals) counter(holdsFocus bool, focusSize int64) counter {
+// countWords is the counter of the whole reference.
+func (t *Totals) countWords(words *wordcount.Vocabulary) ([]int64, int64, error) {
+	return countsIn(t.words, words), t.size, nil
+}
+
+// minus returns a counter for c's text without a part of it.
+func (c counter) minus(part counter) counter {
 	return func(words *wordcount.Vocabulary) ([]int64, int64, error) {
-		counts := countsIn(t.words, words)
-		if !holdsFocus {
-			return counts, t.size, nil
+		counts, size, err := c(words)
+		inPart, partSize, partErr := part(words)
+		if err := cmp.Or(err, partErr); err != nil {
+			return nil, 0, err
 		}
-		for id := range counts {
-			counts[id] -= words.Counts[id]
+		for id, n := range inPart {
+			counts[id] -= n
 		}
-		return counts, t.size - focusSize, nil
+		return counts, size - partSize, nil
 	}
 }

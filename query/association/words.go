@@ -3,7 +3,6 @@ package association
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math/bits"
 	"slices"
 
@@ -23,12 +22,7 @@ func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, sear
 		return Result{}, err
 	}
 	searcher.Scope = text.Scope
-	var near nearWords
-	for passes := 1; ; passes *= 4 {
-		if near, err = it.countNear(ctx, text, searcher, req, passes); !errors.Is(err, errTooManyWords) {
-			break
-		}
-	}
+	near, err := it.countNear(ctx, text, searcher, req)
 	if err != nil {
 		return Result{}, err
 	}
@@ -36,34 +30,6 @@ func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, sear
 		return Table{count, near.size, frequency - count, total - near.size, near.hits}
 	})
 	result.Evidence, result.Notes = searcher.Evidence(), wordscan.JoinNotes(searcher.Notes(), text.Notes)
-	return result, err
-}
-
-func (it *items) wordKeywords(ctx context.Context, focus, other, reference *scope.Scope, totals *Totals) (Result, error) {
-	text, err := wordscan.Open(focus, it.Tags)
-	if err != nil {
-		return Result{}, err
-	}
-	against, err := wordscan.Open(other, it.Tags)
-	if err != nil {
-		return Result{}, err
-	}
-	found, size, err := it.frequentWords(ctx, text)
-	if err != nil {
-		return Result{}, err
-	}
-	frequencies := it.counterOf(ctx, against)
-	// The totals serve if the reference holds all of the focus, or none of it.
-	if shared := reference.Count - other.Count; (shared == 0 || shared == focus.Count) && totals.worthCounting() {
-		if err := totals.count(ctx, it, reference); err != nil {
-			return Result{}, err
-		}
-		frequencies = totals.counter(shared > 0, size)
-	}
-	result, err := it.rankWords(found, frequencies, func(count, elsewhere, otherSize int64) Table {
-		return Table{Count: count, Size: size, OtherCount: elsewhere, OtherSize: otherSize}
-	})
-	result.Notes = wordscan.JoinNotes(text.Notes, against.Notes)
 	return result, err
 }
 
@@ -120,9 +86,9 @@ func (it *items) rankWords(found *wordcount.Words, frequencies counter, tableOf 
 		joined, spelling = joinScripts(found)
 		found = &joined.Words
 	}
-	ids, listed := make([]int, 0, found.Len()), it.listed()
+	ids := make([]int, 0, found.Len())
 	for id, count := range found.Counts {
-		if word := found.Word(id); count >= it.MinCount && listed(word) && (it.Punctuation || !wordscan.IsPunctuation(word)) {
+		if word := found.Word(id); count >= it.MinCount && it.isListed(word) && (it.Punctuation || !wordscan.IsPunctuation(word)) {
 			ids = append(ids, id)
 		}
 	}
@@ -192,20 +158,22 @@ func (it *items) bestRows(n int, table func(i int) Table, word func(i int) []uin
 	return rows
 }
 
-// listed returns a test of whether the lexicon, if there is one, has a word.
-func (it *items) listed() func(word []uint16) bool {
+// isListed reports whether the lexicon, if there is one, has a word.
+func (it *items) isListed(word []uint16) bool {
 	if it.lexicon == nil {
-		return func([]uint16) bool { return true }
+		return true
 	}
-	var words wordcount.Vocabulary
-	for w := range it.lexicon.Len() {
-		word := units.Fold(it.lexicon.Word(w))
-		if it.anyScript {
-			word = units.Fold(search.OneScript(word))
+	if it.listed == nil {
+		it.listed = new(wordcount.Vocabulary)
+		for w := range it.lexicon.Len() {
+			listed := units.Fold(it.lexicon.Word(w))
+			if it.anyScript {
+				listed = units.Fold(search.OneScript(listed))
+			}
+			it.listed.Add(listed, 1)
 		}
-		words.Add(word, 1)
 	}
-	return func(word []uint16) bool { return words.CountOf(word) > 0 }
+	return it.listed.CountOf(word) > 0
 }
 
 // joinScripts adds up the simplified and traditional forms of each word, and spells it as the commonest.

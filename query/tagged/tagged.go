@@ -93,7 +93,10 @@ func unseenParts(s *scope.Scope) (unseen []store.Span, err error) {
 			unseen = append(unseen, store.Span{Segment: i, To: math.MaxInt32})
 			continue
 		}
-		pending, err := index.PendingWords(copier.Of(table))
+		if !table.IsTouched() {
+			table = copier.Of(table)
+		}
+		pending, err := index.PendingWords(table)
 		if err != nil {
 			return nil, err
 		}

@@ -145,7 +145,7 @@ func eachTag(s *scope.Scope, visit func(foundTag) bool) error {
 			}
 			continue
 		}
-		const step = 4096
+		const step = 256 // the first word often ends the visit
 		for from := st.Start; from < st.End && err == nil; from += step {
 			marks, err = w.AppendMarks(marks[:0], from, min(from+step, st.End))
 			for _, m := range marks {

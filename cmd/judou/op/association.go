@@ -6,7 +6,6 @@ import (
 	"judou/cmd/judou/output"
 	"judou/internal/message"
 	"judou/query/association"
-	"judou/query/frequency"
 	"judou/query/search"
 	"judou/store"
 )
@@ -63,7 +62,7 @@ func scoring(p *Params, s *association.Scoring, measures string, rank func(*Call
 			s.MinCount = 1 // to the library, 0 is the default
 		}
 		s.Limit = c.Limit
-		defer LimitMemory(frequency.DefaultMemory * 7 / 8)() // the collector overshoots when a table doubles
+		defer LimitMemory(association.Memory * 7 / 8)() // the collector overshoots when a table doubles
 		result, err := rank(c, snapshot)
 		if err != nil {
 			return err
@@ -74,11 +73,7 @@ func scoring(p *Params, s *association.Scoring, measures string, rank func(*Call
 		if len(result.Rows) == 0 && s.MinCount > 1 {
 			c.noteRoutine("nothing occurs %d times or more; {param min-count} 1 keeps everything", s.MinCount)
 		}
-		rows := func(yield func(association.Row, error) bool) {
-			for i := 0; i < len(result.Rows) && yield(result.Rows[i], nil); i++ {
-			}
-		}
-		return Stream(c, Columns("text count score expected elsewhere"), result.Distinct, rows, func(t *output.Table, r association.Row) {
+		return listFirst(c, Columns("text count score expected elsewhere"), result.Distinct, result.Rows, func(t *output.Table, r association.Row) {
 			t.Text(r.Text).Int(r.Count).Float(r.Score).Float(r.Expected()).Int(r.OtherCount)
 		})
 	})

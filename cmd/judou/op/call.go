@@ -167,7 +167,12 @@ func (c *Call) closeTable(t *output.Table) error {
 
 // List prints a row for each item, with the cells that cells adds.
 func List[R any](c *Call, columns []string, rows []R, cells func(*output.Table, R)) error {
-	return Stream(c, columns, int64(len(rows)), func(yield func(R, error) bool) {
+	return listFirst(c, columns, int64(len(rows)), rows, cells)
+}
+
+// listFirst is like [List], for the first rows of a longer result.
+func listFirst[R any](c *Call, columns []string, total int64, rows []R, cells func(*output.Table, R)) error {
+	return Stream(c, columns, total, func(yield func(R, error) bool) {
 		for i := 0; i < len(rows) && yield(rows[i], nil); i++ {
 		}
 	}, cells)

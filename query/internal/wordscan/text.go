@@ -91,15 +91,23 @@ func JoinNotes(notes, more []error) []error {
 	return notes
 }
 
+// Of returns the words of another scope of the same snapshot, with the same tags wanted and no notes.
+func (t *Text) Of(s *scope.Scope) (*Text, error) {
+	withWords, err := tagged.Scope(s, nil)
+	return &Text{Scope: withWords, tags: t.tags, segments: t.segments}, err
+}
+
 // WithAnyTag returns the same text, in which every word is wanted.
 func (t *Text) WithAnyTag() *Text { return &Text{Scope: t.Scope, segments: t.segments} }
 
 // IsPunctuation reports whether a word is nothing else.
 func IsPunctuation(word []uint16) bool {
-	for i := 0; i < len(word); i += units.Width(units.At(word, i)) {
-		if char.ClassOf(units.At(word, i)) != char.Punct {
+	for i := 0; i < len(word); {
+		r := units.At(word, i)
+		if char.ClassOf(r) != char.Punct {
 			return false
 		}
+		i += units.Width(r)
 	}
 	return true
 }
