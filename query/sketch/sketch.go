@@ -8,6 +8,7 @@ import (
 
 	"judou/index"
 	"judou/internal/message"
+	"judou/internal/parallel"
 	"judou/internal/units"
 	"judou/internal/wordcount"
 	"judou/query/association"
@@ -141,23 +142,29 @@ func newSketcher(snapshot *store.Snapshot, req Request) (s *sketcher, err error)
 	return s, s.rankParts(s.text.Scope)
 }
 
+// rankParts numbers the parts in the order of the documents.
 func (s *sketcher) rankParts(selected *scope.Scope) error {
-	type part struct {
-		key index.PartKey
-		store.Place
+	spans, err := selected.Spans()
+	if err != nil {
+		return err
 	}
-	var parts []part
-	err := selected.EachPart(func(t *index.PartTable, p store.Place) {
-		parts = append(parts, part{t.Key(p.Part), p})
-		if s.ranks[p.Segment] == nil {
-			s.ranks[p.Segment] = make([]int32, t.Len())
+	ordered, err := selected.Snapshot.InOrder(spans)
+	if err != nil {
+		return err
+	}
+	return parallel.Guard(func() error {
+		var rank int32
+		for parts, span := range ordered {
+			if s.ranks[span.Segment] == nil {
+				s.ranks[span.Segment] = make([]int32, parts.Len())
+			}
+			for part := span.From; part < span.To; part++ {
+				s.ranks[span.Segment][part] = rank
+				rank++
+			}
 		}
+		return nil
 	})
-	slices.SortStableFunc(parts, func(a, b part) int { return a.key.Compare(b.key) })
-	for rank, p := range parts {
-		s.ranks[p.Segment][p.Part] = int32(rank)
-	}
-	return err
 }
 
 // A collector is what one worker has found.
