@@ -10,14 +10,11 @@ package counting
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"judou/index"
-	"judou/internal/message"
 	"judou/internal/tuning"
 )
 
@@ -58,15 +55,33 @@ type run struct {
 	extent // where the text is instead, if it was spilled
 }
 
+// A tablePool reuses tables by unit. A question that is asked for each of many
+// small groups would otherwise spend most of its time collecting them.
+type tablePool[T any] struct{ sync.Pool }
+
+var (
+	partitionTables tablePool[uint16]
+	singleTables    tablePool[int64]
+)
+
+func (p *tablePool[T]) get() *[1 << 16]T {
+	table, found := p.Get().(*[1 << 16]T)
+	if !found {
+		return new([1 << 16]T)
+	}
+	clear(table[:])
+	return table
+}
+
 // New returns a counter with nothing in it.
 func New(o Options) *Counter {
-	c := &Counter{options: o, partitionOf: new([1 << 16]uint16)}
+	c := &Counter{options: o, partitionOf: partitionTables.get()}
 	budget := o.Memory * 4 / 10 / int64(o.Workers)
 	c.divide(max(1, min(o.Size/int64(tuning.PartitionChars), budget/(4*chunkUnits), 4096)))
 	n := len(c.firstUnits)
 	for range o.Workers {
 		c.Writers = append(c.Writers, &Writer{
-			partitionOf: c.partitionOf, open: make([][]uint16, n), full: make([][][]uint16, n), spilled: make([][]extent, n),
+			partitionOf: c.partitionOf, singles: singleTables.get(), open: make([][]uint16, n), full: make([][][]uint16, n), spilled: make([][]extent, n),
 			room: budget - int64(n)*2*chunkUnits, spill: &c.spill,
 		})
 	}
@@ -101,7 +116,11 @@ func (c *Counter) Count(ctx context.Context) (err error) {
 	s := &sorter{Counter: c, tableBytes: c.options.Memory / 5}
 	s.resultBytes.Store(c.options.Memory / 5)
 	c.runs, err = s.countAll(ctx)
-	c.Distinct, c.Writers = s.distinct.Load(), nil
+	for _, w := range c.Writers {
+		singleTables.Put(w.singles)
+	}
+	partitionTables.Put(c.partitionOf)
+	c.Distinct, c.Writers, c.partitionOf = s.distinct.Load(), nil, nil
 	slices.SortStableFunc(c.runs, func(a, b run) int { return cmp.Compare(b.count, a.count) })
 	return err
 }
@@ -135,45 +154,3 @@ func (c *Counter) Spilled() bool { return c.spill.file != nil }
 
 // Close removes the temporary file, if there is one.
 func (c *Counter) Close() { c.spill.close() }
-
-// A spill is a temporary file, made on first use, that any goroutine can append to.
-type spill struct {
-	once sync.Once
-	file *os.File
-	err  error
-	end  atomic.Int64
-}
-
-// An extent is a range of bytes in a spill.
-type extent struct{ offset, size int64 }
-
-func (s *spill) write(data []byte) (extent, error) {
-	s.once.Do(func() {
-		s.file, s.err = os.CreateTemp("", "judou-pieces-")
-		if s.err == nil {
-			_ = os.Remove(s.file.Name()) // so that not even a crash leaves it; Windows refuses, and close tries again
-		}
-	})
-	size := int64(len(data))
-	at, err := extent{s.end.Add(size) - size, size}, s.err
-	if err == nil {
-		_, err = s.file.WriteAt(data, at.offset)
-	}
-	if err != nil {
-		return at, message.Errorf("the job needs more than its memory, and its temporary file failed (TMPDIR names its folder): %w", err)
-	}
-	return at, nil
-}
-
-func (s *spill) read(data []byte, at extent) error {
-	_, err := s.file.ReadAt(data, at.offset)
-	return err
-}
-
-func (s *spill) close() {
-	if s.file != nil {
-		_ = s.file.Close() // nobody needs its content
-		_ = os.Remove(s.file.Name())
-		s.file = nil
-	}
-}

@@ -21,8 +21,8 @@ const (
 // A Writer takes the pieces that one worker finds.
 type Writer struct {
 	partitionOf *[1 << 16]uint16
-	singles     [1 << 16]int64 // pieces of one unit are counted at once
-	open        [][]uint16     // the chunk being filled, for each partition
+	singles     *[1 << 16]int64 // pieces of one unit are counted at once
+	open        [][]uint16      // the chunk being filled, for each partition
 	full        [][][]uint16
 	spilled     [][]extent
 	slab        []uint16
@@ -36,7 +36,7 @@ func (w *Writer) Err() error { return w.err }
 
 // AddSplit adds every piece of some lines.
 func (w *Writer) AddSplit(lines []uint16, edges si.Edges) {
-	open := w.open
+	open, singles := w.open, w.singles
 	for i, edge := range edges {
 		if i == 0 {
 			edge &^= 1
@@ -47,7 +47,7 @@ func (w *Writer) AddSplit(lines []uint16, edges si.Edges) {
 		}
 		single := edge & (edge>>1 | next<<63)
 		for rest := single; rest != 0; rest &= rest - 1 {
-			w.singles[lines[i*64+bits.TrailingZeros64(rest)]]++
+			singles[lines[i*64+bits.TrailingZeros64(rest)]]++
 		}
 		for rest := edge &^ single; rest != 0; rest &= rest - 1 {
 			bit := bits.TrailingZeros64(rest)
@@ -86,6 +86,14 @@ func (w *Writer) Add(piece []uint16) {
 		return
 	}
 	partition := w.partitionOf[piece[0]]
+	if chunk := w.open[partition]; len(piece) <= slack && cap(piece) >= slack && len(chunk)+1+2*slack <= cap(chunk) {
+		at := len(chunk)
+		chunk = chunk[:at+1+slack]
+		chunk[at] = uint16(len(piece))
+		*(*[slack]uint16)(chunk[at+1:]) = [slack]uint16(piece[:slack])
+		w.open[partition] = w.open[partition][:at+1+len(piece)]
+		return
+	}
 	if 1+len(piece)+2*slack > chunkUnits {
 		w.setAside(partition, append(append(make([]uint16, 0, 1+len(piece)+slack), 0), piece...))
 		return
