@@ -3,13 +3,14 @@ package search
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 	"slices"
 
 	"judou/internal/blob"
 	"judou/internal/char"
+	"judou/internal/parallel"
 	"judou/internal/topk"
-	"judou/internal/units"
 	"judou/internal/wordcount"
 	"judou/query/internal/wordscan"
 )
@@ -29,7 +30,13 @@ type ratedHit struct {
 func (h ratedHit) hit() Hit { return Hit{int(h.segment), int(h.start), int(h.end)} }
 
 func fewerFaults(a, b ratedHit) int {
-	return cmp.Or(cmp.Compare(a.faults, b.faults), cmp.Compare(a.rank, b.rank))
+	switch {
+	case a.faults < b.faults:
+		return -1
+	case a.faults > b.faults:
+		return 1
+	}
+	return cmp.Compare(a.rank, b.rank)
 }
 
 func (c *Concordance) eachGood(ctx context.Context, visit func(Hit) bool) error {
@@ -37,35 +44,54 @@ func (c *Concordance) eachGood(ctx context.Context, visit func(Hit) bool) error 
 	if limit > 0 {
 		limit = max(limit, variedHits)
 	}
-	rarity := make([]float32, 1<<16)
-	for _, f := range c.searcher.freq {
-		if f.Char < 1<<16 {
-			rarity[f.Char] = float32(math.Log10(float64(c.searcher.Scope.Snapshot.Total().Size.Chars) / float64(f.N)))
+	traits := c.unitTraits()
+	rate := func(batch []ratedHit) ([]ratedHit, error) {
+		for i := range batch {
+			h := &batch[i]
+			before, after, err := c.around(h.hit())
+			if err != nil {
+				return nil, err
+			}
+			h.faults, h.rarity = traits.faults(before, after, int(h.end-h.start))
+		}
+		return batch, nil
+	}
+	best := topk.New(int(c.Lines), limit, fewerFaults)
+	for batch, err := range parallel.InOrder(ctx, c.unratedHits(ctx), rate) {
+		if err != nil {
+			return err
+		}
+		for _, h := range batch {
+			best.Add(h)
 		}
 	}
-	var failure error
-	best, rank := topk.New(int(c.Lines), limit, fewerFaults), int64(0)
-	err := c.eachHit(ctx, func(hit Hit) bool {
-		var before, after []uint16
-		before, after, failure = c.around(hit)
-		rank++
-		var r rarities
-		for _, side := range [...][]uint16{before, after} {
-			for _, u := range side {
-				r.add(rarity[u])
-			}
-		}
-		best.Add(ratedHit{faults(before, after, hit.End-hit.Start) + r.faults(), r.faults(), int32(hit.Segment), int32(hit.Start), int32(hit.End), rank})
-		return failure == nil
-	})
 	hits := best.Sorted()
 	first := hits[:min(len(hits), variedHits)]
-	if err := cmp.Or(err, failure, c.rateWords(ctx, first), c.vary(first)); err != nil {
+	if err := cmp.Or(c.rateWords(ctx, first), c.vary(first)); err != nil {
 		return err
 	}
 	for i := 0; i < len(hits) && visit(hits[i].hit()); i++ {
 	}
 	return nil
+}
+
+// unratedHits yields the hits in document order, some hundreds at a time.
+func (c *Concordance) unratedHits(ctx context.Context) iter.Seq2[[]ratedHit, error] {
+	const batchHits = 512
+	return func(yield func([]ratedHit, error) bool) {
+		batch, rank, wanted := make([]ratedHit, 0, batchHits), int64(0), true
+		err := c.eachHit(ctx, func(hit Hit) bool {
+			rank++
+			batch = append(batch, ratedHit{segment: int32(hit.Segment), start: int32(hit.Start), end: int32(hit.End), rank: rank})
+			if len(batch) == batchHits {
+				wanted, batch = yield(batch, nil), make([]ratedHit, 0, batchHits)
+			}
+			return wanted
+		})
+		if wanted {
+			yield(batch, err)
+		}
+	}
 }
 
 // around returns the rest of a hit's sentence, as far as it matters.
@@ -87,8 +113,26 @@ func (c *Concordance) around(hit Hit) (before, after []uint16, err error) {
 	return text[start : hit.Start-from], text[hit.End-from : end], nil
 }
 
-// faults rates the form of a sentence, given what stands before and after a hit of some width. 0 is perfect.
-func faults(before, after []uint16, width int) (sum float32) {
+// unitTraits has what each unit of the store's text adds to the faults of a sentence.
+type unitTraits [1 << 16]struct {
+	rarity  float32
+	isPlain bool // a Han character or the like, a comma or a stop
+}
+
+func (c *Concordance) unitTraits() *unitTraits {
+	traits := new(unitTraits)
+	for _, f := range c.searcher.freq {
+		if f.Char < 1<<16 {
+			traits[f.Char].rarity = float32(math.Log10(float64(c.searcher.Scope.Snapshot.Total().Size.Chars) / float64(f.N)))
+			traits[f.Char].isPlain = char.ClassOf(f.Char) == char.Other || (char.Stop | char.Comma).Has(f.Char)
+		}
+	}
+	return traits
+}
+
+// faults rates a sentence, given what stands before and after a hit of some width. 0 is
+// perfect. rarity is the part of the sum that comes from rare characters.
+func (t *unitTraits) faults(before, after []uint16, width int) (sum, rarity float32) {
 	const shortest, longest = 12, 26
 	length := len(before) + width + len(after)
 	sum = 0.3*float32(max(0, shortest-length)) + 0.1*float32(max(0, length-longest))
@@ -98,22 +142,29 @@ func faults(before, after []uint16, width int) (sum float32) {
 	if len(before) > 0 && slices.Contains([]rune("这這那其该該此但而且又也还還"), rune(before[0])) {
 		sum++ // it leans on the sentence before
 	}
+	var r rarities
 	for _, side := range [...][]uint16{before, after} {
 		for _, u := range side {
-			if r := rune(u); units.IsSurrogate(u) || char.ClassOf(r) != char.Other && !(char.Stop|char.Comma).Has(r) {
+			r = r.with(t[u].rarity)
+			if !t[u].isPlain {
 				sum += 0.5
 			}
 		}
 	}
-	return sum
+	return sum + r.faults(), r.faults()
 }
 
 // rarities sums up how rare the characters or words of a sentence are, each as the logarithm of one in so many.
 type rarities struct{ rarest, sum, n float32 }
 
-func (r *rarities) add(rarity float32) { *r = rarities{max(r.rarest, rarity), r.sum + rarity, r.n + 1} }
+func (r rarities) with(rarity float32) rarities {
+	if rarity > r.rarest { // max is slower, since it minds NaN
+		r.rarest = rarity
+	}
+	return rarities{r.rarest, r.sum + rarity, r.n + 1}
+}
 
-func (r *rarities) faults() float32 { return r.rarest/2 + r.sum/max(1, r.n) }
+func (r rarities) faults() float32 { return r.rarest/2 + r.sum/max(1, r.n) }
 
 // rateWords judges some hits by the rarity of their words in place of their characters, if all the text has words.
 func (c *Concordance) rateWords(ctx context.Context, hits []ratedHit) error {
@@ -150,7 +201,7 @@ func (c *Concordance) rateWords(ctx context.Context, hits []ratedHit) error {
 	for i := range hits {
 		var r rarities
 		for _, id := range ids[i] {
-			r.add(float32(math.Log10(float64(total) / float64(counts[id]))))
+			r = r.with(float32(math.Log10(float64(total) / float64(counts[id]))))
 		}
 		hits[i].faults += r.faults() - hits[i].rarity
 	}

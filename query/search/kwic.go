@@ -124,6 +124,9 @@ func (c *Concordance) findParts(ctx context.Context) error {
 	var last *index.PartKey // parts after this are not wanted
 	var names []byte
 	err := c.searcher.eachSegment(ctx, c.program, false, func(parts *index.PartTable, byPart []partHits) {
+		if wanted == math.MaxInt && len(kept)+len(byPart) > cap(kept) { // append grows by a quarter, and would touch five times the memory
+			kept = slices.Grow(kept, len(kept)+len(byPart))
+		}
 		unwanted := 0 // the end of a run of parts that come after last
 		for _, one := range byPart {
 			c.Hits += int64(one.hits)
@@ -134,6 +137,9 @@ func (c *Concordance) findParts(ctx context.Context) error {
 			if last != nil && key.Compare(*last) > 0 {
 				unwanted = parts.RunEnd(int(one.part))
 				continue
+			}
+			if len(names)+len(key.Name) > cap(names) { // earlier keys keep the old array
+				names = make([]byte, 0, min(2*cap(names), 1<<20)+len(key.Name))
 			}
 			names = append(names, key.Name...)
 			key.Name = names[len(names)-len(key.Name):]
