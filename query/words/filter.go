@@ -127,11 +127,14 @@ func (f *filter) assess(t *repeats.Table, r *repeats.Repeat, network *rating.Net
 	if !f.fits(w.Text) {
 		return w, wrongShape
 	}
+	likely := float64(w.Score) >= cmp.Or(f.MinScore, DefaultMinScore) || f.MinScore == 0 && isIndependentTerm(&signals, &w)
 	if terms != nil {
-		w.Term = terms.rate(w.Text, r, &signals, odds)
+		if odds := termOdds(r, &signals, odds); likely || couldBeTerm(odds) {
+			w.Term = terms.rate(w.Text, odds)
+		}
 	}
 	switch {
-	case float64(w.Score) < cmp.Or(f.MinScore, DefaultMinScore) && (f.MinScore != 0 || w.Term < leastTerm && !isIndependentTerm(&signals, &w)):
+	case !likely && (f.MinScore != 0 || w.Term < leastTerm):
 		return w, unlikely
 	case f.excludes(w.Text):
 		return w, known

@@ -2,6 +2,7 @@ package words_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -38,6 +39,31 @@ func TestTermsComeBeforeGeneralWordsAndPhrases(t *testing.T) {
 	found := find(t, s, words.Request{ByTerm: true, MinScore: -1}).Words
 	if len(found) != 3 || found[0].Text != "医疗保险制度" {
 		t.Errorf("found %+v", found)
+	}
+}
+
+// By default only the repeats that could be terms are tagged. With no least score, all are.
+func TestNoTermIsLostByTaggingOnlySome(t *testing.T) {
+	random, parts := rand.New(rand.NewPCG(5, 1)), strings.Fields("医疗 保险 制度 的 和 国家 管理 机关 应当 人民 法院 了 在 ，")
+	var text strings.Builder
+	for range 2000 {
+		for range 6 {
+			text.WriteString(parts[random.IntN(1+random.IntN(len(parts)))])
+		}
+		text.WriteString("。\n")
+	}
+	s := storetest.New(t, map[string]string{"a.txt": text.String()}, storetest.Raw)
+	listed, onlyAsTerms := find(t, s, words.Request{ByTerm: true}).Words, 0
+	for _, w := range find(t, s, words.Request{ByTerm: true, MinScore: -1}).Words {
+		if w.Term >= 0.1 && !slices.Contains(listed, w) {
+			t.Errorf("%+v is not listed", w)
+		}
+		if w.Term >= 0.1 && w.Term < 0.15 && w.Score < words.DefaultMinScore {
+			onlyAsTerms++
+		}
+	}
+	if onlyAsTerms == 0 {
+		t.Error("no string lies near the bound")
 	}
 }
 

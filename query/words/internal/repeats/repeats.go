@@ -208,6 +208,8 @@ type pairs struct {
 	shift  uint
 }
 
+func (p *pairs) count(a, b uint16) uint32 { return p.counts[pairHash(a, b)>>(p.shift&31)] }
+
 func pairHash(a, b uint16) uint32 {
 	return uint32((uint64(a)<<16 | uint64(b)) * 0x9E3779B97F4A7C15 >> 32)
 }
@@ -260,9 +262,12 @@ func (c *counter) countPairs(ctx context.Context) error {
 // Association says how strongly two symbols go together. Strength rises from 0 to 1
 // with their mutual information. Exclusivity is P(a | b) · P(b | a).
 func (t *Table) Association(a, b uint16) (strength, exclusivity float32) {
+	return t.associationOf(a, b, t.pairs.count(a, b))
+}
+
+func (t *Table) associationOf(a, b uint16, pairCount uint32) (strength, exclusivity float32) {
 	const chance = 8 // strength is a half for a pair this many times commoner than chance
-	fa, fb := t.freq[a], t.freq[b]
-	n := float32(t.pairs.counts[pairHash(a, b)>>(t.pairs.shift&31)])
+	fa, fb, n := t.freq[a], t.freq[b], float32(pairCount)
 	if n > fa {
 		n = fa
 	}

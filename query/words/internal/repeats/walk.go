@@ -14,6 +14,7 @@ type walker struct {
 	order, idle []uint32
 	left, right tally
 	children    []uint32 // a stack of the sizes of groups
+	pairCounts  []uint32
 	found       []Repeat
 }
 
@@ -130,26 +131,33 @@ func (w *walker) report(ids []uint32, length int) {
 	}
 	r.Adjunction, r.Alone, r.NeighbourIWP = adjunction, alone, float32(neighbourIWP/float64(len(ids)))
 	w.left.count(w.records, ids, 0)
-	r.Left = t.side(&w.left, len(ids), r.Key[0], r.Key[1], true)
-	r.Right = t.side(&w.right, len(ids), r.Key[length-1], r.Key[length-2], false)
+	r.Left = w.side(&w.left, len(ids), r.Key[0], r.Key[1], true)
+	r.Right = w.side(&w.right, len(ids), r.Key[length-1], r.Key[length-2], false)
 	w.left.clear()
 	w.found = append(w.found, r)
 }
 
 // side sums up the neighbours of a repeat's outer symbol, next to which is inner.
-func (t *Table) side(neighbours *tally, total int, outer, inner uint16, isLeft bool) Side {
-	association := func(outside, inside uint16) (strength, exclusivity float32) {
+func (w *walker) side(neighbours *tally, total int, outer, inner uint16, isLeft bool) Side {
+	t := w.table
+	inOrder := func(outside, inside uint16) (a, b uint16) {
 		if isLeft {
-			return t.Association(outside, inside)
+			return outside, inside
 		}
-		return t.Association(inside, outside)
+		return inside, outside
 	}
-	_, own := association(outer, inner)
+	// Most of these loads miss the cache. In a loop of their own, they need not wait for one another.
+	pairCounts := slices.Grow(w.pairCounts[:0], len(neighbours.seen))[:len(neighbours.seen)]
+	for i, symbol := range neighbours.seen {
+		pairCounts[i] = t.pairs.count(inOrder(symbol, outer))
+	}
+	w.pairCounts = pairCounts
+	_, own := t.Association(inOrder(outer, inner))
 	var s Side
 	var weighted float32
 	var top uint32
 	logs := smallLogs()
-	for _, symbol := range neighbours.seen {
+	for i, symbol := range neighbours.seen {
 		count := neighbours.counts[symbol]
 		n := float32(count)
 		s.IWP += n * t.iwp[symbol]
@@ -161,7 +169,8 @@ func (t *Table) side(neighbours *tally, total int, outer, inner uint16, isLeft b
 		} else {
 			weighted += n * float32(math.Log2(float64(count)))
 		}
-		strength, exclusivity := association(symbol, outer)
+		a, b := inOrder(symbol, outer)
+		strength, exclusivity := t.associationOf(a, b, pairCounts[i])
 		s.Variety, s.Strength, s.Competition, top = s.Variety+1, s.Strength+n*strength, s.Competition+n*exclusivity/(exclusivity+own), max(top, count)
 	}
 	n := float32(total)
