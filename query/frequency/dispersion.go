@@ -81,6 +81,21 @@ func (w *documentCounter) endDocument(words int64, totals []int64) {
 	w.distinct = 0
 }
 
+// An itemFilter rejects most of the items that a list lacks, by their length and the units at their ends.
+type itemFilter [1 << 16]bool
+
+func newItemFilter(items *wordcount.Vocabulary) *itemFilter {
+	f := new(itemFilter)
+	for id := range items.Len() {
+		f[f.slot(items.Word(id))] = true
+	}
+	return f
+}
+
+func (*itemFilter) slot(item []uint16) uint16 {
+	return uint16((uint32(item[0])<<16 + uint32(item[len(item)-1]) + uint32(len(item))<<12) * 0x9E3779B1 >> 16)
+}
+
 // disperse reads the text, and returns the spread of each item.
 func (l *List) disperse(ctx context.Context, items *wordcount.Vocabulary) ([]spread, error) {
 	documents, err := l.text.Documents()
@@ -88,15 +103,21 @@ func (l *List) disperse(ctx context.Context, items *wordcount.Vocabulary) ([]spr
 		return nil, err
 	}
 	var index *wordcount.Index
+	var filter *itemFilter
 	if l.request.Longest == 1 && !l.request.ByTag {
 		index = wordcount.NewIndex(items)
 	} else {
 		items.Loosen()
+		filter = newItemFilter(items)
 	}
 	workers := make([]*documentCounter, min(8, parallel.Workers(len(documents))))
 	for i := range workers {
 		w := &documentCounter{index: index, counts: make([]int64, items.Len()+1), seen: make([]uint32, items.Len()+2), spreads: make([]spread, items.Len())}
-		w.reader = reader{List: l, visit: func(item []uint16) { w.add(uint32(items.Number(item))) }}
+		w.reader = reader{List: l, visit: func(item []uint16) {
+			if filter[filter.slot(item)] {
+				w.add(uint32(items.Number(item)))
+			}
+		}}
 		workers[i] = w
 	}
 	err = parallel.EachOn(ctx, len(workers), len(documents), func(worker, i int) error {

@@ -171,40 +171,6 @@ func (l *List) countItems(ctx context.Context) error {
 	return err
 }
 
-// A reader spells out the items of a text: their words with spaces between, and perhaps a tab and their tags.
-type reader struct {
-	*List
-	visit   func(item []uint16)
-	passage wordscan.Passage
-	item    []uint16
-}
-
-// read visits the items of a stretch, and returns its number of words.
-func (r *reader) read(st scope.Stretch) (words int64, err error) {
-	req, p := &r.request, &r.passage
-	err = r.text.Scan(st, req.ByTag || len(req.Tags) > 0, p, func() {
-		words += int64(len(p.Marks))
-		run := 0 // of the words up to here that an item may hold
-		for i, m := range p.Marks {
-			if i > 0 && !p.Adjacent(p.Marks[i-1], m) {
-				run = 0
-			}
-			run++
-			if !p.Wanted[m.Tag] || !req.Punctuation && wordscan.IsPunctuation(p.Word(m)) {
-				run = 0
-			}
-			for n := req.Shortest; n <= min(run, req.Longest); n++ {
-				r.item = p.AppendWords(r.item[:0], p.Marks[i+1-n:i+1])
-				if req.ByTag {
-					r.item = p.AppendTags(append(r.item, '\t'), p.Marks[i+1-n:i+1])
-				}
-				r.visit(r.item)
-			}
-		}
-	})
-	return words, err
-}
-
 // All yields the rows by falling count, and then by code point. An error ends the sequence.
 func (l *List) All(ctx context.Context) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
