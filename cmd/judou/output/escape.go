@@ -70,19 +70,23 @@ func appendInText(dst []byte, r rune) []byte {
 	return appendVisible(dst, r)
 }
 
+func appendLine(dst []byte, s string) []byte { return escape(dst, s, appendVisible) }
+
 // Visible returns one line of text with its control characters spelled out.
-func Visible(s string) string { return string(escape(nil, s, appendVisible)) }
+func Visible(s string) string { return string(appendLine(nil, s)) }
 
 // appendTSV quotes a cell that holds a quote, which pandas, R and Excel would take to open one.
 func appendTSV(dst []byte, s string) []byte {
-	if plainPrefix(s) == len(s) {
+	n := plainPrefix(s)
+	if n == len(s) {
 		return append(dst, s...)
 	}
 	quote := ""
-	if strings.Contains(s, `"`) {
+	if strings.Contains(s[n:], `"`) {
 		quote = `"`
 	}
-	dst = escape(append(dst, quote...), s, func(dst []byte, r rune) []byte {
+	dst = append(append(dst, quote...), s[:n]...)
+	dst = escape(dst, s[n:], func(dst []byte, r rune) []byte {
 		if r == '\\' || r == '"' {
 			dst = append(dst, byte(r))
 		}

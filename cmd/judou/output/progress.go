@@ -17,7 +17,7 @@ type Progress struct {
 	bar     *progressbar.ProgressBar
 }
 
-// A Watcher, given to [NewProgress] as its writer, hears of the progress, and no bar is drawn.
+// A Watcher, given to [NewProgress] as its writer, is told the progress, and no bar is drawn.
 type Watcher interface {
 	Progress(label string, done, total int64)
 }

@@ -12,19 +12,6 @@ import (
 	"strings"
 )
 
-// A Format is a way to print rows.
-type Format string
-
-// The formats.
-const (
-	Aligned Format = "table"
-	TSV     Format = "tsv"
-	CSV     Format = "csv"
-	JSONL   Format = "jsonl"
-	XLSX    Format = "xlsx"
-	JSON    Format = "json" // one array, for the API
-)
-
 // A Table prints rows, one cell at a time. It keeps the first error for [Table.Close].
 //
 //	t.Text(word).Int(count).End()
@@ -40,9 +27,7 @@ type Table struct {
 
 	w         io.Writer
 	format    Format
-	isJSON    bool
-	keys      []string // what precedes each cell
-	rowEnd    string
+	cells     cellWriter
 	hasHeader bool // the header has been added
 	limit     int64
 	rows      int64
@@ -65,41 +50,30 @@ const flushBytes = 64 << 10
 
 // NewTable starts a table. Rows past limit are dropped; 0 is no limit.
 func NewTable(w io.Writer, format Format, limit int, columns ...string) *Table {
-	t := &Table{w: w, format: format, isJSON: format == JSON || format == JSONL, limit: int64(limit), keys: make([]string, len(columns)), right: make([]bool, len(columns))}
-	for i, name := range columns {
-		switch {
-		case t.isJSON && i == 0:
-			t.keys[i] = "{" + string(appendJSON(nil, name)) + ":"
-		case t.isJSON:
-			t.keys[i] = "," + string(appendJSON(nil, name)) + ":"
-		case format == XLSX:
-			t.keys[0] = "<row>"
-		case i > 0 && format == CSV:
-			t.keys[i] = ","
-		case i > 0:
-			t.keys[i] = "\t"
-		}
-	}
-	t.rowEnd = "\n"
+	t := &Table{w: w, format: format, limit: int64(limit), right: make([]bool, len(columns))}
 	switch format {
 	case JSON:
-		t.buf, t.rowAt, t.rowEnd = []byte("["), 1, "}"
+		t.cells, t.buf, t.rowAt = jsonCells(columns, "}"), []byte("["), 1
 		return t
 	case JSONL:
-		t.rowEnd = "}\n"
+		t.cells = jsonCells(columns, "}\n")
 		return t
+	case TSV:
+		t.cells = delimitedCells(len(columns), "\t", appendTSV)
 	case CSV:
-		t.buf = append(t.buf, "\uFEFF"...) // without it, Excel reads the system's code page
-	case Aligned:
-		t.aligner = &aligner{make([]int, len(columns)), t.right}
+		t.cells = delimitedCells(len(columns), ",", appendCSV)
+		t.buf = []byte("\uFEFF") // without it, Excel reads the system's code page
 	case XLSX:
 		t.workbook = newWorkbook(w, len(columns))
-		t.w, t.rowEnd = t.workbook, "</row>"
+		t.w, t.cells = t.workbook, workbookCells(len(columns), t.appendWorkbookText)
+	default:
+		t.cells = delimitedCells(len(columns), "\t", appendLine)
+		t.aligner = &aligner{make([]int, len(columns)), t.right}
 	}
 	for _, name := range columns {
 		t.Text(name)
 	}
-	t.buf, t.column = append(t.buf, t.rowEnd...), 0
+	t.buf, t.column = append(t.buf, t.cells.rowEnd...), 0
 	t.rowAt, t.hasHeader = len(t.buf), true
 	return t
 }
@@ -108,47 +82,37 @@ func NewTable(w io.Writer, format Format, limit int, columns ...string) *Table {
 func (t *Table) AlignRight(column int) { t.right[column] = true }
 
 func (t *Table) next() {
-	t.buf = append(t.buf, t.keys[t.column]...)
+	t.buf = append(t.buf, t.cells.keys[t.column]...)
 	t.column++
 }
 
 // Text adds a cell of text.
 func (t *Table) Text(s string) *Table {
 	t.next()
-	switch t.format {
-	case JSON, JSONL:
-		t.buf = appendJSON(t.buf, s)
-	case CSV:
-		t.buf = appendCSV(t.buf, s)
-	case TSV:
-		t.buf = appendTSV(t.buf, s)
-	case XLSX:
-		style := byte(plainStyle)
-		if !t.hasHeader {
-			style = headerStyle
-		} else if t.right[t.column-1] {
-			style = rightStyle
-		}
-		t.buf, t.err = t.workbook.appendText(t.buf, t.column-1, s, style), cmp.Or(t.err, checkCell(s))
-	default:
-		t.buf = escape(t.buf, s, appendVisible)
-	}
+	t.buf = t.cells.appendText(t.buf, s)
 	return t
+}
+
+func (t *Table) appendWorkbookText(dst []byte, s string) []byte {
+	column, style := t.column-1, byte(plainStyle)
+	if !t.hasHeader {
+		style = headerStyle
+	} else if t.right[column] {
+		style = rightStyle
+	}
+	t.err = cmp.Or(t.err, checkCell(s))
+	return t.workbook.appendText(dst, column, s, style)
 }
 
 // startNumber and endNumber go around the digits of a cell.
 func (t *Table) startNumber() {
 	t.AlignRight(t.column)
 	t.next()
-	if t.format == XLSX {
-		t.buf = append(t.buf, "<c><v>"...)
-	}
+	t.buf = append(t.buf, t.cells.numberStart...)
 }
 
 func (t *Table) endNumber() *Table {
-	if t.format == XLSX {
-		t.buf = append(t.buf, "</v></c>"...)
-	}
+	t.buf = append(t.buf, t.cells.numberEnd...)
 	return t
 }
 
@@ -202,7 +166,7 @@ func (t *Table) Rounded(x float64, decimals int) *Table {
 
 // List adds several strings: an array in JSON, and otherwise joined by commas.
 func (t *Table) List(items []string) *Table {
-	if !t.isJSON {
+	if t.format != JSON && t.format != JSONL {
 		return t.Text(strings.Join(items, ","))
 	}
 	t.next()
@@ -221,11 +185,7 @@ func (t *Table) List(items []string) *Table {
 func (t *Table) None(n int) *Table {
 	for range n {
 		t.next()
-		if t.isJSON {
-			t.buf = append(t.buf, "null"...)
-		} else if t.format == XLSX {
-			t.buf = append(t.buf, "<c/>"...)
-		}
+		t.buf = append(t.buf, t.cells.none...)
 	}
 	return t
 }
@@ -240,11 +200,11 @@ func (t *Table) End() bool {
 	case t.Page != nil && t.rows <= t.Page.Offset, t.limit > 0 && t.rows > t.limit:
 		t.buf = t.buf[:t.rowAt]
 	default:
-		t.buf = append(t.buf, t.rowEnd...)
-		if t.format == JSON && t.keys[0][0] != ',' { // every later row follows one
-			t.keys[0] = "," + t.keys[0]
+		t.buf = append(t.buf, t.cells.rowEnd...)
+		if t.format == JSON && t.cells.keys[0][0] != ',' { // every later row follows one
+			t.cells.keys[0] = "," + t.cells.keys[0]
 		}
-		if t.format == XLSX && (t.limit == 0 || t.limit > maxSheetRows) {
+		if t.workbook != nil && (t.limit == 0 || t.limit > maxSheetRows) {
 			t.err = cmp.Or(t.err, checkRows(t.Len()))
 		}
 	}
@@ -281,7 +241,7 @@ func (t *Table) Close() error {
 		t.buf = append(t.buf, ']')
 		t.rowAt++
 	}
-	if err := t.Flush(); err != nil || t.format != XLSX {
+	if err := t.Flush(); err != nil || t.workbook == nil {
 		return err
 	}
 	return t.workbook.close()
