@@ -74,21 +74,15 @@ func findCommas(p *Params) Run {
 	contextParams(p, &around)
 	p.Exclusive("count", "sample")
 	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) error {
-		found, err := commas.Find(c.Ctx, snapshot, req)
+		found, err := CountCommas(c, snapshot, req)
 		if err != nil {
 			return err
 		}
-		counts, err := found.Counts()
-		if err != nil {
-			return err
-		}
-		if unannotated, err := found.Unannotated(); err != nil {
-			return err
-		} else if unannotated {
+		if found.HasUnannotated {
 			c.Note("raw text whose commas are not yet classified is left out; `{op comma annotate}` adds it")
 		}
 		if count {
-			return List(c, withGroup(req.Per, Columns("class count share source chars low high")), counts, func(t *output.Table, r commas.Count) {
+			return List(c, withGroup(req.Per, Columns("class count share source chars low high")), found.Rows, func(t *output.Table, r commas.Count) {
 				groupCell(t, req.Per, r.Group.Value).Text(r.Class.String()).Int(r.N).Float(r.Share).Text(r.Source.String()).Int(r.Group.Chars).Float(r.Low).Float(r.High)
 			})
 		}
@@ -97,7 +91,7 @@ func findCommas(p *Params) Run {
 		if hasGroup {
 			columns = slices.Insert(columns, len(columns)-2, withGroup(req.Per, columns)[0])
 		}
-		return Stream(c, columns, countLines(counts, req.Sample), found.Lines(c.Ctx, around), func(t *output.Table, line commas.Line) {
+		return Stream(c, columns, countLines(found.Rows, req.Sample), found.Lines(c.Ctx, around), func(t *output.Table, line commas.Line) {
 			cells(t, line.Line)
 			t.Text(line.Class.String()).Text(line.Source.String())
 			if hasGroup {
@@ -113,6 +107,25 @@ func findCommas(p *Params) Run {
 			}
 		})
 	})
+}
+
+// CountedCommas are the commas that a request selects, with their counts.
+type CountedCommas struct {
+	*commas.Result
+	Rows           []commas.Count
+	HasUnannotated bool // some raw text is left out, since its commas are not yet classified
+}
+
+// CountCommas answers a request.
+func CountCommas(c *Call, snapshot *store.Snapshot, req commas.Request) (found CountedCommas, err error) {
+	if found.Result, err = commas.Find(c.Ctx, snapshot, req); err != nil {
+		return found, err
+	}
+	if found.Rows, err = found.Counts(); err != nil {
+		return found, err
+	}
+	found.HasUnannotated, err = found.Unannotated()
+	return found, err
 }
 
 func minProbabilityParam(p *Params, least *float64) {

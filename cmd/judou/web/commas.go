@@ -21,19 +21,12 @@ func commaShares(p *op.Params) op.Run {
 	op.PerParam(p, &req.Per)
 	p.Add(&req.MinProbability, "min-probability", "")
 	return op.OnSnapshot(func(c *op.Call, snapshot *store.Snapshot) error {
-		found, err := commas.Find(c.Ctx, snapshot, req)
+		found, err := op.CountCommas(c, snapshot, req)
 		if err != nil {
 			return err
 		}
-		counts, err := found.Counts()
-		if err != nil {
-			return err
-		}
-		c.Fields["total"] = len(counts)
-		if c.Fields["unclassified"], err = found.Unannotated(); err != nil {
-			return err
-		}
-		return op.List(c, op.Columns("group source class count share low high"), counts, func(t *output.Table, r commas.Count) {
+		c.Fields["total"], c.Fields["unclassified"] = len(found.Rows), found.HasUnannotated
+		return op.List(c, op.Columns("group source class count share low high"), found.Rows, func(t *output.Table, r commas.Count) {
 			t.Text(r.Group.Value).Text(r.Source.String()).Text(r.Class.String()).Int(r.N).Float(r.Share).Float(r.Low).Float(r.High)
 		})
 	})
