@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"judou/internal/message"
+	"judou/internal/scratch"
 )
 
 // A spill is a temporary file, made on first use, that any goroutine can append to.
@@ -20,12 +21,7 @@ type spill struct {
 type extent struct{ offset, size int64 }
 
 func (s *spill) write(data []byte) (extent, error) {
-	s.once.Do(func() {
-		s.file, s.err = os.CreateTemp("", "judou-pieces-")
-		if s.err == nil {
-			_ = os.Remove(s.file.Name()) // so that not even a crash leaves it; Windows refuses, and close tries again
-		}
-	})
+	s.once.Do(func() { s.file, s.err = scratch.New() })
 	size := int64(len(data))
 	at, err := extent{s.end.Add(size) - size, size}, s.err
 	if err == nil {
@@ -45,7 +41,6 @@ func (s *spill) read(data []byte, at extent) error {
 func (s *spill) close() {
 	if s.file != nil {
 		_ = s.file.Close() // nobody needs its content
-		_ = os.Remove(s.file.Name())
 		s.file = nil
 	}
 }
