@@ -18,8 +18,8 @@ import (
 // ErrNotText is wrapped by the error for a file that holds no text.
 var ErrNotText = errors.New("not a text file")
 
-// StdinName stands for standard input in messages.
-const StdinName = "standard input"
+// stdinName stands for standard input in messages.
+const stdinName = "standard input"
 
 // A Reader passes the texts in files to a function. Its errors are a [Problem],
 // but for those of its functions and of opening a file.
@@ -31,7 +31,7 @@ type Reader struct {
 	// Package reads an EPUB or Office file, and PDF a PDF. Without them, such a file is no text.
 	Package func(*Zip) error
 	PDF     func(Place, *io.SectionReader) error
-	// Note hears of flaws, and Skip of what gave no text. Either may be nil.
+	// Note is given flaws, and Skip what gave no text. Either may be nil.
 	Note, Skip func(Problem)
 	// Waiting, if not nil, is called before each read of a pipe or a terminal.
 	Waiting func() error
@@ -122,7 +122,7 @@ func (r *Reader) ReadFile(ctx context.Context, f File, stdin io.Reader) error {
 	if !IsComplete(stdin) {
 		stdin = &pipe{ctx: ctx, source: stdin, waiting: r.Waiting}
 	}
-	return r.read(&sizeLimit{ctx: ctx}, Place{Name: StdinName, File: "-"}, stdin, "", 0)
+	return r.read(&sizeLimit{ctx: ctx}, Place{Name: stdinName, File: "-"}, stdin, "", 0)
 }
 
 // Read reads a file that is already open, in bounded memory.

@@ -8,7 +8,7 @@ import (
 
 // An Index finds the words of a [Vocabulary] that no longer changes. It is safe for concurrent use.
 //
-// Whether a word is listed cannot be foretold, so a search has no branch: this is a perfect hash. A key's
+// Whether a word is listed is unpredictable, so a search has no branch: this is a perfect hash. A key's
 // hash picks a bucket, and each bucket has a displacement that moves its keys to slots of their own.
 type Index struct {
 	words         *Vocabulary

@@ -106,8 +106,8 @@ func (v *Vocabulary) Number(word []uint16) int {
 	return v.place(word, key).number
 }
 
-// Loosen makes a small table mostly empty, so that few searches pass their first slot.
-func (v *Vocabulary) Loosen() {
+// MakeSparse makes a small table mostly empty, so that few searches pass their first slot.
+func (v *Vocabulary) MakeSparse() {
 	for len(v.slots) < min(32*v.Len(), 1<<16) {
 		v.grow()
 	}

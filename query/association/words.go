@@ -14,7 +14,7 @@ import (
 	"judou/query/search"
 )
 
-// This file counts whole words, where the others count characters and strings.
+// This file counts and ranks whole words, where items.go has characters and strings.
 
 func (it *items) wordCollocates(ctx context.Context, searched *scope.Scope, searcher *search.Searcher, req CollocatesRequest) (Result, error) {
 	text, err := wordscan.Open(searched, it.Tags)

@@ -30,7 +30,7 @@ type documentCounter struct {
 	spreads  []spread
 }
 
-// add has no branch, since whether a word is listed or new cannot be foretold.
+// add has no branch, since whether a word is listed or new is unpredictable.
 func (w *documentCounter) add(numbers ...uint32) {
 	counts, seen, distinct := w.counts, w.seen, w.distinct
 	for _, number := range numbers {
@@ -107,7 +107,7 @@ func (l *List) disperse(ctx context.Context, items *wordcount.Vocabulary) ([]spr
 	if l.request.Longest == 1 && !l.request.ByTag {
 		index = wordcount.NewIndex(items)
 	} else {
-		items.Loosen()
+		items.MakeSparse()
 		filter = newItemFilter(items)
 	}
 	workers := make([]*documentCounter, min(8, parallel.Workers(len(documents))))

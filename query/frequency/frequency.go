@@ -15,6 +15,7 @@ import (
 
 	"judou/internal/message"
 	"judou/internal/parallel"
+	"judou/internal/seq"
 	"judou/internal/topk"
 	"judou/internal/units"
 	"judou/internal/wordcount"
@@ -173,39 +174,42 @@ func (l *List) countItems(ctx context.Context) error {
 
 // All yields the rows by falling count, and then by code point. An error ends the sequence.
 func (l *List) All(ctx context.Context) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		batch, wanted := new(wordcount.Vocabulary), true
-		flush := func() {
-			spreads, err := l.disperse(ctx, batch)
-			if err != nil {
-				yield(Row{}, err)
-				wanted = false
-			}
-			for id := 0; id < batch.Len() && wanted; id++ {
-				count, s := batch.Counts[id], &spreads[id]
-				text, tags, _ := strings.Cut(units.String(batch.Word(id)), "\t")
-				wanted = yield(Row{text, tags, count, s.documents, s.dp(count, l.Words)}, nil)
-			}
-			batch = new(wordcount.Vocabulary)
-		}
-		add := func(item []uint16, count int64) bool {
+	return seq.Of(func(emit func(Row) error) error {
+		batch := new(wordcount.Vocabulary)
+		err := l.eachItem(func(item []uint16, count int64) (err error) {
 			batch.Add(item, count)
 			if int64(batch.Len()) > l.request.Memory/rowBytes {
-				flush()
+				batch, err = new(wordcount.Vocabulary), l.emitRows(ctx, batch, emit)
 			}
-			return wanted
+			return err
+		})
+		if err != nil || batch.Len() == 0 {
+			return err
 		}
-		for i := 0; i < len(l.words) && add(l.words[i].text, l.words[i].count); i++ {
-		}
-		if l.counter != nil {
-			err := l.counter.Each(func(text string, count int64) bool { return add(utf16.Encode([]rune(text)), count) })
-			if err != nil && wanted {
-				yield(Row{}, err)
-				return
-			}
-		}
-		if wanted && batch.Len() > 0 {
-			flush()
-		}
+		return l.emitRows(ctx, batch, emit)
+	})
+}
+
+// eachItem visits the items in the order of their rows, until visit fails.
+func (l *List) eachItem(visit func(item []uint16, count int64) error) error {
+	if l.counter == nil {
+		return seq.EachOf(l.words, func(w countedWord) error { return visit(w.text, w.count) })
 	}
+	var failure error
+	err := l.counter.Each(func(text string, count int64) bool {
+		failure = visit(utf16.Encode([]rune(text)), count)
+		return failure == nil
+	})
+	return cmp.Or(failure, err)
+}
+
+// emitRows reads the text once for the dispersion of some items, and emits their rows.
+func (l *List) emitRows(ctx context.Context, items *wordcount.Vocabulary, emit func(Row) error) error {
+	spreads, err := l.disperse(ctx, items)
+	for id := 0; id < items.Len() && err == nil; id++ {
+		count, s := items.Counts[id], &spreads[id]
+		text, tags, _ := strings.Cut(units.String(items.Word(id)), "\t")
+		err = emit(Row{text, tags, count, s.documents, s.dp(count, l.Words)})
+	}
+	return err
 }

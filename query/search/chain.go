@@ -195,23 +195,23 @@ func (f *finder) findChain(b *branch, r region) (done bool, err error) {
 	default:
 		f.starts = r.keep(f.words.AppendEdges(f.starts[:0], f.chainedCells(tests)))
 	}
-	w := f.words.Words.Words
+	w := f.words.stored()
 	if steps := ch.before - ch.anchor; steps != 0 {
 		for i, start := range f.starts {
-			f.starts[i] = uint32(walk(w, int(start), steps))
+			f.starts[i] = uint32(edgeAfter(w, int(start), steps))
 		}
 	}
 	if !ch.exact {
 		return true, f.matchCandidates(b.match)
 	}
 	for _, start := range f.starts {
-		f.ends = append(f.ends, uint32(walk(w, int(start), len(tests)-ch.before)))
+		f.ends = append(f.ends, uint32(edgeAfter(w, int(start), len(tests)-ch.before)))
 	}
 	return true, f.finish(nil)
 }
 
-// walk returns the edge that lies some cells after another, or before it if steps is negative.
-func walk(w *index.Words, edge, steps int) int {
+// edgeAfter returns the edge that lies some cells after another, or before it if steps is negative.
+func edgeAfter(w *index.Words, edge, steps int) int {
 	for ; steps > 0; steps-- {
 		edge = w.NextEdge(edge)
 	}
@@ -223,7 +223,7 @@ func walk(w *index.Words, edge, steps int) int {
 
 // addOptional adds to each of the starts those of the optional words that can stand before it.
 func (f *finder) addOptional(ch *chain) {
-	w, optional := f.words.Words.Words, f.test(ch.optional)
+	w, optional := f.words.stored(), f.test(ch.optional)
 	all, last := f.afters[:0], 0
 	for _, start := range w.KeepCells(f.starts, 0) {
 		n, edge := len(all), int(start)
@@ -242,7 +242,7 @@ func (f *finder) addOptional(ch *chain) {
 
 // keepChained keeps the anchor's places that are the edges of a word, among words that pass the tests.
 func (f *finder) keepChained(ch *chain, tests []*segmentTest) {
-	w := f.words.Words.Words
+	w := f.words.stored()
 	starts := w.KeepCells(f.starts, ch.width)
 	f.starts = starts
 	if len(tests) == 1 && tests[0] == nil {

@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 	"strings"
 
@@ -199,4 +200,34 @@ func (s *segmentView) sentencesAround(hit Hit) (from, to int, err error) {
 		from, to = min(from, int(spans[i].start)), max(to, int(spans[i].end))
 	}
 	return from, to, nil
+}
+
+// appendTagged is like AppendWritten, with a tag and a space after each word that ends in the range.
+func (s *segmentView) appendTagged(dst []byte, from, to int) ([]byte, error) {
+	marks, err := s.words.AppendMarks(nil, s.words.PreviousEdge(from+1), to)
+	marks = slices.DeleteFunc(marks, func(m index.Mark) bool { return int(m.End) > to })
+	for i := 0; i < len(marks) && err == nil; i++ {
+		m := marks[i]
+		dst, err = s.AppendWritten(dst, from, int(m.End))
+		if tag := s.words.Tags[m.Tag].Name; tag != "" {
+			dst = append(append(dst, '/'), tag...)
+		}
+		from = int(m.End)
+		if from < to && (i+1 == len(marks) || marks[i+1].Start == m.End) {
+			dst = append(dst, ' ')
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.AppendWritten(dst, from, to)
+}
+
+// wholeWords widens a range until it cuts no word.
+func (s *segmentView) wholeWords(from, to int) (int, int, error) {
+	marks, err := s.words.AppendMarks(nil, s.words.PreviousEdge(from+1), to)
+	if len(marks) > 0 {
+		from, to = min(from, int(marks[0].Start)), max(to, int(marks[len(marks)-1].End))
+	}
+	return from, to, err
 }

@@ -9,7 +9,6 @@ import (
 
 	"judou/index"
 	"judou/internal/message"
-	"judou/internal/script"
 	"judou/internal/units"
 	"judou/query/internal/wordscan"
 	"judou/query/pattern"
@@ -69,17 +68,6 @@ func (s *Searcher) keepToWords(p *program, tags []string) (*wordscan.Text, error
 		p.regions, s.notes = regionsOf(words.Scope), wordscan.JoinNotes(s.notes, words.Notes)
 	}
 	return words, err
-}
-
-// OneScript returns a string in which each character is the first of those that share a form with it.
-func OneScript(text []uint16) string {
-	chars := []rune(units.String(text))
-	for i, r := range chars {
-		if family := script.Families()[r]; family != nil {
-			chars[i] = family[0]
-		}
-	}
-	return string(chars)
 }
 
 // same reports whether two strings count as one.

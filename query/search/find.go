@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
-	"math/bits"
 	"slices"
 	"sync"
 
@@ -12,7 +11,6 @@ import (
 	"judou/internal/blob"
 	"judou/internal/message"
 	"judou/internal/units"
-	"judou/query/pattern"
 )
 
 // The positions of a plan's rarest constraint, moved back to where a match would start,
@@ -306,36 +304,6 @@ func equalUnits(a, b *[128]byte) uint64 {
 	return equal
 }
 
-func (f *finder) findAcrossGap(b *gapPlan, match step, r region) (err error) {
-	f.starts, f.ends = f.starts[:0], f.ends[:0]
-	f.afters, err = f.findExact(&b.after, f.afters)
-	if err != nil || len(f.afters) == 0 {
-		return f.finish(err)
-	}
-	f.starts, err = f.findExact(&b.before, f.starts)
-	if err != nil || len(f.starts) == 0 {
-		return f.finish(err)
-	}
-	astral, err := f.reader.Astral()
-	if err != nil {
-		return err
-	}
-	f.pairUp(b, r.keep(f.starts), astral)
-	if len(f.starts)<<16 < f.reader.Len() { // so few that their text is less than the marks' bitmaps
-		return f.matchCandidates(match)
-	}
-	for i := 0; i < len(b.stops) && err == nil; i++ {
-		var found []index.Postings
-		found, _, err = f.reader.Postings(b.stops[i])
-		for _, stops := range found {
-			f.dropPairsWith(b, stops)
-		}
-	}
-	return f.finish(err)
-}
-
-// findExact returns the starts that meet all a plan's constraints, in the memory of starts.
-// If the plan is exact, they are its hits.
 func (f *finder) findExact(p *plan, starts []uint32) ([]uint32, error) {
 	starts, err := f.candidates(p.driver, starts)
 	for i := 0; i < len(p.filters) && len(starts) > 0 && err == nil; i++ {
@@ -345,77 +313,3 @@ func (f *finder) findExact(p *plan, starts []uint32) ([]uint32, error) {
 }
 
 // pairUp keeps the starts of the first string that the second follows within the gap, and notes their ends.
-func (f *finder) pairUp(b *gapPlan, starts, astral []uint32) {
-	charsIn := func(from, to uint32) int {
-		if len(astral) == 0 {
-			return int(to) - int(from)
-		}
-		first, _ := slices.BinarySearch(astral, from)
-		end, _ := slices.BinarySearch(astral, to)
-		return int(to) - int(from) - (end - first)
-	}
-	f.starts = starts[:0]
-	afters := f.afters
-	for _, start := range starts {
-		from := start + uint32(b.before.exactWidth)
-		for len(afters) > 0 && (afters[0] < from || b.gap.Min > 0 && charsIn(from, afters[0]) < b.gap.Min) {
-			afters = afters[1:]
-		}
-		if len(afters) == 0 {
-			return
-		}
-		if b.gap.Max == pattern.Unbounded || int(afters[0]-from) <= 2*b.gap.Max && charsIn(from, afters[0]) <= b.gap.Max {
-			f.starts, f.ends = append(f.starts, start), append(f.ends, afters[0]+uint32(b.after.exactWidth))
-		}
-	}
-}
-
-// dropPairsWith drops the pairs that have a mark in their gap.
-func (f *finder) dropPairsWith(b *gapPlan, stops index.Postings) {
-	kept, next := 0, -1
-	for i, start := range f.starts {
-		if from := int(start) + b.before.exactWidth; next < from {
-			next = stops.Next(from)
-		}
-		if next >= int(f.ends[i])-b.after.exactWidth {
-			f.starts[kept], f.ends[kept] = start, f.ends[i]
-			kept++
-		}
-	}
-	f.starts, f.ends = f.starts[:kept], f.ends[:kept]
-}
-
-// A bitset has a bit for each position of a segment.
-type bitset []uint64
-
-func (b bitset) cleared(length int) bitset {
-	words := length/64 + 1
-	b = slices.Grow(b[:0], words)[:words]
-	clear(b)
-	return b
-}
-
-func (b bitset) setRange(first, last int) {
-	for pos := max(0, first); pos <= last; pos = pos | 63 + 1 {
-		b[pos>>6] |= ^uint64(0) << (pos & 63) & (^uint64(0) >> (63 - min(63, last-pos&^63)))
-	}
-}
-
-// anyIn reports whether a bit from first to last is set.
-func (b bitset) anyIn(first, last int) bool {
-	for pos := first; pos <= last && pos>>6 < len(b); pos = pos | 63 + 1 {
-		if x := b[pos>>6] >> (pos & 63); x != 0 {
-			return pos+bits.TrailingZeros64(x) <= last
-		}
-	}
-	return false
-}
-
-func (b bitset) appendTo(dst []uint32) []uint32 {
-	for i, x := range b {
-		for ; x != 0; x &= x - 1 {
-			dst = append(dst, uint32(i<<6+bits.TrailingZeros64(x)))
-		}
-	}
-	return dst
-}

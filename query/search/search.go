@@ -3,9 +3,9 @@
 // A pattern has one hit at each position where a match starts, so hits overlap.
 // None crosses a line. A search has three stages:
 //
-//	plan.go   works out which characters every match must hold, and how far from its start
-//	find.go   takes the candidates from their bitmaps; for a plain string these are the answer
-//	match.go  runs the pattern on the text at each candidate
+//	plan.go     works out which characters every match must hold, and how far from its start
+//	find.go     takes the candidates from their bitmaps; for a plain string these are the answer
+//	machine.go  runs the pattern on the text at each candidate, as the steps that compile.go makes of it
 //
 // For patterns about words, chain.go does the first two, and words.go helps with the third.
 //

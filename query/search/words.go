@@ -9,7 +9,6 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
-	"judou/internal/message"
 	"judou/internal/units"
 	"judou/query/pattern"
 	"judou/query/scope"
@@ -57,7 +56,7 @@ func (c *compiler) prepareWords(s *Searcher) (*scope.Scope, error) {
 		}
 	}
 	if left := s.Scope.Count - withWords.Count; left > 0 {
-		s.note(message.Note("documents that are not cut into words are left out (%d of %d); `{op tag}` cuts them", left, s.Scope.Count))
+		s.note(tagged.LeftOut(left, s.Scope.Count))
 	}
 	note, err := tagged.Note(withWords)
 	s.note(note)
@@ -95,6 +94,8 @@ type segmentWords struct {
 	*tagged.Words
 	tests []*segmentTest // each is nil until needed
 }
+
+func (w segmentWords) stored() *index.Words { return w.Words.Words }
 
 // A segmentTest is the words and the entities of a segment that pass a test.
 type segmentTest struct {

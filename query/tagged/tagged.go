@@ -19,7 +19,7 @@ import (
 var ErrNoWords = message.Errorf("these documents are not cut into words; run `{op tag}` first")
 
 // LeftOut returns the note that some of all the selected documents have no words.
-func LeftOut(documents, all int) error {
+func LeftOut(documents, all int) *message.Message {
 	return message.Note("documents that are not cut into words are left out (%d of %d); `{op tag}` cuts them", documents, all)
 }
 

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"judou/internal/seq"
 	"judou/query/association"
 	"judou/query/scope"
 	"judou/query/words"
@@ -42,21 +43,16 @@ type Period struct {
 // New yields each period but the first, which has nothing to be compared with. It needs
 // no dictionary and no word layer. An error ends the sequence.
 func New(ctx context.Context, snapshot *store.Snapshot, req NewRequest) iter.Seq2[Period, error] {
-	return func(yield func(Period, error) bool) {
+	return seq.Of(func(emit func(Period) error) error {
 		per := cmp.Or(req.Per, DefaultPer)
 		found, err := req.find(ctx, snapshot, per)
 		if err != nil {
-			yield(Period{}, err)
-			return
+			return err
 		}
 		before, charsBefore := map[string]int64{}, int64(0)
-		for group, err := range found.Per(ctx, snapshot, per) {
-			if err != nil {
-				yield(Period{}, err)
-				return
-			}
+		return seq.Each(found.Per(ctx, snapshot, per), func(group words.Group) error {
 			if group.Value == "" {
-				continue
+				return nil
 			}
 			var fresh []NewWord
 			for _, w := range group.Words {
@@ -66,12 +62,14 @@ func New(ctx context.Context, snapshot *store.Snapshot, req NewRequest) iter.Seq
 				}
 				before[w.Text] += w.Count
 			}
-			if charsBefore > 0 && !yield(Period{group.Value, distinct(fresh)}, nil) {
-				return
-			}
+			isFirst := charsBefore == 0
 			charsBefore += group.Chars
-		}
-	}
+			if isFirst {
+				return nil
+			}
+			return emit(Period{group.Value, distinct(fresh)})
+		})
+	})
 }
 
 func (req *NewRequest) find(ctx context.Context, snapshot *store.Snapshot, per string) (*words.Result, error) {
@@ -85,7 +83,7 @@ func (req *NewRequest) find(ctx context.Context, snapshot *store.Snapshot, per s
 	return words.Find(ctx, snapshot, words.Request{In: req.In, Exclude: req.Exclude, Memory: req.Memory, ByTerm: true})
 }
 
-// distinct ranks words, and keeps one of those that are the same news. It drops a word that
+// distinct ranks words, and keeps one of those that are parts of the same phrase. It drops a word that
 // mostly occurs inside a longer one, and then any that holds a better word of more than twice its count.
 func distinct(fresh []NewWord) (kept []NewWord) {
 	inLonger := map[string]int64{}

@@ -9,6 +9,7 @@ import (
 
 	"judou/index"
 	"judou/internal/parallel"
+	"judou/internal/seq"
 	"judou/internal/units"
 	"judou/query/scope"
 	"judou/query/words/internal/repeats"
@@ -79,14 +80,10 @@ type Group struct {
 // Per yields a group for each value of a key of [store.Value], in
 // order. It takes the snapshot that gave the result. An error ends the sequence.
 func (r *Result) Per(ctx context.Context, snapshot *store.Snapshot, per string) iter.Seq2[Group, error] {
-	return func(yield func(Group, error) bool) {
-		if err := r.per(ctx, snapshot, per, func(g Group) bool { return yield(g, nil) }); err != nil {
-			yield(Group{}, err)
-		}
-	}
+	return seq.Of(func(emit func(Group) error) error { return r.per(ctx, snapshot, per, emit) })
 }
 
-func (r *Result) per(ctx context.Context, snapshot *store.Snapshot, per string, yield func(Group) bool) error {
+func (r *Result) per(ctx context.Context, snapshot *store.Snapshot, per string, emit func(Group) error) error {
 	in, _, err := r.request.scopes(snapshot)
 	if err != nil {
 		return err
@@ -112,8 +109,8 @@ func (r *Result) per(ctx context.Context, snapshot *store.Snapshot, per string, 
 			words[i] = r.Words[place]
 			words[i].Count = counts[place].Swap(0)
 		}
-		if !yield(Group{g.Value, g.Size.Chars, words}) {
-			break
+		if err := emit(Group{g.Value, g.Size.Chars, words}); err != nil {
+			return err
 		}
 	}
 	return nil

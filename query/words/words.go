@@ -174,35 +174,20 @@ func (req *Request) validate() error {
 // scopes returns the text to search, and that to compare it with, if any. A
 // document that both select is compared with, unless that leaves nothing to search.
 func (req *Request) scopes(snapshot *store.Snapshot) (in, against *scope.Scope, err error) {
-	if len(req.Against) == 0 {
-		in, err = scope.New(snapshot, req.In)
+	if in, err = scope.New(snapshot, req.In); err != nil || len(req.Against) == 0 {
 		return in, nil, err
 	}
-	searched, err := snapshot.Match(req.In)
-	if err != nil {
-		return nil, nil, err
-	}
-	compared, err := snapshot.Match(req.Against)
-	if err != nil {
+	if against, err = scope.New(snapshot, req.Against); err != nil {
 		return nil, nil, message.Errorf("{param against}: %w", err)
 	}
-	if rest := without(searched, compared); len(rest) > 0 {
-		searched = rest
-	} else {
-		compared = without(compared, searched)
+	if rest, err := in.Without(against); err != nil || rest.Count > 0 {
+		return rest, against, err
 	}
-	if len(compared) == 0 {
-		return nil, nil, message.BadRequest("{param against} selects the same documents as are searched; name another part")
+	against, err = against.Without(in)
+	if err == nil && against.Count == 0 {
+		err = message.BadRequest("{param against} selects the same documents as are searched; name another part")
 	}
-	return scope.Of(snapshot, searched), scope.Of(snapshot, compared), nil
-}
-
-func without(documents, others []*store.Document) []*store.Document {
-	drop := make(map[string]bool, len(others))
-	for _, d := range others {
-		drop[d.Name] = true
-	}
-	return slices.DeleteFunc(slices.Clone(documents), func(d *store.Document) bool { return drop[d.Name] })
+	return in, against, err
 }
 
 func addExamples(ctx context.Context, text *repeats.Text, words []Word) error {

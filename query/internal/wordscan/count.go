@@ -50,20 +50,20 @@ func (t *Text) EachBatch(st scope.Stretch, b *wordcount.Batch, visit func()) (wo
 	return words, err
 }
 
-// A share is what one segment adds to the counts of a text: its list, if that is not nil, and sign times the words of some stretches.
-type share struct {
+// A contribution is what one segment adds to the counts of a text: its list, if that is not nil, and sign times the words of some stretches.
+type contribution struct {
 	list      *wordcount.List
 	stretches []scope.Stretch
 	sign      int64
 }
 
-// eachShare visits the segments of the text, on [Text.workers] workers.
-func (t *Text) eachShare(ctx context.Context, visit func(worker int, s share) error) error {
+// eachContribution visits the segments of the text, on [Text.workers] workers.
+func (t *Text) eachContribution(ctx context.Context, visit func(worker int, s contribution) error) error {
 	segments := t.BySegment()
 	// Those that need a scan go first, so that the workers finish together.
 	slices.SortStableFunc(segments, func(a, b []scope.Stretch) int { return t.scanLength(b) - t.scanLength(a) })
 	return parallel.EachOn(ctx, t.workers(), len(segments), func(worker, i int) (err error) {
-		s, segment := share{stretches: segments[i], sign: 1}, segments[i][0].Segment
+		s, segment := contribution{stretches: segments[i], sign: 1}, segments[i][0].Segment
 		if t.tags == nil && t.scanLength(s.stretches) < length(s.stretches) {
 			if s.list, err = index.WordCounts(t.Snapshot.Layer(index.WordLayer).Table(segment)); err != nil {
 				return err
@@ -92,8 +92,8 @@ func (t *Text) scanLength(stretches []scope.Stretch) int {
 	return min(length(stretches), t.Snapshot.Info(stretches[0].Segment).Len-length(stretches))
 }
 
-// scan is [Text.EachBatch] for a share's stretches. Their number of words has the share's sign.
-func (t *Text) scan(s share, b *wordcount.Batch, visit func()) (total int64, err error) {
+// scan is [Text.EachBatch] for a contribution's stretches. Their number of words has the contribution's sign.
+func (t *Text) scan(s contribution, b *wordcount.Batch, visit func()) (total int64, err error) {
 	for i := 0; i < len(s.stretches) && err == nil; i++ {
 		var words int64
 		words, err = t.EachBatch(s.stretches[i], b, visit)
@@ -119,7 +119,7 @@ func (t *Text) Count(ctx context.Context, minCount int64, visit func(word []uint
 		words wordcount.Vocabulary
 		_     [64]byte // so that no two share a cache line
 	}, t.workers())
-	err := t.eachShare(ctx, func(worker int, s share) error {
+	err := t.eachContribution(ctx, func(worker int, s contribution) error {
 		w, own := &workers[worker], []signedList{{s.list, 1, true}, {sign: s.sign}}
 		words, err := t.scan(s, &w.Batch, func() { w.words.AddBatch(&w.Batch, 1) })
 		total.Add(words)
@@ -172,7 +172,7 @@ func (t *Text) Frequencies(ctx context.Context, words *wordcount.Vocabulary) (co
 	for i := range workers {
 		workers[i] = &worker{counts: make([]int64, words.Len()+1)}
 	}
-	err = t.eachShare(ctx, func(i int, s share) error {
+	err = t.eachContribution(ctx, func(i int, s contribution) error {
 		w := workers[i]
 		for partition := 0; partition < wordcount.Partitions && s.list != nil; partition++ {
 			w.Read(s.list, partition)
