@@ -109,3 +109,12 @@ func (b *bench) duckRescan() result {
 		return median(3, func(int) result { return b.duckdb(query) })
 	})
 }
+
+// npm returns the folder of a package, which it first installs into the work folder if need be.
+func (b *bench) npm(pkg, version string) string {
+	path := b.path("peers", "npm", "node_modules", filepath.FromSlash(pkg))
+	if _, err := os.Stat(path); err != nil {
+		run(b.conda("npm", "nodejs"), "install", "--prefix", b.path("peers", "npm"), "--ignore-scripts", "--no-audit", "--no-fund", pkg+"@"+version)
+	}
+	return path
+}

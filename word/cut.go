@@ -36,8 +36,8 @@ type lattice struct {
 	places  []place
 	matches []match // by start, then end
 
-	searches []search
-	starts   []int32
+	lookups []lookup
+	starts  []int32
 }
 
 // A place is a symbol, with the gap before it.
@@ -48,8 +48,8 @@ type place struct {
 	ending, starting, across uint8
 }
 
-// resized returns a list of n zeros, in the old one's memory if they fit.
-func resized[T any](list []T, n int) []T {
+// zeroed returns a list of n zeros, in the old one's memory if they fit.
+func zeroed[T any](list []T, n int) []T {
 	list = slices.Grow(list[:0], n)[:n]
 	clear(list)
 	return list
@@ -58,38 +58,38 @@ func resized[T any](list []T, n int) []T {
 // match finds every entry in the line. It lists all the keys, and then looks them up.
 func (l *lattice) match(t *table) {
 	symbols, end := l.symbols, l.end()
-	places, matches := resized(l.places, len(symbols)), l.matches[:0]
-	searches := slices.Grow(l.searches[:0], 2*end)[:2*end]
+	places, matches := zeroed(l.places, len(symbols)), l.matches[:0]
+	lookups := slices.Grow(l.lookups[:0], 2*end)[:2*end]
 	// starts lists, with no branch, where a longer entry may start.
 	starts, n := slices.Grow(l.starts[:0], end)[:end], 0
 	for i := range end {
 		single := key(0).then(symbols[i+1].code)
-		searches[2*i].key, searches[2*i+1].key = single, single.then(symbols[i+2].code)
-		places[i+1].pair = bit(t.prefixes.has(searches[2*i+1].key))
+		lookups[2*i].key, lookups[2*i+1].key = single, single.then(symbols[i+2].code)
+		places[i+1].pair = bit(t.prefixes.has(lookups[2*i+1].key))
 	}
 	for i := margin; i < end-2; i++ {
 		starts[n] = int32(i)
 		n += int(places[i].pair)
 	}
 	for _, i := range starts[:n] {
-		k := searches[2*i-1].key
+		k := lookups[2*i-1].key
 		for j, more := i+2, true; more && int(j) < end && j < i+maxWord; j++ {
 			k = k.then(symbols[j].code)
-			searches, matches = append(searches, search{key: k}), append(matches, match{start: i, end: j + 1})
+			lookups, matches = append(lookups, lookup{key: k}), append(matches, match{start: i, end: j + 1})
 			more = t.prefixes.has(k)
 		}
 	}
-	t.findAll(searches)
+	t.findAll(lookups)
 	for i := range end {
-		places[i+1].single, places[i+1].pair = searches[2*i].index, searches[2*i+1].index
+		places[i+1].single, places[i+1].pair = lookups[2*i].index, lookups[2*i+1].index
 	}
 	found := 0
 	for i, m := range matches {
-		m.entry = searches[2*end+i].index
+		m.entry = lookups[2*end+i].index
 		matches[found] = m
 		found += int(bit(m.entry != 0))
 	}
-	l.places, l.matches, l.searches, l.starts = places, matches[:found], searches, starts
+	l.places, l.matches, l.lookups, l.starts = places, matches[:found], lookups, starts
 }
 
 // describe notes the known words that meet each gap.
@@ -182,7 +182,7 @@ type score struct {
 // score adds up the weights of the lattice.
 func (c *Cutter) score() {
 	w, entries, symbols := c.model.cutWeights, c.model.entries, c.symbols
-	scores := resized(c.scores, len(symbols)+shortWord)
+	scores := zeroed(c.scores, len(symbols)+shortWord)
 	c.scores = scores
 	var lengths [shortWord + 2]int32
 	for n := range lengths {
@@ -266,8 +266,8 @@ func (p path) plus(score int32) path { return p + path(score)<<startBits }
 
 func (p path) start() int { return int(p & (1<<startBits - 1)) }
 
-// search finds the best path to each gap.
-func (c *Cutter) search() {
+// findPaths finds the best path to each gap.
+func (c *Cutter) findPaths() {
 	end, scores, matches := c.end(), c.scores, c.matches
 	best := slices.Grow(c.best[:0], len(scores))[:len(scores)]
 	for i := range best {
@@ -303,7 +303,7 @@ func (c *Cutter) cutLine(text []uint16) {
 	c.score()
 	c.keepThousandsWhole()
 	c.keepWhole(text)
-	c.search()
+	c.findPaths()
 	bounds := c.bounds[:0]
 	for i := c.end(); i > margin; i = c.best[i].start() {
 		bounds = append(bounds, int32(i))

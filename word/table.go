@@ -103,21 +103,21 @@ func (t *table) find(k key) uint32 {
 	return i & -bit(t.entries[i].key == k)
 }
 
-// A search is a key, and then the index of its entry.
-type search struct {
+// A lookup is a key, and then the index of its entry.
+type lookup struct {
 	key   key
 	index uint32
 }
 
 // findAll is find for many keys. Each step has a short loop of its own, so that its
 // cache misses overlap.
-func (t *table) findAll(searches []search) {
+func (t *table) findAll(lookups []lookup) {
 	local := *t
-	for i, s := range searches {
-		searches[i].index = local.slot(s.key, local.pilots[scale(uint32(s.key), len(local.pilots))])
+	for i, s := range lookups {
+		lookups[i].index = local.slot(s.key, local.pilots[scale(uint32(s.key), len(local.pilots))])
 	}
-	for i, s := range searches {
-		searches[i].index &= -bit(local.entries[s.index].key == s.key)
+	for i, s := range lookups {
+		lookups[i].index &= -bit(local.entries[s.index].key == s.key)
 	}
 }
 

@@ -84,10 +84,10 @@ const (
 
 func (t *trainer) trainCutter(ctx context.Context) error {
 	c := &cutTrainer{trainer: t, random: newRandom(), features: make([]parameter, len(cutWeights{}))}
-	if err := c.collect(ctx); err != nil {
+	if err := c.makeTable(ctx); err != nil {
 		return err
 	}
-	c.count()
+	c.findLevels()
 	c.own, c.shared = make([]row, len(t.entries)), make([]row, len(adaptWeights{})+sharedRows*rowValues)
 	for i, e := range t.entries {
 		c.hints = append(c.hints, t.origins[e.key].hints)
@@ -107,8 +107,8 @@ func (t *trainer) trainCutter(ctx context.Context) error {
 	return nil
 }
 
-// collect makes the table, with every word, symbol, repeat and repeated pair.
-func (c *cutTrainer) collect(ctx context.Context) error {
+// makeTable lists every word, symbol, repeat and repeated pair.
+func (c *cutTrainer) makeTable(ctx context.Context) error {
 	pairs := map[key]bool{}
 	for _, e := range slices.Concat(c.examples[:]...) {
 		for symbols := range e.words {
@@ -163,8 +163,7 @@ func (c *cutTrainer) eachMatch(e *example, do func(start, end int, entry *uint32
 	}
 }
 
-// count finds the levels.
-func (c *cutTrainer) count() {
+func (c *cutTrainer) findLevels() {
 	c.levels = make([]levels, len(c.entries))
 	usages := make([][folds + 1]usage, len(c.entries))
 	for source, examples := range c.examples {

@@ -112,7 +112,7 @@ func logSum(a, b float64) float64 {
 // learn takes one step up the gradient of an example's log likelihood.
 func (c *cutTrainer) learn(e *example) {
 	c.findUses(e)
-	c.gaps, c.cuts = resized(c.gaps, len(e.symbols)), resized(c.cuts, len(e.symbols)+1)
+	c.gaps, c.cuts = zeroed(c.gaps, len(e.symbols)), zeroed(c.cuts, len(e.symbols)+1)
 	for i := margin + 1; i < c.end(); i++ {
 		c.gapFeatures(i, &c.gaps[i])
 		for _, f := range &c.gaps[i] {
@@ -155,7 +155,7 @@ func (c *cutTrainer) learn(e *example) {
 // forward-backward method, and updates the features of unknown words.
 func (c *cutTrainer) findGradients(source int) {
 	last := 2 * c.end()
-	c.forward, c.back = resized(c.forward, last+1), resized(c.back, last+1)
+	c.forward, c.back = zeroed(c.forward, last+1), zeroed(c.back, last+1)
 	for i := range c.forward {
 		c.forward[i], c.back[i] = -1e30, -1e30
 	}

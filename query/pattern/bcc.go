@@ -23,7 +23,7 @@ func (p bccParser) query() Node {
 		}
 		p.expect("}")
 	}
-	p.take("")
+	p.skipSpaces()
 	if p.peek(0) != end {
 		p.fail(p.at, "nothing can follow the conditions")
 	}
@@ -89,7 +89,7 @@ func (p bccParser) sequence(closers string) (nodes Sequence) {
 func (p bccParser) list() Node {
 	var options []Node
 	for p.err == nil && (len(options) == 0 || !p.take("]")) {
-		p.take("")
+		p.skipSpaces()
 		options = append(options, p.sequence("] \u3000"))
 	}
 	return oneOf(options)
@@ -136,7 +136,7 @@ func (p bccParser) condition(nodes Sequence) {
 		p.expect("=")
 	}
 	var test, compared Node
-	p.take("")
+	p.skipSpaces()
 	switch {
 	case function == "len":
 		test = p.length()
@@ -164,7 +164,7 @@ func (p bccParser) condition(nodes Sequence) {
 func (p bccParser) length() Node {
 	less, more := p.take("<"), p.take(">")
 	equal := p.accept("=")
-	p.take("")
+	p.skipSpaces()
 	n := p.number()
 	r := Repeat{Set{Not: true}, n, n}
 	switch {

@@ -21,32 +21,6 @@ import (
 // A condition becomes a node that matches one word which meets it.
 type cqlParser struct{ *parser }
 
-// take is like accept, after any spaces.
-func (p *parser) take(prefix string) bool {
-	for IsSpace(p.peek(0)) {
-		p.next()
-	}
-	return p.accept(prefix)
-}
-
-func (p *parser) expect(closer string) {
-	if !p.take(closer) {
-		p.fail(p.at, "%s is missing here", closer)
-	}
-}
-
-// name takes a run of ASCII letters, after any spaces.
-func (p *parser) name() string {
-	p.take("")
-	from := p.at
-	for isLetter(p.peek(0)) || p.peek(0) == '_' {
-		p.next()
-	}
-	return string(p.text[from:p.at])
-}
-
-func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
-
 // separated reads one item or more, one level deeper.
 func (p *parser) separated(separator string, item func() Node) []Node {
 	p.descend()
@@ -56,13 +30,6 @@ func (p *parser) separated(separator string, item func() Node) []Node {
 	}
 	p.depth--
 	return nodes
-}
-
-func oneOf(nodes []Node) Node {
-	if len(nodes) == 1 {
-		return nodes[0]
-	}
-	return Choice(nodes)
 }
 
 func (p cqlParser) query() Node {
@@ -75,7 +42,7 @@ func (p cqlParser) query() Node {
 		tree = withinSentence(tree, true)
 	}
 	p.take(";")
-	p.take("")
+	p.skipSpaces()
 	if p.peek(0) != end {
 		p.refuse()
 	}
@@ -194,7 +161,7 @@ func (p cqlParser) condition() Node {
 
 // value reads a quoted regular expression, or a plain string.
 func (p cqlParser) value(attribute string, plain bool) Word {
-	p.take("")
+	p.skipSpaces()
 	opened := p.at
 	closer := map[rune]rune{'"': '"', '\'': '\'', '“': '”'}[p.next()]
 	for r := p.next(); r != closer; r = p.next() {

@@ -148,3 +148,33 @@ func (s *scanner) number() (n int) {
 	}
 	return n
 }
+
+func (s *scanner) skipSpaces() {
+	for IsSpace(s.peek(0)) {
+		s.next()
+	}
+}
+
+// take is like accept, after any spaces.
+func (s *scanner) take(prefix string) bool {
+	s.skipSpaces()
+	return s.accept(prefix)
+}
+
+func (s *scanner) expect(closer string) {
+	if !s.take(closer) {
+		s.fail(s.at, "%s is missing here", closer)
+	}
+}
+
+// name takes a run of ASCII letters, after any spaces.
+func (s *scanner) name() string {
+	s.skipSpaces()
+	from := s.at
+	for isLetter(s.peek(0)) || s.peek(0) == '_' {
+		s.next()
+	}
+	return string(s.text[from:s.at])
+}
+
+func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }

@@ -180,3 +180,10 @@ func canBeEmpty(n Node) bool {
 	}
 	return false
 }
+
+func oneOf(nodes []Node) Node {
+	if len(nodes) == 1 {
+		return nodes[0]
+	}
+	return Choice(nodes)
+}

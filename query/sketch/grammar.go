@@ -1,13 +1,11 @@
 package sketch
 
 import (
-	"cmp"
 	_ "embed"
 	"errors"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"judou/internal/message"
 	"judou/query/pattern"
@@ -105,25 +103,25 @@ func (g *Grammar) add(relation, inverse, text string) error {
 		relation := slices.Index(g.relations, name)
 		c.collocate = nodes[groups[1-i]].(pattern.Group).Number
 		known, before, after := nodes[groups[i]], nodes[:groups[i]], nodes[groups[i]+1:]
-		plain, far, way := after, before, -1
+		otherSide, collocateSide, direction := after, before, -1
 		if i == 0 {
-			plain, far, way = before, after, 1
+			otherSide, collocateSide, direction = before, after, 1
 		}
 		isKnown := c.step(known, 1, func(m *matcher, i int) bool { return i == m.word+1 })
 		// The side with fewer steps is tried first, since most rules fail.
 		start := c.size
-		matchPlain := c.step(plain, -way, func(*matcher, int) bool { return true })
-		plainSize, plainFirst := c.size-start, true
-		collect := c.step(far, way, func(m *matcher, _ int) bool {
+		matchOtherSide := c.step(otherSide, -direction, func(*matcher, int) bool { return true })
+		otherSize, otherFirst := c.size-start, true
+		collect := c.step(collocateSide, direction, func(m *matcher, _ int) bool {
 			found := collocate{relation, m.collocate}
-			if !slices.Contains(m.collocates, found) && (plainFirst || matchPlain(m, m.word+i)) {
+			if !slices.Contains(m.collocates, found) && (otherFirst || matchOtherSide(m, m.word+i)) {
 				m.collocates = append(m.collocates, found)
 			}
 			return false // so that every match is found, and a relation and its inverse agree
 		})
-		plainFirst = 2*plainSize < c.size-start
+		otherFirst = 2*otherSize < c.size-start
 		g.rules = append(g.rules, rule{isKnown, isOneWord(known), func(m *matcher) {
-			if !plainFirst || matchPlain(m, m.word+i) {
+			if !otherFirst || matchOtherSide(m, m.word+i) {
 				collect(m, m.word+1-i)
 			}
 		}})
@@ -146,155 +144,4 @@ func isOneWord(node pattern.Node) bool {
 	}
 	_, isWord := node.(pattern.Word)
 	return isWord
-}
-
-type compiler struct {
-	*Grammar
-	collocate int // the number of its group
-	size      int
-	err       error
-}
-
-// step returns the matcher for node followed by next. way is 1 to read rightwards, and -1 leftwards.
-func (c *compiler) step(node pattern.Node, way int, next step) step {
-	const mostRounds, mostSteps = 12, 50_000
-	c.size++
-	if c.size > mostSteps {
-		c.err = errors.New("the pattern's repeats are too large")
-		return next
-	}
-	switch n := node.(type) {
-	case pattern.Sequence:
-		for i := range n {
-			if way > 0 {
-				i = len(n) - 1 - i
-			}
-			next = c.step(n[i], way, next)
-		}
-		return next
-	case pattern.Choice:
-		var options []step
-		for _, option := range n {
-			options = append(options, c.step(option, way, next))
-		}
-		return anyOf(options...)
-	case pattern.Repeat:
-		rest := next
-		if n.Max == pattern.Unbounded {
-			n.Max = n.Min + mostRounds
-		}
-		for range n.Max - n.Min {
-			rest = anyOf(c.step(n.Node, way, rest), next)
-		}
-		for range n.Min {
-			rest = c.step(n.Node, way, rest)
-		}
-		return rest
-	case pattern.Group:
-		if n.Number != c.collocate {
-			return c.step(n.Node, way, next)
-		}
-		inner := c.step(n.Node, way, func(m *matcher, i int) bool { return i == m.collocate+max(0, way) && next(m, i) })
-		return func(m *matcher, i int) bool {
-			m.collocate = i + min(0, way)
-			return inner(m, i)
-		}
-	case pattern.Look:
-		look := c.step(n.Node, map[bool]int{false: 1, true: -1}[n.Behind], func(*matcher, int) bool { return true })
-		return func(m *matcher, i int) bool { return look(m, i) != n.Not && next(m, i) }
-	case pattern.Word:
-		return c.word(n, way, next)
-	}
-	switch node {
-	case pattern.LineStart:
-		return func(m *matcher, i int) bool { return !m.has(i-1) && next(m, i) }
-	case pattern.LineEnd:
-		return func(m *matcher, i int) bool { return !m.has(i) && next(m, i) }
-	}
-	c.err = errors.New("a rule is made of words, such as <的> and </NOUN>, with choices, repeats, lookarounds, ^ and $")
-	return next
-}
-
-func anyOf(options ...step) step {
-	return func(m *matcher, i int) bool {
-		m.stepsLeft--
-		for _, option := range options {
-			if m.stepsLeft > 0 && option(m, i) {
-				return true
-			}
-		}
-		return false
-	}
-}
-
-func (c *compiler) word(w pattern.Word, way int, next step) step {
-	set, offset := -1, min(0, way)
-	if w.Tags != nil {
-		key := strings.Join(w.Tags, "|")
-		if _, known := c.setOf[key]; !known {
-			tags, err := tagged.ParseTags(w.Tags)
-			c.setOf[key], c.tagSets, c.err = len(c.tagSets), append(c.tagSets, tags), cmp.Or(c.err, err)
-		}
-		set = c.setOf[key]
-	}
-	var listed *wordList
-	if w.Node != nil {
-		listed = new(wordList)
-		c.list(w.Node, listed)
-	}
-	return func(m *matcher, i int) bool {
-		if !m.has(i + offset) {
-			return false
-		}
-		mark := m.Marks[i+offset]
-		return (set < 0 || m.inSet[set][mark.Tag] != w.NotTags) && (listed == nil || listed.has(m.Word(mark)) != w.NotNode) && next(m, i+way)
-	}
-}
-
-// anyUnit stands for "." in a listed word.
-const anyUnit = 0
-
-// A wordList is the strings that a word may be.
-type wordList struct {
-	words    [][]uint16
-	starts   [256]bool // by the low byte of a first unit; it rejects most other words at once
-	anyStart bool
-}
-
-func (l *wordList) has(word []uint16) bool {
-	if !l.starts[uint8(word[0])] && !l.anyStart {
-		return false
-	}
-	for _, other := range l.words {
-		i := 0
-		for len(other) == len(word) && i < len(word) && (other[i] == word[i] || other[i] == anyUnit) {
-			i++
-		}
-		if i == len(word) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *compiler) list(node pattern.Node, listed *wordList) {
-	if choice, isChoice := node.(pattern.Choice); isChoice {
-		for _, option := range choice {
-			c.list(option, listed)
-		}
-		return
-	}
-	var word []uint16
-	for _, n := range pattern.Children(node) {
-		r, isChar := n.(pattern.Char)
-		if set, _ := n.(pattern.Set); !isChar && (!set.Not || set.Ranges != nil || set.Classes != nil) {
-			c.err = errors.New("in a rule, a word is spelled out, as in <的|地> or <.化>")
-			return
-		}
-		word = utf16.AppendRune(word, rune(r))
-	}
-	if len(word) > 0 {
-		listed.words, listed.starts[uint8(word[0])] = append(listed.words, word), true
-		listed.anyStart = listed.anyStart || word[0] == anyUnit
-	}
 }
