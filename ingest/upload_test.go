@@ -200,9 +200,71 @@ func TestAnUploadCountsWhatTheStoreHasOnce(t *testing.T) {
 	u.expect(u.upload(map[string]string{"b.txt": b}), "0 0 1 0 0 0", newsNames)
 	u.expect(u.upload(map[string]string{"2019/b.txt": b, "2019/c.txt": c, "2019/d.txt": "新的。\n"}), "1 0 2 0 0 0",
 		"news/2019/b.txt news/2019/c.txt news/2019/d.txt news/a.txt")
-	const names = "all/x.txt draft/b.txt news/2019/b.txt news/2019/c.txt news/2019/d.txt news/a.txt"
-	u.expect(u.upload(map[string]string{"all/news/2019/b.txt": b, "all/x.txt": "另。\n", "draft/b.txt": b}), "2 0 1 0 0 0", names)
+	const names = "all/x.txt news/2019/b.txt news/2019/c.txt news/2019/d.txt news/a.txt"
+	u.expect(u.upload(map[string]string{"all/news/2019/b.txt": b, "all/x.txt": "另。\n", "draft/b.txt": b}), "1 0 1 0 0 1", names)
 	u.expect(u.counted(u.fromDisk("news")), "0 0 3 0 0 0", names)
+}
+
+// Each case follows an upload of news. A case that asks is then sent again, to replace.
+func TestTextThatComesByAnotherWayCountsOnce(t *testing.T) {
+	a, b, c, edited := news()["news/a.txt"], news()["news/2019/b.txt"], news()["news/2019/c.txt"], "改过的文字。\n"
+	type files = map[string]string
+	for name, test := range map[string]struct {
+		files               files
+		collection          string
+		asks                bool
+		counts, names, note string
+	}{
+		"a sub-folder, all changed":    {files{"2019/b.txt": edited, "2019/c.txt": edited}, "", true, "0 2 0 0 0 0", newsNames, "taken for the folder news/2019"},
+		"the same, to its collection":  {files{"2019/b.txt": edited, "2019/c.txt": edited}, "news", true, "0 2 0 0 0 0", newsNames, "taken for"},
+		"the same, to another":         {files{"2019/b.txt": edited, "2019/c.txt": c}, "z", false, "2 0 0 0 0 0", newsNames + " z/b.txt z/c.txt", ""},
+		"a sub-folder that has grown":  {files{"2019/b.txt": b, "2019/x.txt": "甲。", "2019/y.txt": "乙。"}, "", false, "2 0 1 0 0 1", "news/2019/b.txt news/2019/c.txt news/2019/x.txt news/2019/y.txt news/a.txt", "taken for"},
+		"one file, changed":            {files{"b.txt": edited}, "", true, "0 1 0 0 0 0", newsNames, "differ"},
+		"one file, renamed":            {files{"b (1).txt": b}, "", false, "0 0 1 0 0 0", newsNames, "which is news/2019/b.txt"},
+		"a new top name":               {files{"新闻/a.txt": a, "新闻/2019/b.txt": b, "新闻/2019/c.txt": c}, "", false, "0 0 3 0 0 0", newsNames, "taken for the folder news,"},
+		"the same, with an edit":       {files{"新闻/a.txt": edited, "新闻/2019/b.txt": b, "新闻/2019/c.txt": c}, "", false, "0 1 2 0 0 0", newsNames, "taken for"},
+		"the same, with a rename":      {files{"新闻/z.txt": a, "新闻/2019/b.txt": b, "新闻/2019/c.txt": c}, "", false, "0 1 2 0 0 0", "news/2019/b.txt news/2019/c.txt news/z.txt", "taken for"},
+		"a few files among many":       {files{"z/a.txt": a, "z/x.txt": "甲。", "z/y.txt": "乙。"}, "", false, "2 0 1 0 0 0", newsNames + " z/x.txt z/y.txt", "which is news/a.txt"},
+		"a folder around, all changed": {files{"all/news/a.txt": edited}, "", true, "0 1 0 0 0 0", newsNames, "differ"},
+		"only the files' names alike":  {files{"2020/b.txt": "甲。", "2020/c.txt": "乙。"}, "", false, "2 0 0 0 0 0", "2020/b.txt 2020/c.txt " + newsNames, "though news/2019 has other files of the same names: 2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u, req := newUploader(t), ingest.UploadRequest{Collection: test.collection}
+			u.upload(news())
+			s, err := u.try(req, test.files)
+			if req.Replace = errors.Is(err, ingest.ErrNameTaken); req.Replace {
+				s, err = u.try(req, test.files)
+			}
+			u.expect(u.counted(s, err), test.counts, test.names)
+			if req.Replace != test.asks || !strings.Contains(fmt.Sprint(s.Notes), test.note) {
+				t.Errorf("asked: %t; noted %v", req.Replace, s.Notes)
+			}
+			s, err = u.try(ingest.UploadRequest{Collection: test.collection}, test.files)
+			if err != nil || s.Unchanged != int64(len(test.files)) {
+				t.Errorf("once more, %d are unchanged, %v", s.Unchanged, err)
+			}
+			u.expect("", "", test.names)
+		})
+	}
+}
+
+func TestAnUploadNeverGuessesWhatToReplaceOrRemove(t *testing.T) {
+	u := newUploader(t)
+	u.upload(news("laws/2019/b.txt", "第一条。\n"))
+	const names = "laws/2019/b.txt " + newsNames
+	for _, name := range []string{"2019/b.txt", "b.txt"} {
+		_, err := u.try(ingest.UploadRequest{Replace: true}, map[string]string{name: "改过的。\n"})
+		if err == nil || !strings.Contains(err.Error(), "may be a new version of") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	// That laws is unchanged is no sign that its new sub-folder is the collection news.
+	if _, err := u.try(ingest.UploadRequest{}, map[string]string{"laws/2019/b.txt": "第一条。\n", "laws/news/a.txt": "新。"}); !errors.Is(err, ingest.ErrNameTaken) {
+		t.Errorf("got %v", err)
+	}
+	_, err := u.try(ingest.UploadRequest{Options: func(o *ingest.Options) { o.Exclude = []string{"a.txt"} }}, map[string]string{"z/a.txt": news()["news/a.txt"], "z/x.txt": strings.Repeat("很长。", 9)})
+	storetest.Must(t, err)
+	u.expect("", "", names+" z/x.txt")
 }
 
 func TestAnIngestFromDiskRespectsUploads(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 // followAbsentFiles handles the stored files that an uploaded folder now lacks. One whose
 // bytes came under another name was renamed. The others are kept.
-func (p *plan) followAbsentFiles(files []*sentFile) (err error) {
+func (p *plan) followAbsentFiles(files []*sentFile, homes map[string]bool) (err error) {
 	type content struct {
 		collection *collection
 		hash       index.Hash
@@ -25,7 +25,7 @@ func (p *plan) followAbsentFiles(files []*sentFile) (err error) {
 		unread[key] = append(unread[key], j)
 	}
 	var missing []*file
-	for _, f := range p.absentFiles(files) {
+	for _, f := range p.absentFiles(files, homes) {
 		if key := (content{f.root.collection, f.Hash}); len(unread[key]) > 0 {
 			j := unread[key][0]
 			j.predecessor, unread[key] = f, unread[key][1:]
@@ -44,13 +44,13 @@ func (p *plan) followAbsentFiles(files []*sentFile) (err error) {
 }
 
 // absentFiles returns the stored files that belong to one of the uploaded folders, and are neither in it nor on disk.
-// They belong to it if they lie in a stored folder of its name that its files go to, or were sent in it to the same collection.
-func (p *plan) absentFiles(files []*sentFile) []*file {
+// They belong to it if they lie in one of the homes, or in a stored folder of its name that its files go to, or were sent in it to the same collection.
+func (p *plan) absentFiles(files []*sentFile, homes map[string]bool) []*file {
 	type folder struct {
 		collection *collection
 		name       string
 	}
-	sent, sentTo, homes := map[string]bool{}, map[folder]bool{}, map[string]bool{}
+	sent, sentTo := map[string]bool{}, map[folder]bool{}
 	for _, f := range files {
 		sent[f.name] = true
 	}

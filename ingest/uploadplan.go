@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -74,48 +75,69 @@ func (p *plan) makeForUpload(files []*sentFile, replace bool) error {
 		for n < len(rest) && rest[n].top() == rest[0].top() {
 			n++
 		}
-		differing, isSameFolder, err := p.addUploadedFolder(rest[:n], names.of(rest[:n]), len(files) > 1)
+		sources, err := names.of(rest[:n])
 		if err != nil {
 			return err
 		}
-		changed, rest = append(changed, differing...), rest[n:]
-		if !isSameFolder {
-			doubtful = append(doubtful, differing...)
+		comparisons, err := p.addUploadedFolder(rest[:n], sources, len(files) > 1)
+		if err != nil {
+			return err
 		}
+		for _, collection := range slices.Sorted(maps.Keys(comparisons)) {
+			c := comparisons[collection]
+			if changed = append(changed, c.differing...); !c.isMostlyUnchanged() {
+				doubtful = append(doubtful, c.differing...)
+			}
+		}
+		rest = rest[n:]
 	}
 	if len(doubtful) > 0 && !replace {
 		return message.Errorf("%w: %d, such as %s; if these are their new versions, use {param replace}, and if not, another {param collection}",
 			ErrNameTaken, len(doubtful), doubtful[0])
 	}
+	p.summary.Notes = append(p.summary.Notes, names.allNotes()...)
 	if len(changed) > 0 {
 		p.note("files that differ from those stored under their names: %d, such as %s", len(changed), changed[0])
 	}
 	slices.SortFunc(p.jobs, func(a, b *job) int { return strings.Compare(a.source, b.source) })
-	return p.followAbsentFiles(files)
+	return p.followAbsentFiles(files, names.recognised)
 }
 
-// addUploadedFolder plans the files of one folder, or a file in none, and returns the names that the store has with other
-// bytes. The folder counts as the stored one if at least half of the files that they share are unchanged, by number and by size.
-func (p *plan) addUploadedFolder(files []*sentFile, names []string, amongOthers bool) (differing []string, isSame bool, _ error) {
+// A comparison sets the files of a sent folder beside those of the same names in one collection.
+type comparison struct {
+	differing             []string
+	sameFiles             int
+	sameBytes, otherBytes int64
+}
+
+// isMostlyUnchanged reports whether the files that differ can be taken for new versions.
+func (c comparison) isMostlyUnchanged() bool {
+	return c.sameFiles >= len(c.differing) && c.sameBytes >= c.otherBytes
+}
+
+// addUploadedFolder plans the files of one folder, or a file in none, and compares them with each collection that has some.
+func (p *plan) addUploadedFolder(files []*sentFile, names []string, amongOthers bool) (map[string]comparison, error) {
 	excludes := globs(p.request.options(Options{}).Exclude)
-	var sameFiles int
-	var sameBytes, otherBytes int64
+	comparisons := map[string]comparison{}
 	for i, f := range files {
 		if excludes.matches(f.label()) || excludes.matches(f.name) {
 			p.dropExcludedUpload(f, names[i])
 			continue
 		}
+		collection, _, _ := strings.Cut(names[i], "/")
+		c := comparisons[collection]
 		switch j, err := p.addUploaded(f, names[i], amongOthers); {
 		case err != nil:
-			return nil, false, err
+			return nil, err
 		case j == nil || j.original == nil || !j.original.hasText():
 		case j.original.Hash == f.hash:
-			sameFiles, sameBytes = sameFiles+1, sameBytes+f.size
+			c.sameFiles, c.sameBytes = c.sameFiles+1, c.sameBytes+f.size
 		default:
-			differing, otherBytes = append(differing, names[i]), otherBytes+j.original.Stamp.Size
+			c.differing, c.otherBytes = append(c.differing, names[i]), c.otherBytes+j.original.Stamp.Size
 		}
+		comparisons[collection] = c
 	}
-	return differing, sameFiles >= len(differing) && sameBytes >= otherBytes, nil
+	return comparisons, nil
 }
 
 // addUploaded plans to read a file or to keep what the store has. It returns nil for one that was sent twice.
@@ -145,9 +167,11 @@ func (p *plan) addUploaded(f *sentFile, source string, amongOthers bool) (_ *job
 }
 
 // dropExcludedUpload takes a file that is to be left out from the store, if an upload put the same bytes there.
+// A copy in another folder stays.
 func (p *plan) dropExcludedUpload(f *sentFile, source string) {
 	name, label, _ := strings.Cut(source, "/")
-	if old := p.originalsOf(p.ledger.collection(name))[label]; old != nil && old.root.Path == "" && old.Hash == f.hash {
+	old := p.originalsOf(p.ledger.collection(name))[label]
+	if old != nil && old.root.Path == "" && old.Hash == f.hash && (old.Name == f.name || strings.HasSuffix("/"+source, "/"+f.name)) {
 		p.drop(old)
 	}
 }
