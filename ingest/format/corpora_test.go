@@ -137,6 +137,21 @@ func TestHeadersAndAttributesAreMetadata(t *testing.T) {
 	wantError(t, "a", vertical, Options{ID: "month"}, `no "month"`)
 }
 
+func TestARecordKeepsItsDate(t *testing.T) {
+	for _, c := range []struct{ name, content, meta, want string }{
+		{"a.csv", "id,date,text\n1,2019-03-04,他把书放在桌上。\n2,,她被老师批评了一顿。\n", "", "[#1map[date:2019-03-04] #2map[]]"},
+		{"a.csv", "id,date,text\n1,,他把书放在桌上。\n", "", "[#1map[]]"},
+		{"a.csv", "id,date,text\n1,2019-03-04,他把书放在桌上。\n", "id", "[#1map[id:1]]"},
+		{"a.csv", "日期,正文\n2019年3月4日,他把书放在桌上。\n", "", "[#1map[date:2019年3月4日]]"},
+		{"a.csv", "日期,正文\n2019/3/4,他把书放在桌上。\n", "日期", "[#1map[date:2019/3/4 日期:2019/3/4]]"},
+		{"a.jsonl", `{"Date":"2019-03-04","text":"他把书放在桌上。"}`, "", "[#1map[date:2019-03-04]]"},
+		{"a.json", `{"date":"2019-03-04","items":[{"text":"他把书放在桌上。"},{"text":"门开了。"}]}`, "", "[#1map[date:2019-03-04] #2map[date:2019-03-04]]"},
+	} {
+		g, account := read(t, c.name, c.content, Options{Meta: strings.Fields(c.meta)})
+		same(t, c.content, fmt.Sprint(metaOf(g))+account.OtherFields, c.want)
+	}
+}
+
 func TestEveryUnreadFieldIsNamed(t *testing.T) {
 	_, account := read(t, "a", `{"title":"题","text":"`+strings.Repeat(firstText, 99)+`"}`, Options{})
 	same(t, "field", account.Field, "text")

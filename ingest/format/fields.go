@@ -177,7 +177,9 @@ func (in *input) selectFields(s *survey) (selection, error) {
 		if len(sel.meta) == 0 {
 			sel.meta, sel.keys = s.labels, s.labels
 		}
-		others := slices.DeleteFunc(s.byHan(), func(p string) bool { return p == path || s.han[p] == 0 || slices.Contains(sel.meta, p) })
+		others := slices.DeleteFunc(s.byHan(), func(p string) bool {
+			return p == path || s.han[p] == 0 || slices.Contains(sel.meta, p) || isDateName(p)
+		})
 		if len(others) > 0 {
 			in.account.Field, in.account.OtherFields = path, list(others)
 		}
@@ -188,10 +190,31 @@ func (in *input) selectFields(s *survey) (selection, error) {
 			sel.text = append(sel.text, resolve(part))
 		}
 	}
+	sel.addDate(s, in.options.Meta)
 	if failed != nil {
 		return sel, Problem{File: in.Name, Err: failed}
 	}
 	return sel, nil
+}
+
+// addDate makes a field that is named as a date the metadata date, unless the user chose the metadata without it.
+func (sel *selection) addDate(s *survey, chosen []string) {
+	candidates := s.paths
+	if len(chosen) > 0 {
+		candidates = sel.meta
+	}
+	i := slices.IndexFunc(candidates, func(path string) bool { return isDateName(path) && !slices.Contains(sel.text, path) })
+	if i >= 0 && !slices.Contains(sel.keys, "date") {
+		sel.meta, sel.keys = append(slices.Clip(sel.meta), candidates[i]), append(slices.Clip(sel.keys), "date")
+	}
+}
+
+func isDateName(path string) bool {
+	switch strings.ToLower(path) {
+	case "date", "pubdate", "日期", "发布日期", "發布日期", "发布时间", "發布時間":
+		return true
+	}
+	return false
 }
 
 func (s *survey) unclear() error {

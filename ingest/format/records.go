@@ -165,7 +165,7 @@ func (r *records) finish() error {
 	if i := slices.Index(r.textSeen, false); i >= 0 && len(r.survey.paths) > 0 && r.count > 0 {
 		return r.lacks(r.selection.text[i])
 	}
-	if i := slices.Index(r.labelSeen[1:], false); i >= 0 && r.count > 0 {
+	if i := slices.Index(r.labelSeen[1:], false); i >= 0 && i < len(r.options.Meta) && r.count > 0 {
 		return r.Errorf(0, "no record has the field %q; pass {param meta} with one of: %s", r.meta[i], list(r.survey.byHan()))
 	}
 	if r.firstTextless > 0 && r.options.Strict {
