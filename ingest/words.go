@@ -18,7 +18,7 @@ import (
 type TagRequest struct {
 	// Model may be nil, for the built-in one.
 	Model *word.Model
-	// NoAdapt uses the model as it is. Otherwise it first learns from the store's text.
+	// NoAdapt uses the model as it is. Otherwise it first learns from the store's text, unless that is tiny.
 	NoAdapt bool
 	// Lexicons name those of the store whose words are kept whole.
 	Lexicons []string
@@ -79,6 +79,10 @@ func Untag(ctx context.Context, s *store.Store) (removed bool, err error) {
 	return removed, err
 }
 
+// leastToLearnFrom is the characters below which adapting changes only a few dozen words,
+// which is not worth the megabytes of a model that the store must then keep.
+const leastToLearnFrom = 5000
+
 func (req TagRequest) model(ctx context.Context, snapshot *store.Snapshot) (*word.Model, error) {
 	model := req.Model
 	if model == nil {
@@ -94,7 +98,8 @@ func (req TagRequest) model(ctx context.Context, snapshot *store.Snapshot) (*wor
 			whole = append(whole, DictionaryWord(lexicon.Word(w), lexicon.TagSets()[lexicon.TagSetOf(w)]))
 		}
 	}
-	if !req.NoAdapt {
+	mustKeepModel := model.Name() != word.Builtin().Name() || len(whole) > 0
+	if !req.NoAdapt && (mustKeepModel || snapshot.Total().Size.Chars >= leastToLearnFrom) {
 		sample, err := sampleText(snapshot, word.AdaptSample)
 		if err != nil {
 			return nil, err
