@@ -83,6 +83,13 @@ func newRoot(c *op.Call, ops []*op.Op, args []string, parsed func(*op.Request)) 
 	root.SetOut(c.Out)
 	root.SetErr(io.Discard) // PowerShell would show cobra's remarks on a completion
 	root.SetFlagErrorFunc(explainFlag)
+	help := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		if flag := cmd.Flags().Lookup("help"); flag != nil {
+			flag.Value = struct{ pflag.Value }{flag.Value} // pflag would show its own kind of switch with [=true|false]
+		}
+		help(cmd, args)
+	})
 	var own op.Params
 	own.Add(new(false), "version", "print the version")
 	addFlags(root.Flags(), &own)
