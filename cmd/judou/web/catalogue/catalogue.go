@@ -58,4 +58,10 @@ func English(format string) string {
 }
 
 // Chinese returns a format in Chinese, or in English if it has no entry.
-func Chinese(format string) string { return cmp.Or(byID()[format].zh, English(format)) }
+// bbolt flattens an error of the system into its own text, so only the end of that can have one.
+func Chinese(format string) string {
+	if at := strings.LastIndex(format, ": "); at >= 0 && !strings.Contains(format[at:], "%") && byID()[format].zh == "" {
+		return cmp.Or(byID()[format[at+len(": "):]].zh, English(format))
+	}
+	return cmp.Or(byID()[format].zh, English(format))
+}

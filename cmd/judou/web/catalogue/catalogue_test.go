@@ -76,3 +76,11 @@ func TestNoEntryNamesAFlagOrACommand(t *testing.T) {
 		}
 	}
 }
+
+func TestAFullDiskIsWordedInsideALibrarysError(t *testing.T) {
+	for _, text := range []string{"file resize error: truncate /a/100%.db: no space left on device", `mmap allocate error: truncate: truncate C:\a.db: There is not enough space on the disk.`} {
+		if got := Chinese(text); got != "磁盘空间不足" {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}
