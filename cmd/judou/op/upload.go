@@ -14,7 +14,15 @@ import (
 // It lists what it skipped in the field skipped, and not in notes.
 func IngestUpload(upload *ingest.Upload) *Op {
 	return &Op{Name: "ingest", Define: func(p *Params) Run {
-		req := ingest.UploadRequest{Options: ingestParams(p)}
+		var forget bool
+		applyGiven := ingestParams(p)
+		req := ingest.UploadRequest{Options: func(o *ingest.Options) {
+			if forget {
+				*o = ingest.Options{}
+			}
+			applyGiven(o)
+		}}
+		p.Add(&forget, "forget", "")
 		p.Add(&req.Collection, "collection", "")
 		p.Add(&req.Replace, "replace", "")
 		return summarise(func(c *Call) (ingest.Summary, error) {

@@ -154,6 +154,8 @@ func recoversFromMishaps(t *testing.T, chromium context.Context) {
 	p.click("#again")
 	p.shows("#collections tr:nth-child(2) td:not(:last-child)", "r", "1", "2")
 	p.is(`document.querySelector('#add [name=field]').value`, "")
+	p.click("#forget")
+	p.shows("#collections tr:nth-child(2) td:not(:last-child)", "r", "1", "8")
 
 	storetest.WriteFiles(t, dir, map[string]string{"z/a.txt": "甲。\n", "z/b.txt": "乙。\n", "z/c.txt": "丙。\n", "z/d.txt": "丁。\n"})
 	p.pick("#pick-folder", filepath.Join(dir, "z"))

@@ -50,6 +50,7 @@ addStrings({
   'library.replace': ['Replace them', '替换原有文档'],
   'library.again': ['Try these files again', '重新导入这些文件'],
   'library.readAgain': ['Read them again with the settings above', '按上面的设置重新读取'],
+  'library.forget': ['The same, but clear their earlier settings', '清除原有设置后重新读取'],
 
   'library.collections': ['Collections', '文集'],
   'library.documents': ['Documents', '文档'],

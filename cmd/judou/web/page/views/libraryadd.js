@@ -74,8 +74,8 @@ export function addPanel(setup) {
   /** @param {string | undefined} title @param {any[]} details */
   const showFailure = (title, ...details) => put(report, h('strong.failure', {}, title), details);
 
-  /** @param {Chosen[]} files */
-  async function add(files, replace = false) {
+  /** @param {Chosen[]} files @param {{ replace?: boolean, forget?: boolean }} how */
+  async function add(files, how = {}) {
     const limits = setup();
     if (isBusy() || !limits) return;
     change({ view: 'library' }); // or the first text would take the report out of sight
@@ -85,7 +85,7 @@ export function addPanel(setup) {
     }
     const options = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]));
     [chosen, isAdding] = [files, true];
-    const job = await runJob('ingest', { ...options, meta: listIn(options.meta).join(), exclude: listIn(options.exclude), replace }, formOf(files));
+    const job = await runJob('ingest', { ...options, meta: listIn(options.meta).join(), exclude: listIn(options.exclude), ...how }, formOf(files));
     isAdding = false;
     if (job.state === 'done') {
       form.reset(); // an encoding or a field would misread the next files
@@ -100,8 +100,9 @@ export function addPanel(setup) {
     if (!isAdding) chosen = []; // or another tab's job would offer to send this one's files
     if (!job || job.state === 'running') return put(report, job?.notes?.map(hint)); // such as that it waits for another writer
     const again = job.name === 'ingest' && chosen.length > 0 && h('div.row', {},
-      job.code === 'name_taken' && h('button', { id: 'replace', onclick: () => add(chosen, true) }, t('library.replace')),
-      h('button', { id: 'again', onclick: () => add(chosen) }, t(job.state === 'done' ? 'library.readAgain' : 'library.again')));
+      job.code === 'name_taken' && h('button', { id: 'replace', onclick: () => add(chosen, { replace: true }) }, t('library.replace')),
+      h('button', { id: 'again', onclick: () => add(chosen) }, t(job.state === 'done' ? 'library.readAgain' : 'library.again')),
+      job.code !== 'name_taken' && h('button', { id: 'forget', onclick: () => add(chosen, { forget: true }) }, t('library.forget')));
     if (job.state === 'cancelled') return put(report, h('strong', {}, t('job.cancelled')), again);
     if (job.state === 'failed') return showFailure(t('job.failed'), hint(t(`job.failed.${job.code}`) ?? job.error), again);
     return put(report, outcome(job), skippedList(job), job.notes?.map(hint), again);
