@@ -44,7 +44,7 @@ func findDate(s string, isPath bool) (best Date) {
 			year, month = number[:4], number[4:]
 		case n == 4:
 			year = number
-			month, day = monthAndDay(rest)
+			month, day = monthAndDay(rest, isPath)
 		}
 		if year != "" {
 			date := newDate(year, month, day)
@@ -68,7 +68,7 @@ func cutDigits(s string) (digits, rest string) {
 }
 
 // monthAndDay reads what follows a year.
-func monthAndDay(s string) (month, day string) {
+func monthAndDay(s string, isPath bool) (month, day string) {
 	for _, marks := range [...][2]string{{"-", "-"}, {"/", "/"}, {".", "."}, {"_", "_"}, {"年", "月"}} {
 		rest, found := strings.CutPrefix(s, marks[0])
 		if !found {
@@ -77,7 +77,7 @@ func monthAndDay(s string) (month, day string) {
 		month, rest = cutDigits(rest)
 		if rest, found := strings.CutPrefix(rest, marks[1]); found {
 			day, _ = cutDigits(rest)
-		} else if marks[0] == "/" && len(month) == 1 { // 2024/1.txt is the first file, not January
+		} else if isPath && marks[0] == "/" && len(month) == 1 { // 2024/1.txt is the first file, not January
 			return "", ""
 		}
 	}

@@ -60,7 +60,7 @@ func Match(documents []Document, patterns []string) ([]*Document, error) {
 			value, hasKey := d.Meta[s.key]
 			if s.all || hasKey && s.hasValue(value) || s.names(d.Name, d.SourceLen) {
 				found = true
-				if !slices.ContainsFunc(s.conditions, func(c condition) bool { return !c.holds(d.Name, d.Meta[c.key], d.Date()) }) {
+				if !slices.ContainsFunc(s.conditions, func(c condition) bool { return !c.holdsOf(d) }) {
 					chosen[d] = true
 				}
 			}
@@ -108,7 +108,7 @@ func (s *Snapshot) Select(patterns []string) (spans []Span, err error) {
 			for _, c := range one.conditions {
 				kept = keep(t, kept, c.key, func(part int) bool {
 					meta, _ := t.Meta(part, c.key)
-					return c.holds(blob.String(t.Name(part)), blob.String(meta), t.Date(part))
+					return c.holds(nameFor(t, part, c.key), blob.String(meta), t.Date(part))
 				})
 			}
 			return kept, nil

@@ -137,7 +137,7 @@ func Classify[C any](t *index.PartTable, spans []Span, key string, classOf func(
 	}
 	for _, span := range spans {
 		switch {
-		case key == "doc":
+		case key == "doc" || key == "folder":
 			for part := span.From; part < span.To; part++ {
 				visit(Span{span.Segment, part, part + 1}, classOf(part))
 			}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -38,11 +39,20 @@ func Where(patterns []string, conditions ...string) ([]string, error) {
 }
 
 // Value returns what a part's document has for "doc", "collection" or a metadata key. Failing metadata
-// of that name, "year", "month", "day" and "date" give its date, as 2024, 2024-03 and 2024-03-01.
+// of that name, "year", "month", "day" and "date" give its date, as 2024, 2024-03 and 2024-03-01,
+// and "folder" the first folder under its collection.
 // The result may share the segment's bytes.
 func Value(t *index.PartTable, part int, key string) string {
 	meta, _ := t.Meta(part, key)
-	return valueOf(key, blob.String(t.Name(part)), blob.String(meta), t.Date(part))
+	return valueOf(key, nameFor(t, part, key), blob.String(meta), t.Date(part))
+}
+
+// nameFor returns as much of a document's name as a key reads. A slash in a record's id makes no folder.
+func nameFor(t *index.PartTable, part int, key string) string {
+	if key == "folder" {
+		return blob.String(t.Source(part))
+	}
+	return blob.String(t.Name(part))
 }
 
 // PeriodFields returns how many fields of a date the key names: 1 for "year" to 3 for "day", and otherwise 0.
@@ -67,6 +77,9 @@ func valueOf(key, name, meta string, date index.Date) string {
 		return collection
 	case meta != "":
 		return meta
+	case key == "folder":
+		_, label, _ := strings.Cut(name, "/")
+		return label[:max(0, strings.IndexByte(label, '/'))]
 	case key == "date":
 		return formatDate(date, date.Precision())
 	case fields <= date.Precision():
@@ -87,12 +100,29 @@ func formatDate(date index.Date, fields int) string {
 	return string(text[:1+3*fields])
 }
 
+const digits = "0123456789"
+
 // parseDate reads a value that is a date and nothing else, but perhaps for a time.
 func parseDate(value string) index.Date {
-	if value == "" || strings.Trim(value, "0123456789-/._年月日 :TZ+") != "" {
+	if value == "" || strings.Trim(value, digits+"-/._年月日 :TZ+") != "" {
 		return 0
 	}
-	return (&index.Document{Meta: map[string]string{"date": value}}).Date()
+	if before, _, hasTime := strings.Cut(value, ":"); hasTime {
+		value = strings.TrimRight(before, digits)
+	}
+	numbers := strings.FieldsFunc(value, func(r rune) bool { return r < '0' || r > '9' })
+	fields := len(numbers)
+	if fields == 1 {
+		fields = min(3, len(numbers[0])/2-1)
+	} else if fields == 2 && len(numbers[0]) == len("20240301") && len(numbers[1]) <= len("120000") && strings.Contains(value, "T") {
+		fields = 3
+	}
+	// The search for a date passes over what it cannot use, as in 2013-2016 or 2019-13.
+	date := (&index.Document{Meta: map[string]string{"date": value}}).Date()
+	if date.Precision() != fields || !strings.HasPrefix(value, formatDate(date, 1)) {
+		return 0
+	}
+	return date
 }
 
 // days returns the first and the last day of a date.
@@ -122,7 +152,7 @@ func CompareValues(a, b string) int {
 }
 
 func parseNumber(value string) (float64, bool) {
-	if strings.Trim(value, "0123456789+-.") != "" {
+	if strings.Trim(value, digits+"+-.") != "" {
 		return 0, false
 	}
 	n, err := strconv.ParseFloat(value, 64)
@@ -152,17 +182,38 @@ func cutConditions(narrowed string) (pattern string, conditions []condition, err
 		if c.key == "" || c.operator == "" {
 			return "", nil, message.BadRequest("{param where} %s: use a key, one of = != < <= >, and a value, in quotes: 'date>=2020-03'", text)
 		}
-		if c.key == "date" && c.date == 0 && c.value != "" && c.operator != "==" {
-			return "", nil, message.BadRequest("{param where} %s: write a date as 2020, 2020-03 or 2020-03-01", text)
+		// The condition that names a group has ==, and its key may hold any mark.
+		if strings.ContainsAny(c.operator, "<>") && strings.ContainsAny(c.value, "=<>") && !strings.Contains(c.value, "==") {
+			return "", nil, message.BadRequest("{param where} %s: a condition has one of = != < <= > >=; give {param where} again for a second condition", text)
+		}
+		if c.lacksDate() {
+			return "", nil, message.BadRequest("{param where} %s: write a date as 2020, 2020-03 or 2020-03-01, and a range as two conditions", text)
 		}
 		conditions = append(conditions, c)
 	}
 	return texts[0], conditions, nil
 }
 
+// lacksDate reports whether a date was meant, and cannot be read. Metadata named year may hold 元年, and that named month 3.
+func (c *condition) lacksDate() bool {
+	if c.date != 0 || c.value == "" || c.operator == "==" {
+		return false
+	}
+	_, isNumber := parseNumber(c.value)
+	isGlob := strings.ContainsAny(c.value, "*?[{") && !strings.ContainsAny(c.operator, "<>")
+	return c.key == "date" || PeriodFields(c.key) > 0 && !isNumber && !isGlob && strings.ContainsFunc(c.value, unicode.IsDigit)
+}
+
 func noneMeets(narrowed string) error {
 	_, conditions, _ := strings.Cut(narrowed, conditionMark)
 	return message.Errorf("%w %s; `{op docs}` lists their names and metadata", ErrNoMatch, message.Join("%v and %v", strings.Split(conditions, conditionMark)))
+}
+
+func (c *condition) holdsOf(d *Document) bool {
+	if c.key == "folder" {
+		return c.holds(d.Source(), d.Meta[c.key], d.Date())
+	}
+	return c.holds(d.Name, d.Meta[c.key], d.Date())
 }
 
 // holds reports whether a document meets the condition, given what it has for the key.

@@ -24,6 +24,8 @@ func TestConditionsOnMetadata(t *testing.T) {
 	for conditions, want := range map[string]string{
 		"n<10": "0", "n>=9": "01", "n=9.0": "0", "n==9.0": "", "n!=9": "123", "n>9;n<11": "1", "who=": "23", "who != 甲": "123", "who<甲": "1",
 		"seen<2020-04": "0", "seen=2020": "01", "year=2001": "012", "year=元年": "3", "doc=**/[01]": "01", "collection!=c": "",
+		"seen=2020/3": "0", "seen=20200301": "0", "seen=2020年3月1日 10:30": "0", "seen=2020-03-01T10:30:00+08:00": "0", "seen=20200301T1030": "0", "seen=2019-2020": "",
+		"year={2001,2002}": "012", "folder=2001": "0123", "folder!=2001": "",
 	} {
 		patterns, err := store.Where(nil, strings.Split(conditions, ";")...)
 		storetest.Must(t, err)
@@ -36,7 +38,8 @@ func TestConditionsOnMetadata(t *testing.T) {
 			t.Errorf("%s selects %q, %v; want %q", conditions, got, err, want)
 		}
 	}
-	for _, wrong := range []string{"date", "=1", "a!1", "date>soon", ""} {
+	for _, wrong := range []string{"date", "=1", "a!1", "date>soon", "", "year=2013-2016", "year!=2013,2016", "date=2013..2016", "date>=2019-13", "date>=2019-02-31",
+		"date>=3/1/2019", "month=2019-01-2019-03", "year>=2016 and year<=2019", "n<>9", "year>=２０１９"} {
 		if _, err := store.Where(nil, wrong); !message.IsBadRequest(err) {
 			t.Errorf("%q gives %v", wrong, err)
 		}

@@ -61,7 +61,7 @@ func (s *Scope) Groups(per string) (groups []Group, err error) {
 		if store.PeriodFields(per) > 0 {
 			return nil, message.BadRequest("{param per} %s: no document has a date with a %[1]s; dates come from paths, such as 2024/03/01.txt, or from the metadata key date", message.Phrase(per))
 		}
-		return nil, message.BadRequest("{param per} %s: no document has that metadata; use collection, doc, or a key that `{op docs}` shows", per)
+		return nil, message.BadRequest("{param per} %s: no document has that metadata; use collection, folder, doc, year, month, day, or a key that `{op docs}` shows", per)
 	}
 	for _, value := range slices.SortedFunc(maps.Keys(members), store.CompareValues) {
 		groups = append(groups, Group{value, &members[value].Scope})

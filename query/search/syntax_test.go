@@ -102,7 +102,7 @@ func TestAnyTextIsAnsweredOrRefused(t *testing.T) {
 }
 
 func TestAdviceSaysWhatToType(t *testing.T) {
-	for text, want := range map[string]string{"不但…而且": "'不但$20而且'", "一……就……": "'一$20就'", "越X越Y": "'越.越.'", "不但￥10而且": "'不但$10而且'", "把 n v": "bcc", "把n": "bcc", "下载app": "<nil>", "没有": "<nil>", "USB接口": "<nil>"} {
+	for text, want := range map[string]string{"不但…而且": "'不但$20而且'", "一……就……": "'一$20就'", "越X越Y": "'越.越.'", "不但￥10而且": "'不但$10而且'", "把 n v": "bcc", "把n": "bcc", "<把> </NOUN>": "'<把></NOUN>'", "<把><NOUN>": "'<把></NOUN>'", "＜把＞": "'<把>'", "'把'": "quotes", "下载app": "<nil>", "没有": "<nil>", "USB接口": "<nil>"} {
 		if got := fmt.Sprint(pattern.Advice(text)); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}

@@ -259,7 +259,7 @@ func (c *Call) NoteMismatch(m *search.Mismatch) {
 	}
 }
 
-// noteProblems spells out the first few of what a reader repaired and skipped, and counts the rest.
+// noteProblems spells out the first few of what a reader repaired and skipped, counts the rest, and names the fields left unread.
 func (c *Call) noteProblems(a format.Account, most int) {
 	list := func(one, rest message.Phrase, problems []format.Problem, count int) {
 		listed := min(len(problems), most)
@@ -272,4 +272,7 @@ func (c *Call) noteProblems(a format.Account, most int) {
 	}
 	list("%v", "and %d more like that", a.Problems, a.ProblemCount)
 	list("skipped %v", "skipped %d more like that", a.Skipped, a.SkippedCount)
+	if a.Field != "" {
+		c.Note("read the field %s, and not %s; {param field} chooses others", a.Field, a.OtherFields)
+	}
 }

@@ -23,9 +23,9 @@ func InParam(p *Params, in *[]string) {
 
 // PerParam declares per.
 func PerParam(p *Params, per *string) {
-	p.Add(per, "per", "a group of rows for each collection, doc, year, month, day, or value of a metadata `KEY`").
-		Suggest("collection", "doc", "year", "month", "day").From(func(snapshot *store.Snapshot) []string {
-		return slices.DeleteFunc(MetadataKeys(snapshot), func(key string) bool { return store.PeriodFields(key) > 0 })
+	p.Add(per, "per", "a group of rows for each collection, folder, doc, year, month, day, or value of a metadata `KEY`").Once().
+		Suggest("collection", "folder", "doc", "year", "month", "day").From(func(snapshot *store.Snapshot) []string {
+		return slices.DeleteFunc(MetadataKeys(snapshot), func(key string) bool { return store.PeriodFields(key) > 0 || key == "folder" })
 	})
 }
 

@@ -86,6 +86,9 @@ func (c *Call) checkOutput(path, format string) error {
 		return nil
 	}
 	if promised := formatOf(path); promised != format && slices.Contains(strings.Fields(foreignFormats), promised) {
+		if path == c.Output && c.Shared.Given("format") && promised == string(output.XLSX) {
+			return message.BadRequest("%s: a workbook does not go with {param format} %s", path, format)
+		}
 		return message.BadRequest("%s: this does not write .%s files; for rows, write a .xlsx or .csv file", path, promised)
 	}
 	switch {

@@ -57,16 +57,20 @@ func textParams(p *Params, o *format.Options) {
 	names := format.Names()
 	p.Add(&o.Format, "input-format", "read files as this `FORMAT`: "+strings.Join(names, ", ")).Suggest(names...)
 	encodingParam(p, &o.Encoding)
-	p.Add(&o.Field, "field", "the `FIELD` of a record that holds its text; a.b for a nested one")
+	p.Add(&o.Field, "field", "the `FIELD` of a record that holds its text; a.b for a nested one, and a,b for two").Once()
 	p.Add(&o.Unwrap, "unwrap", "`WHEN` to join hard-wrapped lines: auto, always or never").Suggest("auto", "always", "never").Default = "auto"
 }
 
 func idParam(p *Params, o *format.Options) { p.Add(&o.ID, "id", "name each record by this `FIELD`") }
 
+func dropLinesParam(p *Params, o *format.Options) {
+	p.Add(&o.DropLines, "drop-lines", "leave out the lines that match this `REGEX`; repeatable")
+}
+
 // corpusParams declares how to read a file of a corpus.
 func corpusParams(p *Params, o *format.Options) {
 	textParams(p, o)
-	p.Add(&o.DropLines, "drop-lines", "leave out the lines that match this `REGEX`; repeatable")
+	dropLinesParam(p, o)
 	p.Add(&o.Strict, "strict", "refuse a file with broken bytes, instead of replacing them")
 }
 
@@ -140,9 +144,6 @@ func noteSummary(c *Call, s ingest.Summary) {
 	}
 	if kinds != nil {
 		c.Note("read %v", kinds)
-	}
-	if s.Field != "" {
-		c.Note("read the field %s, and not %s; {param field} chooses others", s.Field, s.OtherFields)
 	}
 	if s.WithoutPathMeta > 0 {
 		c.Note("{param meta-from-path} found nothing in the path of %s", message.Count(s.WithoutPathMeta, "file"))

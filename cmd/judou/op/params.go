@@ -116,6 +116,17 @@ func (p *Param) OneOf(values ...string) *Param {
 	})
 }
 
+// Once refuses a second value, where a user may expect both to count.
+func (p *Param) Once() *Param {
+	var first string
+	return p.Parse(func(text string) error {
+		if first = cmp.Or(first, text); first != text {
+			return message.BadRequest("it can be given only once, and is %s already", first)
+		}
+		return p.store(text)
+	})
+}
+
 // Parse makes parse set the variable. Its error says what to use.
 func (p *Param) Parse(parse func(text string) error) *Param {
 	p.set = func(text string) error { return p.refuse(text, parse(text)) }

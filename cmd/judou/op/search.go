@@ -2,6 +2,7 @@ package op
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,11 +29,22 @@ const patternHelp = `Put a pattern in single quotes. Its hits overlap, and never
 
 // noteNoHits says what to type instead, if a pattern holds a common slip or is in the other script.
 func noteNoHits(c *Call, snapshot *store.Snapshot, options search.Options, text string) {
+	if c.group != nil { // another group may have hits
+		return
+	}
 	if advice := pattern.Advice(text); advice != nil && !options.Literal && (options.Syntax == "" || options.Syntax == pattern.Native) {
 		c.Note("%v", advice)
 	} else if form := inOtherScript(c, snapshot, options, text); form != "" {
 		c.Note("%s has no hits, but %s occurs; {param any-script} finds both simplified and traditional characters", text, form)
+	} else if word := regexp.MustCompile(`^<(\p{Han}+)>$`).FindStringSubmatch(text); word != nil && !options.Literal && !hasHits(c, snapshot, options, text) && hasHits(c, snapshot, options, word[1]) {
+		c.Note("%s has no hits as one word, but the string occurs; type %s without < and >", text, word[1])
 	}
+}
+
+// hasHits serves a hint, so a failure counts as none.
+func hasHits(c *Call, snapshot *store.Snapshot, options search.Options, text string) bool {
+	counts, err := search.Count(c.Ctx, snapshot, search.CountRequest{Options: options, Patterns: []string{text}})
+	return err == nil && slices.ContainsFunc(counts.Rows, func(r search.CountRow) bool { return r.Count > 0 })
 }
 
 // inOtherScript returns the commonest form of a pattern that has hits only in any script. It is a hint, so a failure gives none.
@@ -51,7 +63,7 @@ func inOtherScript(c *Call, snapshot *store.Snapshot, options search.Options, te
 		}
 		return ""
 	}
-	if c.group != nil || options.AnyScript || !strings.ContainsFunc(text, func(r rune) bool { return script.Families()[r] != nil }) || commonest(false) != "" {
+	if options.AnyScript || !strings.ContainsFunc(text, func(r rune) bool { return script.Families()[r] != nil }) || commonest(false) != "" {
 		return ""
 	}
 	return commonest(true)
@@ -135,7 +147,7 @@ func printCounts(c *Call, snapshot *store.Snapshot, req search.CountRequest) err
 }
 
 var _ = Add(&Op{
-	Name: "kwic", Define: kwic, HTTP: Quick,
+	Name: "kwic", Define: perGroup(kwic), HTTP: Quick,
 	Summary: "Show the hits of a pattern in their context, as written",
 	Help:    patternHelp,
 	Example: "judou kwic '把$10给' --sort right\njudou kwic 的 --sample 200 --context sentence -o sample.csv",
@@ -143,16 +155,25 @@ var _ = Add(&Op{
 
 func kwic(p *Params) Run {
 	var req search.KWICRequest
+	var keys []string
 	p.Arg(&req.Pattern, "pattern", "a pattern")
 	SearchParams(p, &req.Options)
 	contextParams(p, &req.Context)
 	p.Add(&req.Sort, "sort", "the `ORDER` of the lines: by the text at left, right or match, or good for the best examples first").Suggest("left", "right", "match", "good")
 	p.Add(&req.Tags, "tags", "show the words and their tags")
-	p.Add(&req.Meta, "meta", "add a column for each of these `KEYS`, such as date").Commas().From(MetadataKeys)
+	p.Add(&keys, "meta", "add a column for each of these `KEYS`, such as date").Commas().From(MetadataKeys)
 	p.Add(&req.Sample, "sample", "keep `N` hits, drawn at random")
 	SeedParam(p, &req.Seed)
 	concord := behindCountParams(p, &req)
 	return OnSnapshot(func(c *Call, snapshot *store.Snapshot) error {
+		if c.group != nil {
+			req.Meta = slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
+				has, err := c.group.group.HasValue(key)
+				return err == nil && !has // which is no error, since another group may have it
+			})
+		} else {
+			req.Meta = keys
+		}
 		req.Limit, req.Sentence = c.Limit, req.Sentence || req.Sort == search.ByGood && !p.Given("context", "width")
 		concordance, err := concord(c, snapshot)
 		if err != nil {
@@ -166,13 +187,17 @@ func kwic(p *Params) Run {
 			c.Note("a sample of %d from %d hits, with seed %d", concordance.Lines, concordance.Hits, req.Seed)
 		}
 		columns, cells := Columns(lineColumns), lineCells(c)
-		for _, key := range req.Meta {
+		for _, key := range keys {
 			columns = append(columns, withGroup(key, columns)[0])
 		}
 		return Stream(c, columns, concordance.Lines, concordance.Rows(c.Ctx), func(t *output.Table, row search.Row) {
 			cells(t, row.Line)
-			for _, value := range row.Meta {
-				t.Text(value)
+			for _, key := range keys {
+				if i := slices.Index(req.Meta, key); i >= 0 {
+					t.Text(row.Meta[i])
+				} else {
+					t.Text("")
+				}
 			}
 		})
 	})
@@ -183,8 +208,11 @@ const lineColumns = "doc line column left match right"
 // lineCells returns what fills the columns of a concordance line.
 func lineCells(c *Call) func(*output.Table, search.Line) {
 	colour := c.ToTerminal() && c.tableFormat() == output.Aligned && output.EnableColour(c.Out)
+	left := slices.Index(Columns(lineColumns), "left")
+	if c.group != nil {
+		left++
+	}
 	return func(t *output.Table, line search.Line) {
-		const left = 3
 		t.Colour = colour
 		t.AlignRight(left)
 		t.Text(line.Document).Int(int64(line.Line)).Int(int64(line.Column)).Text(line.Left).Match(line.Match).Text(line.Right)

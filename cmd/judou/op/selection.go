@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strings"
 
 	"judou/cmd/judou/output"
 	"judou/internal/message"
@@ -43,7 +44,28 @@ func withWhere(p *Params, run Run) Run {
 				return err
 			}
 		}
+		noteIdleExclusions(c, slices.Concat(conditions, othersConditions))
 		return run(c)
+	}
+}
+
+// noteIdleExclusions points out a condition such as collection!=lwas. Any other slip selects nothing, which is an error.
+func noteIdleExclusions(c *Call, conditions []string) {
+	for _, condition := range conditions {
+		key, value, _ := strings.Cut(condition, "!=")
+		if value == "" || strings.ContainsAny(key, "=<>") {
+			continue
+		}
+		err := c.View(func(snapshot *store.Snapshot) error {
+			excluded, err := store.Where(nil, key+"="+value)
+			if err == nil {
+				_, err = snapshot.Select(excluded)
+			}
+			return err
+		})
+		if errors.Is(err, store.ErrNoMatch) { // the operation reports any other failure
+			c.Note("no document has %s=%s; check the spelling in {param where}", key, value)
+		}
 	}
 }
 

@@ -21,6 +21,7 @@ func splitSentences(p *Params) Run {
 	var lengths rawtext.Lengths
 	level := rawtext.PunctLevel
 	rawTextParams(p, &in)
+	dropLinesParam(p, &in.Options)
 	convert(p.Add(&level, "level", "the `LEVEL`: punct; comma, to break at commas that end sentences too; or clause, at all that end clauses"), rawtext.ParseLevel).
 		Suggest("punct", "comma", "clause").Default = "punct"
 	p.Add(&lengths.Max, "max-len", "cut a sentence of more than `N` characters at its likeliest breaks")

@@ -29,6 +29,9 @@ func overview(*op.Params) op.Run {
 		if c.Fields["years"], err = firstAndLastYear(all); err != nil {
 			return err
 		}
+		if c.Fields["folders"], err = all.HasValue("folder"); err != nil {
+			return err
+		}
 		c.Fields["tagged"] = 0
 		if withWords, err := tagged.Scope(all, nil); err == nil {
 			c.Fields["tagged"] = withWords.Count

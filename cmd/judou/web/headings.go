@@ -11,7 +11,7 @@ import (
 func chineseHeading(column string) string { return cmp.Or(chineseHeadings()[column], column) }
 
 var chineseHeadings = sync.OnceValue(func() map[string]string {
-	const pairs = `doc=文档 line=行 column=列 left=左侧 match=命中 right=右侧 collection=文集 date=日期 at=位置
+	const pairs = `doc=文档 line=行 column=列 left=左侧 match=命中 right=右侧 collection=文集 folder=文件夹 date=日期 at=位置
 		text=内容 word=词 char=字 tag=词性 tags=词性 example=例句 query=检索式 group=分组 period=时期 value=取值
 		count=次数 freq=次数 per_million=每百万频次 documents=文档数 chars=字数 dp=分布不均度 before=此前次数
 		score=得分 expected=期望次数 elsewhere=参照语料次数 relation=关系 collocate=搭配词 versus_count=对比词次数 versus_score=对比词得分

@@ -2,7 +2,7 @@
 // The dialog in which documents are chosen, and its button. The server lists and counts them, since they may be millions.
 
 import { among, bound, filterField, labelled, mirrored, pageOf, pager, rebuilt, select, shownIf, syncControls, table } from './controls.js';
-import { corpus, hasDates, metadataKeys } from './corpus.js';
+import { corpus, folderKey, hasDates, metadataKeys } from './corpus.js';
 import { dialogOf } from './dialog.js';
 import { ALL_DOCUMENTS, chosen, scope, scopeName } from './documents.js';
 import { h, rove } from './dom.js';
@@ -14,7 +14,7 @@ const PAGE = 100;
 const CLOSED = { choosing: '', listing: '', listed: '', listedpage: 0 };
 declare(CLOSED);
 
-const listings = () => [['collection', t('listing.collection')], ['doc', t('listing.doc')], ...metadataKeys().map((/** @type {string} */ key) => [key, key])];
+const listings = () => [...['collection', ...folderKey(), 'doc'].map((key) => [key, t(`listing.${key}`)]), ...metadataKeys().map((/** @type {string} */ key) => [key, key])];
 const listing = among('listing', listings);
 
 /** Counts the chosen documents. It is never in sight, but for its failure. */

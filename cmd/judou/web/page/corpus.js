@@ -28,9 +28,10 @@ export function lexicon() {
 
 export const hasWords = () => corpus.overview?.tagged > 0;
 export const hasDates = () => corpus.overview?.years.length > 0;
+export const folderKey = () => (corpus.overview?.folders ? ['folder'] : []);
 
 /** The keys of the metadata, but for those that have a control of their own. */
-export const metadataKeys = () => corpus.overview?.keys.filter((key) => !['collection', 'doc', 'date', 'year', 'month', 'day'].includes(key)) ?? [];
+export const metadataKeys = () => corpus.overview?.keys.filter((key) => !['collection', 'folder', 'doc', 'date', 'year', 'month', 'day'].includes(key)) ?? [];
 
 const event = (target, name) => new Promise((resolve) => target.addEventListener(name, resolve, { once: true }));
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

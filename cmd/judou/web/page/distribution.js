@@ -2,7 +2,7 @@
 // A chart of a pattern's hits in each group of documents. A bar leads to its lines.
 
 import { among, linkTo, named, select, syncControls } from './controls.js';
-import { corpus, hasDates, metadataKeys } from './corpus.js';
+import { corpus, folderKey, hasDates, metadataKeys } from './corpus.js';
 import { scopeName } from './documents.js';
 import { h } from './dom.js';
 import { figureOf, linkBars, saveFigureButton } from './figure.js';
@@ -34,7 +34,7 @@ export function distributionPanel(id, name, after, byTime = false) {
   let search = { title: '', series: '', params: /** @type {Record<string, any>} */ ({}) };
   let undatedSearch = ''; // whose documents turned out to have no dates
   const groupings = () => {
-    const byName = named('per', 'collection', 'doc')();
+    const byName = named('per', 'collection', ...folderKey(), 'doc')();
     return byTime && hasDates() && undatedSearch !== JSON.stringify(search.params) ? [...periods(), ...byName] : [...byName, ...periods()];
   };
   const per = among(name, groupings);

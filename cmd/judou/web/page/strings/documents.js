@@ -10,6 +10,7 @@ addStrings({
   andMore: ['{0} and {1} more', '{0}及另外 {1} 项'],
   listing: ['List', '列出方式'],
   'listing.collection': ['Collections', '文集'],
+  'listing.folder': ['Folders', '文件夹'],
   'listing.doc': ['Documents', '文档'],
   listed: ['Names that hold…', '名称包含…'],
   noValues: ['No name holds that', '没有包含这些字的名称'],

@@ -2,7 +2,7 @@
 // The corpus's commas, counted by class.
 
 import { named, pageOf, pager, select, syncControls, table } from '../controls.js';
-import { corpus } from '../corpus.js';
+import { corpus, folderKey } from '../corpus.js';
 import { periods } from '../distribution.js';
 import { scope, scopeName } from '../documents.js';
 import { h } from '../dom.js';
@@ -81,7 +81,7 @@ export function commaShares() {
     if (!unclassified) return notice(t(state.page ? 'noRows' : 'noCommas'));
     return notice(t('sevenClasses'), h('div.classes', {}, CLASSES.map((name) => [h('span', {}, classLabel(name)), classExample(name)])));
   };
-  const groupings = () => [['', t('ungrouped')], ...named('per', 'collection', 'doc')(), ...periods()];
+  const groupings = () => [['', t('ungrouped')], ...named('per', 'collection', ...folderKey(), 'doc')(), ...periods()];
   const thresholds = () => [['', t('anyProbability')], ...THRESHOLDS.map((least) => [least, `≥ ${wholePercent(Number(least))}`])];
   const panel = new Panel('shares', draw, {
     title: t('shares'),

@@ -1,7 +1,7 @@
 // A pattern's concordance, its distribution and its collocates.
 
 import { among, bound, checkbox, labelled, linkTo, named, pageOf, pager, select, shownIf, syncControls } from '../controls.js';
-import { hasDates, hasWords, metadataKeys } from '../corpus.js';
+import { folderKey, hasDates, hasWords, metadataKeys } from '../corpus.js';
 import { distributionPanel } from '../distribution.js';
 import { scope, scopeName } from '../documents.js';
 import { h, put } from '../dom.js';
@@ -26,7 +26,7 @@ export const searchLink = (word, i) => linkTo({ view: 'search', q: word, syntax:
 
 const usesSet = () => !state.literal && state.q.includes('\\b');
 const showsTags = () => state.showtags > 0 && hasWords();
-const furtherColumns = () => [...named('meta', '', ...(hasDates() ? ['date'] : []), 'collection')(), ...metadataKeys().map((key) => [key, key])];
+const furtherColumns = () => [...named('meta', '', ...(hasDates() ? ['date'] : []), 'collection', ...folderKey())(), ...metadataKeys().map((key) => [key, key])];
 const meta = among('meta', furtherColumns);
 
 const searchParams = () => ({
