@@ -135,8 +135,20 @@ func Classify[C any](t *index.PartTable, spans []Span, key string, classOf func(
 		}
 		return bySet[set].class
 	}
+	byPrefix := func(span Span, slashes int) {
+		t.Bisect(span.From, span.To, func(r index.FileRange) bool {
+			isOne := r.OneFile || strings.Count(r.Prefix, "/") >= slashes
+			if isOne {
+				visit(Span{span.Segment, r.From, r.To}, classOf(r.From))
+			}
+			return isOne
+		})
+	}
+	isFolderOfPath := key == "folder" && !slices.Contains(t.MetaKeys(), key)
 	for _, span := range spans {
 		switch {
+		case isFolderOfPath:
+			byPrefix(span, 2)
 		case key == "doc" || key == "folder":
 			for part := span.From; part < span.To; part++ {
 				visit(Span{span.Segment, part, part + 1}, classOf(part))
@@ -144,13 +156,7 @@ func Classify[C any](t *index.PartTable, spans []Span, key string, classOf func(
 		case t.AttributeSets() == 1:
 			visit(span, classOfSet(0, span.From))
 		case key == "collection":
-			t.Bisect(span.From, span.To, func(r index.FileRange) bool {
-				isOne := r.OneFile || strings.Contains(r.Prefix, "/")
-				if isOne {
-					visit(Span{span.Segment, r.From, r.To}, classOf(r.From))
-				}
-				return isOne
-			})
+			byPrefix(span, 1)
 		default:
 			sets := t.AttributeSetsOf(span.From, span.To)
 			for from, to := 0, 0; from < len(sets); from = to {

@@ -3,7 +3,9 @@ package store_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -83,6 +85,27 @@ func TestConditionsOnDatesEqualThoseOnDays(t *testing.T) {
 				if !slices.Equal(got, want) {
 					t.Errorf("date%s%s selects %q; want %q", operator, bound, got, want)
 				}
+			}
+		}
+	})
+}
+
+func TestAFolderHoldsTheFilesUnderIt(t *testing.T) {
+	r, files := rand.New(rand.NewPCG(3, 4)), map[string]string{}
+	folders := []string{"", "a", "ab", "a.b", "b"}
+	for i := range 80 {
+		files[path.Join(folders[r.IntN(5)], folders[r.IntN(5)], fmt.Sprintf("a%d.txt", i))] = "字\n"
+	}
+	storetest.View(t, storetest.New(t, files, storetest.Raw), func(snapshot *store.Snapshot) {
+		for _, folder := range folders {
+			want := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool {
+				return !strings.HasPrefix(name, folder+"/") && (folder != "" || strings.Contains(name, "/"))
+			})
+			patterns, err := store.Where(nil, "folder=="+folder)
+			storetest.Must(t, err)
+			documents, _ := snapshot.Match(patterns)
+			if !slices.EqualFunc(documents, want, func(d *store.Document, name string) bool { return d.Name == "c/"+name }) {
+				t.Errorf("the folder %q has %d documents; want %q", folder, len(documents), want)
 			}
 		}
 	})

@@ -68,6 +68,7 @@ var RemoveAndCompact = &Op{Name: "remove", Define: func(p *Params) Run {
 			return err
 		}
 		t.Int(int64(removed))
+		output.NewProgress(c.Err, "clearing").Update(0, 0)
 		_, _, err = c.Store().Compact(c.Ctx)
 		if errors.Is(err, context.Canceled) {
 			c.Note("it was too late to cancel; the removed text is still in the file's free space, which `{op compact}` clears")

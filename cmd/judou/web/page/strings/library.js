@@ -96,6 +96,7 @@ addStrings({
   'job.stage.ingesting': ['Reading the text…', '正在读取文本…'],
   'job.stage.tagging': ['Finding the words…', '正在分词标注…'],
   'job.stage.classifying': ['Classifying commas…', '正在给逗号分类…'],
+  'job.stage.clearing': ['Removed. Clearing its text from the file… Cancel skips only that.', '已删除，正在从文件中清除其文本……取消只会跳过这一步。'],
   'job.cancelled': ['Cancelled. The corpus is as it was.', '已取消，语料库没有改动。'],
   'job.failed': ['That did not work', '未能完成'],
   'job.failed.unsent': ['The request could not be sent. A file may have been moved or changed since you chose it, or judou may have stopped.', '请求未能发出。所选文件可能已被移动或修改，也可能是 judou 已停止运行。'],
