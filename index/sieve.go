@@ -39,7 +39,7 @@ func pairOf(text []uint16) uint32 { return uint32(text[0]) | uint32(text[1])<<16
 func pairHash(pair uint32) uint32 { return pair * 0x9E3779B1 >> (32 - sieveBits) }
 
 // Sieve returns a sieve for the wanted words. It costs a step for each of them and,
-// unless they are few, the first call builds the trie of the whole lexicon.
+// unless they are the smaller half, the first call builds the trie of the whole lexicon.
 func (l *Lexicon) Sieve(wanted WordSet) *Sieve {
 	s, count := &Sieve{wanted: make(WordSet, len(wanted)+1)}, 0
 	for w := range wanted.All() {
@@ -55,7 +55,7 @@ func (l *Lexicon) Sieve(wanted WordSet) *Sieve {
 			s.pairs[pairHash(pairOf(word[1:]))] |= isSecondPair
 		}
 	}
-	if count < l.Len()/4 {
+	if count < l.Len()/2 {
 		s.matcher = newMatcher(l, wanted)
 	} else {
 		s.matcher = l.matcher()

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"sync"
 
 	"judou/internal/blob"
 )
@@ -20,7 +21,8 @@ import (
 // A Tier is a part of a table of witnesses.
 type Tier uint8
 
-// The tiers. Each word of a segment belongs to one of the last four, which holds all its witnesses there.
+// The tiers. Each word of a segment belongs to one of the last four, which holds its witnesses there.
+// Local lacks those that others imply, and so is complete only while the [ClauseMarks] are SIs.
 const (
 	Settling  Tier = iota // the few witnesses that settle their word
 	Unsettled             // words that no segment settles
@@ -36,7 +38,14 @@ const (
 	sectionSkipped                // WordSet
 	sectionDeferred               // WordSet, the words from Fragile on
 	sectionWide                   // []Witness
-	sectionTiers                  // for each, []listStep and then []Pair
+	sectionTiers                  // for each, its short lists and then its long ones: []listStep and []Pair
+)
+
+// A word with more than longestShortList witnesses is common, and soon decided. Its lists
+// lie apart, so that a question about the others need not check their pages.
+const (
+	longestShortList = 16
+	sectionsInTier   = 4
 )
 
 // A Witness is a word with the characters on either side of one occurrence.
@@ -83,13 +92,21 @@ func (t *Witnesses) Skipped() (WordSet, error) { return blob.All[uint64](t.table
 // Read visits the lists of the wanted words in a stored tier, some at a time. It
 // touches only the pages that hold them, but for gaps of less than a page.
 func (t *Witnesses) Read(tier Tier, wanted WordSet, visit func(lists []List, pairs []Pair)) error {
+	section := sectionTiers + sectionsInTier*int(tier)
+	return cmp.Or(readLists(t.table, section, wanted, visit), readLists(t.table, section+2, wanted, visit))
+}
+
+var listPool = sync.Pool{New: func() any { return new([256]List) }}
+
+// readLists reads the steps in a section, and the pairs in the next.
+func readLists(table *blob.Blob, section int, wanted WordSet, visit func(lists []List, pairs []Pair)) error {
 	const pairsInPage = 1024
-	section := sectionTiers + 2*int(tier)
-	steps, err := blob.All[listStep](t.table, section)
-	var buffer [256]List
+	steps, err := blob.All[listStep](table, section)
+	buffer := listPool.Get().(*[256]List)
+	defer listPool.Put(buffer)
 	for last := (List{}); len(steps) > 0 && err == nil; {
 		n := min(len(steps), len(buffer))
-		lists := keepWanted(&buffer, steps[:n], wanted, &last)
+		lists := keepWanted(buffer, steps[:n], wanted, &last)
 		steps = steps[n:]
 		for len(lists) > 0 && err == nil {
 			n, base := 0, lists[0].Start
@@ -98,7 +115,7 @@ func (t *Witnesses) Read(tier Tier, wanted WordSet, visit func(lists []List, pai
 				lists[n].Start, lists[n].End = lists[n].Start-base, end-base
 			}
 			var pairs []Pair
-			if pairs, err = blob.Slice[Pair](t.table, section+1, int(base), int(base+lists[n-1].End)); err == nil {
+			if pairs, err = blob.Slice[Pair](table, section+1, int(base), int(base+lists[n-1].End)); err == nil {
 				visit(lists[:n], pairs)
 			}
 			lists = lists[n:]
@@ -111,7 +128,7 @@ func (t *Witnesses) Read(tier Tier, wanted WordSet, visit func(lists []List, pai
 func keepWanted(buffer *[256]List, steps []listStep, wanted WordSet, last *List) []List {
 	n, w, end := 0, last.Word, last.End
 	for _, s := range steps {
-		if w += uint32(s.Step); int(w>>6) >= len(wanted) { // only other spellings follow
+		if w += uint32(s.Step); int(w>>6) >= len(wanted) { // none that follows is wanted
 			break
 		}
 		buffer[uint8(n)] = List{w, end, end + uint32(s.Count)}
@@ -133,15 +150,15 @@ func (t *Witnesses) Each(tier Tier, wanted WordSet, visit func(Witness)) error {
 	})
 }
 
-// A tierWriter makes the two sections of a tier.
-type tierWriter struct {
+// A listWriter makes the two sections that readLists reads.
+type listWriter struct {
 	steps []listStep
 	pairs []Pair
 	word  int
 }
 
 // add appends the pairs of a word, which is no earlier than the last.
-func (t *tierWriter) add(w int, pairs ...Pair) {
+func (t *listWriter) add(w int, pairs ...Pair) {
 	t.pairs = append(t.pairs, pairs...)
 	for ; len(pairs) > 0 && w-t.word > 0xFF; t.word += 0xFF {
 		t.steps = append(t.steps, listStep{Step: 0xFF})

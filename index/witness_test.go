@@ -1,6 +1,7 @@
 package index_test
 
 import (
+	"errors"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"judou/index"
+	"judou/ingest"
 	"judou/internal/blob"
 	"judou/internal/storetest"
 	"judou/store"
@@ -88,6 +90,31 @@ func TestVerifyingFindsAMissingSpellingAndAWrongTerm(t *testing.T) {
 			t.Error("a lexicon that lacks 中國 passed")
 		}
 	})
+}
+
+func TestVerifyingFindsAWrongSummary(t *testing.T) {
+	storetest.Shrink(t, 40)
+	files := map[string]string{}
+	for name := range strings.FieldsSeq("a b c d e f g h") {
+		files[name+".txt"] = strings.Repeat(name+"中國的山水，人在山中。\n", 4)
+	}
+	s := storetest.New(t, files, storetest.Raw)
+	storetest.PutLexicon(t, s, "words", map[string]storetest.Word{"中國": {}, "山": {}})
+	_, err := ingest.Verify(t.Context(), s)
+	storetest.Must(t, err)
+	storetest.Must(t, s.Update(t.Context(), func(tx *store.Tx) error {
+		layer := tx.Base().Layer(store.LexiconLayer + "words")
+		var sections [3][]byte // and no lists
+		for i := range sections {
+			storetest.Must(t, blob.Load(&sections[i], layer.Summary, i))
+		}
+		empty, err := blob.Pack(blob.Witnesses, sections[:]...)
+		storetest.Must(t, err)
+		return tx.PutSummary(layer.Name, empty)
+	}))
+	if _, err := ingest.Verify(t.Context(), s); !errors.Is(err, blob.ErrDamaged) {
+		t.Errorf("a summary with no witnesses gave %v", err)
+	}
 }
 
 func TestWhichWitnessesSettleAWord(t *testing.T) {

@@ -48,13 +48,14 @@ type narrowWitness struct {
 const recentBits = 14
 
 type scratch struct {
+	pruner
 	sieve        sieveScratch
 	settlements  []Settlement
 	counts, ends []uint32
 	found        []narrowWitness
 	pairs        []Pair // by word, up to its place in ends
 	wide         []Witness
-	tiers        [Skipped]tierWriter
+	lists        [2 * Skipped]listWriter // the short and the long ones of each tier
 	recent       [1 << recentBits]struct {
 		word uint32 // + 1
 		Pair
@@ -201,9 +202,17 @@ func (work *scratch) compact() {
 	}
 }
 
+func (work *scratch) add(tier Tier, w int, pairs ...Pair) {
+	lists := &work.lists[2*tier]
+	if len(pairs) > longestShortList {
+		lists = &work.lists[2*tier+1]
+	}
+	lists.add(w, pairs...)
+}
+
 func (f *WitnessFinder) pack(work *scratch, settling []Witness, tiers []Tier) (*blob.Blob, error) {
-	for i, t := range work.tiers {
-		work.tiers[i] = tierWriter{steps: t.steps[:0], pairs: t.pairs[:0]}
+	for i, t := range work.lists {
+		work.lists[i] = listWriter{steps: t.steps[:0], pairs: t.pairs[:0]}
 	}
 	keys := make([]uint64, len(settling))
 	for i, x := range settling {
@@ -211,7 +220,7 @@ func (f *WitnessFinder) pack(work *scratch, settling []Witness, tiers []Tier) (*
 	}
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		work.tiers[Settling].add(int(key>>32), Pair{uint16(key >> 16), uint16(key)})
+		work.add(Settling, int(key>>32), Pair{uint16(key >> 16), uint16(key)})
 	}
 	deferred, skipped := NewWordSet(f.lexicon), NewWordSet(f.lexicon)
 	for w, count := range work.counts {
@@ -222,16 +231,19 @@ func (f *WitnessFinder) pack(work *scratch, settling []Witness, tiers []Tier) (*
 		if tier >= Fragile {
 			deferred.Add(w)
 		}
-		if tier == Skipped {
+		switch tier {
+		case Skipped:
 			skipped.Add(w)
-		} else {
-			work.tiers[tier].add(w, work.pairsOf(w)...)
+		case Local:
+			work.add(tier, w, work.prune(work.pairsOf(w))...)
+		default:
+			work.add(tier, w, work.pairsOf(w)...)
 		}
 	}
 	wide := slices.DeleteFunc(work.wide, func(x Witness) bool { return skipped.Has(int(x.Word)) })
 	sections := append(make([][]byte, sectionSmallCounts), packCounts(work.counts[:f.words])...)
 	sections = append(sections, blob.Raw(skipped.trimmed()), blob.Raw(deferred.trimmed()), blob.Raw(wide))
-	for _, t := range work.tiers {
+	for _, t := range work.lists {
 		sections = append(sections, blob.Raw(t.steps), blob.Raw(t.pairs))
 	}
 	return blob.Pack(blob.Witnesses, sections...)

@@ -66,7 +66,7 @@ func sameWitnesses(stored, rebuilt *blob.Blob) bool {
 	}
 	var unread []int
 	counted, _ := HasWordCounts(stored)
-	for i := range sectionTiers + 2*int(Skipped) {
+	for i := range sectionTiers + sectionsInTier*int(Skipped) {
 		if !counted || i != sectionSmallCounts && i != sectionLargeCounts {
 			unread = append(unread, i)
 		}

@@ -118,6 +118,6 @@ func Verify(ctx context.Context, s *store.Store) (store.SegmentInfo, error) {
 				return err
 			}
 		}
-		return nil
+		return verifySummaries(ctx, snapshot)
 	})
 }

@@ -47,7 +47,10 @@ func (witnessLayer) build(ctx context.Context, u *layerUpdate) error {
 	}
 	w := &witnessBuilder{update: u, spellings: spellings, finder: index.NewWitnessFinder(spellings),
 		settlements: make([]index.Settlement, spellings.Len()), settlers: make([]uint8, spellings.Len())}
-	return w.build(ctx, segments)
+	if err := w.build(ctx, segments); err != nil {
+		return err
+	}
+	return updateSummary(ctx, u.tx, lexicon.Name)
 }
 
 // hasOldWitnesses reports whether a lexicon's tables are of format 1 or 2. They are all replaced at once, so the first tells.

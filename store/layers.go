@@ -18,6 +18,8 @@ type Layer struct {
 	Model string
 	// Definition holds what is needed to make more of them. It may be nil.
 	Definition *blob.Blob
+	// Summary holds what is derived from many of the tables. It may be nil.
+	Summary *blob.Blob
 
 	tables []*blob.Blob
 }
@@ -43,7 +45,7 @@ func (s *Snapshot) Layer(name string) *Layer {
 
 func (m *manifest) openLayers(blobs map[blob.ID]*blob.Blob) (layers []*Layer) {
 	for i, entry := range m.Layers {
-		l := &Layer{entry.Name, entry.Model, blobs[entry.Definition.ID], make([]*blob.Blob, len(m.Segments))}
+		l := &Layer{entry.Name, entry.Model, blobs[entry.Definition.ID], blobs[entry.Summary.ID], make([]*blob.Blob, len(m.Segments))}
 		for s, segment := range m.Segments {
 			l.tables[s] = blobs[segment.Tables[i].ID]
 		}
@@ -66,7 +68,7 @@ func (tx *Tx) PutLayer(name, model string, definition *blob.Blob) error {
 				m.Segments[s].Tables = slices.Insert(m.Segments[s].Tables, i, ref{})
 			}
 		}
-		m.Layers[i] = layerEntry{name, model, refTo(definition)}
+		m.Layers[i] = layerEntry{name, model, refTo(definition), m.Layers[i].Summary}
 	})
 }
 
@@ -79,6 +81,14 @@ func (tx *Tx) RemoveLayer(name string) error {
 				m.Segments[s].Tables = slices.Delete(m.Segments[s].Tables, i, i+1)
 			}
 		}
+	})
+}
+
+// PutSummary sets the summary of a layer that is on. It may be nil.
+func (tx *Tx) PutSummary(layer string, summary *blob.Blob) error {
+	return tx.edit(summary, func(m *manifest) {
+		i, _ := m.findLayer(layer)
+		m.Layers[i].Summary = refTo(summary)
 	})
 }
 

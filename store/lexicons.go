@@ -55,6 +55,26 @@ func (l *Lexicon) Witnesses(i int) (*index.Witnesses, error) {
 	return index.OpenWitnesses(l.layer.Table(i))
 }
 
+// Summary returns that of the witnesses, and the segments whose tables it merges. It returns
+// nil if there is none, or one of those tables is gone. It is not promised to outside programs.
+func (l *Lexicon) Summary() (summary *index.Summary, segments []int, err error) {
+	if l.layer == nil {
+		return nil, nil, nil
+	}
+	if summary, err = index.OpenSummary(l.layer.Summary); summary == nil || err != nil {
+		return nil, nil, err
+	}
+	for i, table := range l.layer.tables { // the manifest keeps their order
+		if n := len(segments); n < len(summary.Tables) && table != nil && table.ID() == summary.Tables[n] {
+			segments = append(segments, i)
+		}
+	}
+	if len(segments) < len(summary.Tables) {
+		return nil, nil, nil
+	}
+	return summary, segments, nil
+}
+
 // WordCounts returns the stored table of segment i, or nil if there is none, or it
 // is of format version 1, which has no counts of its words.
 func (l *Lexicon) WordCounts(i int) (*blob.Blob, error) {

@@ -49,6 +49,7 @@ func (r ref) key() []byte { return binary.BigEndian.AppendUint64(nil, uint64(r.I
 type layerEntry struct {
 	Name, Model string
 	Definition  ref
+	Summary     ref
 }
 
 type segmentEntry struct {
@@ -78,7 +79,7 @@ func describe(segment *index.Segment) (info SegmentInfo, err error) {
 func (m *manifest) refs() []ref {
 	refs := []ref{m.Totals, m.Ledger}
 	for _, l := range m.Layers {
-		refs = append(refs, l.Definition)
+		refs = append(refs, l.Definition, l.Summary)
 	}
 	for _, s := range m.Segments {
 		refs = append(append(refs, s.Blob), s.Tables...)

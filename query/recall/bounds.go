@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"judou/index"
-	"judou/internal/char"
 	"judou/internal/message"
 	"judou/internal/parallel"
 	"judou/internal/units"
@@ -29,6 +28,8 @@ func (b bounds) with(left, right uint32) bounds {
 }
 
 func (b *bounds) add(left, right uint32) { *b = b.with(left, right) }
+
+func (b *bounds) merge(other bounds) { *b = bounds{min(b.both, other.both), min(b.one, other.one)} }
 
 // wordBounds are those of every word. An occurrence within a matched SI string
 // has no gap inside that any N can cut, so it is kept apart.
@@ -55,7 +56,7 @@ type question struct {
 	inner   []uint32   // for each word, the least level of a gap inside it
 	strings *siStrings // nil if there are none
 	// special holds the words whose edges may depend on more than their neighbours: those that hold
-	// a default SI or a surrogate, are an SI themselves, or share a character with an SI string.
+	// a character of level 0 or from the surrogates on, are an SI themselves, or share a character with an SI string.
 	special index.WordSet
 }
 
@@ -97,19 +98,18 @@ func newQuestion(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, re
 
 // findInner fills in inner and special.
 func (q *question) findInner(ctx context.Context) error {
+	const firstSurrogate = 0xD800
 	const wordsInJob = 64 << 7 // so that no two jobs share a number of the set
 	q.inner, q.special = make([]uint32, q.lexicon.Len()), index.NewWordSet(q.lexicon)
 	levels := q.cutter.BasicLevels()
 	return parallel.Each(ctx, (len(q.inner)+wordsInJob-1)/wordsInJob, func(_, job int) error {
 		for w := job * wordsInJob; w < min(len(q.inner), (job+1)*wordsInJob); w++ {
-			word, least, isPlain := q.lexicon.Units(w), uint32(si.Never), true
-			for _, u := range word {
-				least = min(least, levels[u])
-				if char.ClassOf(rune(u)) != char.Other || units.IsSurrogate(u) {
-					isPlain = false
-				}
+			word, least, highest := q.lexicon.Units(w), uint32(si.Never), uint16(0)
+			for i, last := 0, len(word)-1; i <= last; i += 4 { // as in addPairs
+				a, b, c, d := word[i], word[upTo(i+1, last)], word[upTo(i+2, last)], word[upTo(i+3, last)]
+				least, highest = min(least, levels[a], levels[b], levels[c], levels[d]), max(highest, a, b, c, d)
 			}
-			if q.inner[w] = least; !isPlain || len(word) == 1 && least != si.Never {
+			if q.inner[w] = least; least == 0 || highest >= firstSurrogate || least != si.Never && len(word) == 1 {
 				q.inner[w], _ = q.innerGap(word)
 				q.special.Add(w)
 			}

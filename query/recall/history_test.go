@@ -55,6 +55,7 @@ func TestRecallFollowsChangesToTheText(t *testing.T) {
 			storetest.Must(t, err)
 			storetest.View(t, s, func(snapshot *store.Snapshot) {
 				checkSkippedWordsAreSettled(t, snapshot)
+				checkSummaryIsNearlyWhole(t, snapshot)
 				for _, in := range append(slices.Sorted(maps.Keys(texts)), "") {
 					req := recall.Request{Set: si.Set{With: random(1), Without: random(r.IntN(3))}, AnyScript: r.IntN(2) == 0}
 					if r.IntN(2) == 0 {
@@ -102,5 +103,16 @@ func checkSkippedWordsAreSettled(t *testing.T, snapshot *store.Snapshot) {
 	}
 	if unsettled.Meets(skipped) {
 		t.Fatal("a table skips a word that no segment settles")
+	}
+}
+
+// Likewise, a summary that is missing or stale would only cost time.
+func checkSummaryIsNearlyWhole(t *testing.T, snapshot *store.Snapshot) {
+	lexicon, err := snapshot.Lexicon("words")
+	storetest.Must(t, err)
+	_, summarized, err := lexicon.Summary()
+	storetest.Must(t, err)
+	if all := len(snapshot.Segments()); all >= 8 && len(summarized) < all/2 {
+		t.Fatalf("the summary has %d of %d segments", len(summarized), all)
 	}
 }

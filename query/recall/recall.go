@@ -22,6 +22,7 @@ import (
 	"judou/internal/parallel"
 	"judou/internal/seq"
 	"judou/query/scope"
+	finding "judou/query/search"
 	"judou/query/si"
 	"judou/store"
 )
@@ -129,6 +130,9 @@ type Measurement struct {
 	Lexicon, Evidence string
 	Len               int // the number of rows
 
+	// Mismatch says that the lexicon is in the other script than the text, and so is missed. It may be nil.
+	Mismatch *finding.Mismatch
+
 	question *question
 	groups   []scope.Group
 	maxChars int64 // that are taken of each group
@@ -141,7 +145,21 @@ func Prepare(ctx context.Context, snapshot *store.Snapshot, req Request) (*Measu
 	if err != nil {
 		return nil, err
 	}
-	return prepare(ctx, s, lexicon, req)
+	var m *Measurement
+	var mismatch *finding.Mismatch
+	err = parallel.Each(ctx, 2, func(_, job int) (err error) {
+		if job == 0 {
+			m, err = prepare(ctx, s, lexicon, req)
+		} else if !req.AnyScript {
+			mismatch, err = finding.CompareScripts(ctx, s, lexicon.Lexicon)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.Mismatch = mismatch
+	return m, nil
 }
 
 func prepare(ctx context.Context, s *scope.Scope, lexicon *store.Lexicon, req Request) (*Measurement, error) {

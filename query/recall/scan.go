@@ -15,7 +15,7 @@ import (
 )
 
 // Up to fewWords words are found in a segment sooner through its bitmaps than by reading it.
-const fewWords = 32
+const fewWords = 100
 
 // A scanner is what one worker needs to read text.
 type scanner struct {
@@ -32,9 +32,12 @@ func (s *search) scan(ctx context.Context, wanted index.WordSet, n int, text fun
 	if n == 0 || wanted.Empty() {
 		return nil
 	}
-	sieve, scanners := sync.OnceValue(func() *index.Sieve { return s.lexicon.Sieve(wanted) }), make([]scanner, parallel.Workers(n))
+	sieve := sync.OnceValue(func() *index.Sieve { return s.lexicon.Sieve(wanted) })
+	for len(s.scanners) < parallel.Workers(n) {
+		s.scanners = append(s.scanners, new(scanner))
+	}
 	return s.each(ctx, n, func(own *search, worker, i int) error {
-		c := &scanners[worker]
+		c := s.scanners[worker]
 		c.search = own
 		lines, err := text(c, i)
 		if err == nil && len(lines) > 1 {
@@ -86,13 +89,19 @@ func (s *search) scanNearStrings(ctx context.Context, segments []*witnessed) err
 	})
 }
 
+// openAwayFromStrings returns the open words that may occur outside the text that is read around the SI strings.
+func (s *search) openAwayFromStrings() index.WordSet {
+	open := slices.Clone(s.open)
+	if s.strings != nil {
+		open.RemoveAll(s.strings.alwaysNear)
+	}
+	return open
+}
+
 // scanForDoubtful looks in each segment for the undecided words that its table cannot answer for.
 func (s *search) scanForDoubtful(ctx context.Context, segments []*witnessed) error {
 	for size := parallel.Workers(len(segments)); len(segments) > 0; size *= 2 {
-		open := slices.Clone(s.open)
-		if s.strings != nil {
-			open.RemoveAll(s.strings.alwaysNear)
-		}
+		open := s.openAwayFromStrings()
 		var batch []scope.Stretch
 		var doubtful []index.WordSet
 		wanted := index.NewWordSet(s.lexicon)
@@ -125,7 +134,7 @@ func (s *search) scanForDoubtful(ctx context.Context, segments []*witnessed) err
 // doubtfulIn returns the open words that a segment skips, and those of its unsure witnesses. It returns nil for none.
 func (s *search) doubtfulIn(segment *witnessed, open index.WordSet) (index.WordSet, error) {
 	unsure := slices.DeleteFunc(segment.unsure, func(x index.Witness) bool { return !s.improves(x) })
-	if len(unsure) == 0 && !open.Meets(segment.table.Deferred) {
+	if len(unsure) == 0 && !segment.skips {
 		return nil, nil
 	}
 	skipped, err := segment.table.Skipped()

@@ -18,6 +18,8 @@ type search struct {
 	covered map[int]int   // for each segment, how many of its units have been taken in
 	trial   *search       // scratch for bestCase
 	helpers []*search     // one for each further worker
+
+	scanners []*scanner // one for each worker
 }
 
 func (q *question) newSearch() *search {
@@ -45,8 +47,12 @@ func (s *search) each(ctx context.Context, n int, do func(own *search, worker, j
 	}
 	err := parallel.Each(ctx, n, func(worker, job int) error { return do(workers[worker], worker, job) })
 	for _, helper := range workers[1:] {
-		merge(s.seen.free, helper.seen.free)
-		merge(s.seen.inString, helper.seen.inString)
+		for w := range s.open.All() {
+			s.seen.free[w].merge(helper.seen.free[w])
+		}
+		for w, b := range helper.seen.inString {
+			s.seen.inString[w].merge(b)
+		}
 	}
 	for w := range s.open.All() {
 		s.closeIfDecided(uint32(w))
@@ -60,23 +66,37 @@ func (s *search) closeIfDecided(w uint32) {
 	s.open[w>>6] &^= isDecided << (w & 63)
 }
 
-func merge(into, from []bounds) {
-	for w, s := range from {
-		into[w] = bounds{min(into[w].both, s.both), min(into[w].one, s.one)}
-	}
-}
-
 // A witnessed segment is a whole one, with its table.
 type witnessed struct {
 	scope.Stretch
-	table *index.Witnesses
-	// unsure holds the witnesses that count only if no SI string overlaps their word.
+	table *index.Witnesses // nil until it is needed, if a summary has been read
+	// summary has been read in place of the table's first two tiers, unless it is nil.
+	summary *index.Summary
+	// unsure holds the witnesses that only the text can confirm: an SI string may overlap
+	// their word, or they stand for those that the table leaves out as implied.
 	unsure []index.Witness
+	skips  bool // a word that may be undecided
+}
+
+func only(segments []*witnessed, keep func(*witnessed) bool) []*witnessed {
+	return slices.DeleteFunc(slices.Clone(segments), func(w *witnessed) bool { return !keep(w) })
+}
+
+// findSegment looks among segments that ascend, as stretches do. It returns nil for none.
+func findSegment(segments []*witnessed, number int) *witnessed {
+	if i, found := slices.BinarySearchFunc(segments, number, func(w *witnessed, number int) int { return w.Segment - number }); found {
+		return segments[i]
+	}
+	return nil
 }
 
 // add takes in more text. Each source is asked only about the words that the cheaper ones leave undecided.
 func (s *search) add(ctx context.Context, stretches []scope.Stretch) error {
-	segments, others, err := s.divide(ctx, stretches)
+	segments := s.complete(stretches)
+	if err := s.readSummary(ctx, segments); err != nil {
+		return err
+	}
+	segments, others, err := s.divide(ctx, segments, stretches)
 	if err != nil {
 		return err
 	}
@@ -98,25 +118,27 @@ func (s *search) add(ctx context.Context, stretches []scope.Stretch) error {
 	return s.scanForDoubtful(ctx, segments)
 }
 
-// divide returns the segments with a table that the stretches complete, and the stretches of the others.
-func (s *search) divide(ctx context.Context, stretches []scope.Stretch) (segments []*witnessed, others []scope.Stretch, err error) {
+// complete returns the segments that the stretches complete.
+func (s *search) complete(stretches []scope.Stretch) (segments []*witnessed) {
 	for _, st := range stretches {
 		s.covered[st.Segment] += st.End - st.Start
 		if whole := (scope.Stretch{Segment: st.Segment, Start: 1, End: 1 + s.covered[st.Segment]}); s.scope.IsSegment(whole) {
 			segments = append(segments, &witnessed{Stretch: whole})
 		}
 	}
-	err = parallel.Each(ctx, len(segments), func(_, i int) (err error) {
-		segments[i].table, err = s.stored.Witnesses(segments[i].Segment)
+	return segments
+}
+
+// divide returns those of the complete segments that have a table, and the stretches of all others.
+func (s *search) divide(ctx context.Context, complete []*witnessed, stretches []scope.Stretch) (segments []*witnessed, others []scope.Stretch, err error) {
+	unread := only(complete, func(w *witnessed) bool { return w.summary == nil })
+	err = parallel.Each(ctx, len(unread), func(_, i int) (err error) {
+		unread[i].table, err = s.stored.Witnesses(unread[i].Segment)
 		return err
 	})
-	segments = slices.DeleteFunc(segments, func(w *witnessed) bool { return w.table == nil })
-	hasTable := make(map[int]bool, len(segments))
-	for _, w := range segments {
-		hasTable[w.Segment] = true
-	}
+	segments = only(complete, func(w *witnessed) bool { return w.table != nil || w.summary != nil })
 	for _, st := range stretches {
-		if !hasTable[st.Segment] {
+		if findSegment(segments, st.Segment) == nil {
 			others = append(others, st)
 		}
 	}
@@ -153,5 +175,11 @@ func (s *search) bestCase(ctx context.Context, stretches []scope.Stretch) ([]bou
 		s.trial.seen.free[w] = bounds{}
 		s.trial.open.Remove(w)
 	}
-	return s.trial.seen.free, s.trial.readWitnesses(ctx, segments)
+	err := s.trial.readWitnesses(ctx, segments)
+	for _, segment := range segments {
+		for _, x := range segment.unsure {
+			s.trial.seen.free[x.Word] = bounds{}
+		}
+	}
+	return s.trial.seen.free, err
 }

@@ -89,11 +89,3 @@ func CompareScripts(ctx context.Context, snapshot *store.Snapshot, req Request) 
 	}
 	return finding.CompareScripts(ctx, s, lexicon.Lexicon)
 }
-
-// CompareScripts is like the function of that name, but does not select the documents again.
-func (m *Measurement) CompareScripts(ctx context.Context) (*finding.Mismatch, error) {
-	if m.question.spellingsOf != nil {
-		return nil, nil
-	}
-	return finding.CompareScripts(ctx, m.question.scope, m.question.words)
-}

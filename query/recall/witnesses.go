@@ -7,43 +7,107 @@ import (
 
 	"judou/index"
 	"judou/internal/char"
+	"judou/internal/parallel"
 	"judou/internal/units"
 )
 
-// readWitnesses reads the first two tiers, which decide every word of a plain question, and then what is needed of the others.
-func (s *search) readWitnesses(ctx context.Context, segments []*witnessed) error {
-	if err := s.readTiers(ctx, segments, index.Settling, index.Unsettled); err != nil {
+// readSummary reads the lexicon's summary, if all that it merges is among the segments, and notes it in those.
+func (s *search) readSummary(ctx context.Context, segments []*witnessed) error {
+	if len(segments) < 2 || !s.clauseMarksCut() {
+		return nil
+	}
+	summary, numbers, err := s.stored.Summary()
+	if summary == nil || slices.ContainsFunc(numbers, func(number int) bool { return findSegment(segments, number) == nil }) {
 		return err
 	}
-	needed := slices.DeleteFunc(slices.Clone(segments), func(w *witnessed) bool { return !s.open.Meets(w.table.Deferred) })
-	return s.readTiers(ctx, needed, index.Fragile, index.Local)
+	var ranges [index.SummaryRanges]witnessed
+	s.addWide(&ranges[0], summary.Wide)
+	wanted := slices.Clone(s.open)
+	err = parallel.Each(ctx, len(ranges), func(_, i int) error { // they share no word, and so can share the search
+		return summary.Read(i, wanted, func(lists []index.List, pairs []index.Pair) { s.addLists(&ranges[i], lists, pairs) })
+	})
+	for _, r := range ranges {
+		if slices.ContainsFunc(r.unsure, s.improves) {
+			return err // only the tables tell where to look
+		}
+	}
+	for _, number := range numbers {
+		findSegment(segments, number).summary = summary
+	}
+	return err
 }
 
-func (s *search) readTiers(ctx context.Context, segments []*witnessed, tiers ...index.Tier) error {
-	return s.each(ctx, len(segments), func(own *search, _, i int) (err error) {
-		segment := segments[i]
-		for _, x := range segment.table.Wide {
-			if tiers[0] == index.Settling && int(x.Word) < len(s.inner) {
-				own.addWitness(segment, x)
+// clauseMarksCut reports whether the witnesses that are left out as implied can be done without.
+func (q *question) clauseMarksCut() bool {
+	return q.alwaysCuts(index.ClauseMarks[0]) && q.alwaysCuts(index.ClauseMarks[1])
+}
+
+// readWitnesses reads the first two tiers, which decide every word of a plain question, and then what is needed of the others.
+func (s *search) readWitnesses(ctx context.Context, segments []*witnessed) error {
+	unread := only(segments, func(w *witnessed) bool { return w.summary == nil })
+	err := s.each(ctx, len(unread), func(own *search, _, i int) error {
+		own.addWide(unread[i], unread[i].table.Wide)
+		return cmp.Or(own.readTier(unread[i], index.Settling), own.readTier(unread[i], index.Unsettled))
+	})
+	if err != nil {
+		return err
+	}
+	open := s.openAwayFromStrings()
+	if i := slices.IndexFunc(segments, func(w *witnessed) bool { return w.summary != nil }); i >= 0 && !open.Meets(segments[i].summary.Deferred) {
+		segments = unread
+	}
+	if !slices.ContainsFunc(segments, func(w *witnessed) bool { return w.table == nil || open.Meets(w.table.Deferred) }) {
+		return nil
+	}
+	return s.each(ctx, len(segments), func(own *search, _, i int) error { return own.readDeferred(segments[i]) })
+}
+
+func (s *search) readDeferred(segment *witnessed) (err error) {
+	if segment.table == nil {
+		if segment.table, err = s.stored.Witnesses(segment.Segment); err != nil {
+			return err
+		}
+	}
+	if !s.open.Meets(segment.table.Deferred) {
+		return nil
+	}
+	if err := cmp.Or(s.readTier(segment, index.Fragile), s.readTier(segment, index.Local)); err != nil {
+		return err
+	}
+	skipped, err := segment.table.Skipped()
+	segment.skips = s.open.Meets(skipped)
+	return err
+}
+
+func (s *search) readTier(segment *witnessed, tier index.Tier) error {
+	return segment.table.Read(tier, s.open, func(lists []index.List, pairs []index.Pair) {
+		s.addLists(segment, lists, pairs)
+		if tier == index.Local && !s.clauseMarksCut() {
+			for _, list := range lists { // what is left out may be as good as any
+				segment.unsure = append(segment.unsure, index.Witness{Word: list.Word, Left: '\n', Right: '\n'})
 			}
 		}
-		for _, tier := range tiers {
-			err = cmp.Or(err, segment.table.Read(tier, own.open, func(lists []index.List, pairs []index.Pair) { own.addLists(segment, lists, pairs) }))
-		}
-		return err
 	})
+}
+
+func (s *search) addWide(segment *witnessed, wide []index.Witness) {
+	for _, x := range wide {
+		if int(x.Word) < len(s.inner) {
+			s.addWitness(segment, x)
+		}
+	}
 }
 
 func (s *search) addLists(segment *witnessed, lists []index.List, pairs []index.Pair) {
 	levels, free := s.cutter.BasicLevels(), s.seen.free
 	for _, list := range lists {
-		w, own := list.Word, pairs[list.Start:list.End]
+		w, own, enough := list.Word, pairs[list.Start:list.End], s.enough(s.inner[list.Word])
 		if !s.special.Has(int(w)) {
-			free[w] = addPairs(free[w], own, levels)
+			free[w] = addPairs(free[w], own, levels, enough)
 		} else if word := s.lexicon.Units(int(w)); len(word) == 1 && char.RunOf(rune(word[0])) == char.NoRun && (s.strings == nil || !s.strings.sharesChar.Has(int(w))) {
-			free[w] = addPairs(free[w], own, levels).with(levels[word[0]], levels[word[0]]) // an SI is a piece itself
+			free[w] = addPairs(free[w].with(levels[word[0]], levels[word[0]]), own, levels, enough) // an SI is a piece itself
 		} else {
-			for i := 0; i < len(own) && free[w].both > s.enough(s.inner[w]); i++ {
+			for i := 0; i < len(own) && free[w].both > enough; i++ {
 				s.addWitness(segment, index.Witness{Word: w, Left: rune(own[i].Left), Right: rune(own[i].Right)})
 			}
 		}
@@ -53,10 +117,10 @@ func (s *search) addLists(segment *witnessed, lists []index.List, pairs []index.
 	}
 }
 
-// addPairs takes a gap's level to be that of the neighbour. Most lists are short, so it
-// takes four pairs at a time, some perhaps twice, and the end of its loop is easy to predict.
-func addPairs(b bounds, pairs []index.Pair, levels *[1 << 16]uint32) bounds {
-	for i, last := 0, len(pairs)-1; i <= last; i += 4 {
+// addPairs takes a gap's level to be that of the neighbour, and stops once both is low enough. Most lists
+// are short, so it takes four pairs at a time, some perhaps twice, and the end of its loop is easy to predict.
+func addPairs(b bounds, pairs []index.Pair, levels *[1 << 16]uint32, enough uint32) bounds {
+	for i, last := 0, len(pairs)-1; i <= last && b.both > enough; i += 4 {
 		p, q, r, s := pairs[i], pairs[upTo(i+1, last)], pairs[upTo(i+2, last)], pairs[upTo(i+3, last)]
 		b = b.with(levels[p.Left], levels[p.Right]).with(levels[q.Left], levels[q.Right]).
 			with(levels[r.Left], levels[r.Right]).with(levels[s.Left], levels[s.Right])

@@ -11,8 +11,10 @@ import (
 //
 // What is most of a segment, or of the store, is counted as their stored counts less the rest.
 func (s *Scope) Freq(ctx context.Context) (freq index.Counts, err error) {
-	if known := s.freq.Load(); known != nil {
-		return *known, nil
+	s.freqLock.Lock()
+	defer s.freqLock.Unlock()
+	if s.freq != nil {
+		return s.freq, nil
 	}
 	var base int64 // how often the store's counts are in the sum
 	if s.whole || 2*s.Size.Chars > s.Snapshot.Total().Size.Chars {
@@ -51,7 +53,7 @@ func (s *Scope) Freq(ctx context.Context) (freq index.Counts, err error) {
 	for i := range counters {
 		freq = freq.Plus(counters[i].Counts(), 1)
 	}
-	s.freq.Store(&freq)
+	s.freq = freq
 	return freq, nil
 }
 

@@ -8,7 +8,7 @@ package scope
 import (
 	"cmp"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"judou/index"
 	"judou/store"
@@ -27,7 +27,9 @@ type Scope struct {
 
 	spans []store.Span // nil if it is whole
 	whole bool
-	freq  atomic.Pointer[index.Counts] // once it is known
+
+	freqLock sync.Mutex
+	freq     index.Counts // once it is known
 }
 
 // New selects documents as [store.Snapshot.Match] does. With no pattern it is

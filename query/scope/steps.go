@@ -72,7 +72,9 @@ func (w *stepper) add(s *Scope, parts *index.PartTable, span store.Span) error {
 		return nil
 	}
 	start, end := span.Bounds(parts)
-	if size, _ := parts.Sum(span.From, span.To); w.chars+size.Chars < w.sizes[w.current] {
+	size, _ := parts.Sum(span.From, span.To)
+	charsAtEnd := w.chars + size.Chars
+	if charsAtEnd < w.sizes[w.current] {
 		w.take(Stretch{span.Segment, start, end}, size.Chars)
 		return nil
 	}
@@ -83,6 +85,10 @@ func (w *stepper) add(s *Scope, parts *index.PartTable, span store.Span) error {
 	}
 	text, err := s.Snapshot.Segments()[span.Segment].Text(start, end)
 	for at := start; len(text) > 0 && err == nil && w.current < len(w.sizes); {
+		if charsAtEnd < w.sizes[w.current] {
+			w.take(Stretch{span.Segment, at, end}, charsAtEnd-w.chars)
+			break
+		}
 		n := slices.Index(text, '\n') + 1
 		chars := index.Measure(text[:n]).Chars
 		if room := w.sizes[len(w.sizes)-1] - w.chars; chars > room {

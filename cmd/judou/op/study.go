@@ -140,11 +140,7 @@ func measureRecall(p *Params) Run {
 		if err != nil {
 			return err
 		}
-		mismatch, err := m.CompareScripts(c.Ctx)
-		if err != nil {
-			return err
-		}
-		c.NoteMismatch(mismatch)
+		c.NoteMismatch(m.Mismatch)
 		c.NoteEvidence(m.Evidence)
 		return Stream(c, withGroup(req.Per, Columns(recallColumns)), int64(m.Len), m.All(c.Ctx), func(t *output.Table, r recall.Row) {
 			recallCells(groupCell(t, req.Per, r.Group), r)
