@@ -63,8 +63,7 @@ func (t *Totals) stringsElsewhere(ctx context.Context, texts contrast, inFocus t
 
 // wordsElsewhere returns a counter for the other text. The words that it is given must have their counts in the focus.
 func (t *Totals) wordsElsewhere(ctx context.Context, texts contrast, other *wordscan.Text, focusSize int64) (counter, error) {
-	const fewRequests = 8 // seeking a few words is far cheaper than listing all
-	if t.requests <= fewRequests {
+	if t.requests <= t.costInRequests(other) {
 		return t.items.counterOf(ctx, other), nil
 	}
 	if t.words == nil {
@@ -93,6 +92,17 @@ func (t *Totals) wordsElsewhere(ctx context.Context, texts contrast, other *word
 		inShared = t.items.counterOf(ctx, text)
 	}
 	return counter(t.countWords).minus(inShared), nil
+}
+
+// costInRequests returns about how many requests cost as much as listing all the words of a text.
+func (t *Totals) costInRequests(text *wordscan.Text) int {
+	switch {
+	case t.items.anyScript: // each lists them all anyway
+		return 1
+	case text.HasTags(): // each scans the text, since the stored counts have no tags
+		return 2
+	}
+	return 8
 }
 
 // countWords is the counter of the whole reference.
