@@ -62,17 +62,10 @@ func (s *search) wanted() index.WordSet {
 	return wanted
 }
 
-// scanStretches reads some text in ever longer batches, each for the words that could
-// still gain. best is from [search.bestCase], and may be nil.
-func (s *search) scanStretches(ctx context.Context, stretches []scope.Stretch, best []bounds) error {
+// scanStretches reads some text in ever longer batches, each for the words that are still undecided.
+func (s *search) scanStretches(ctx context.Context, stretches []scope.Stretch) error {
 	for batch := range scope.DoublingBatches(stretches) {
-		wanted := s.wanted()
-		for w := range wanted.All() {
-			if best != nil && !s.wouldGain(w, best[w]) {
-				wanted.Remove(w)
-			}
-		}
-		if err := s.scan(ctx, wanted, len(batch), func(_ *scanner, i int) ([]uint16, error) { return s.scope.Lines(batch[i]) }); err != nil {
+		if err := s.scan(ctx, s.wanted(), len(batch), func(_ *scanner, i int) ([]uint16, error) { return s.scope.Lines(batch[i]) }); err != nil {
 			return err
 		}
 	}
@@ -85,7 +78,7 @@ func (s *search) scanNearStrings(ctx context.Context, segments []*witnessed) err
 		return nil
 	}
 	return s.scan(ctx, s.wanted(), len(segments), func(c *scanner, i int) ([]uint16, error) {
-		return c.clausesWith(segments[i].Segment, s.strings.all)
+		return c.clausesWith(segments[i], s.strings.all)
 	})
 }
 
@@ -98,60 +91,66 @@ func (s *search) openAwayFromStrings() index.WordSet {
 	return open
 }
 
+// A reading is a text in which to look for words.
+type reading func(*scanner) ([]uint16, error)
+
 // scanForDoubtful looks in each segment for the undecided words that its table cannot answer for.
 func (s *search) scanForDoubtful(ctx context.Context, segments []*witnessed) error {
+	segments = only(segments, func(w *witnessed) bool { return w.skips || len(w.unsure) > 0 })
 	for size := parallel.Workers(len(segments)); len(segments) > 0; size *= 2 {
-		open := s.openAwayFromStrings()
-		var batch []scope.Stretch
-		var doubtful []index.WordSet
-		wanted := index.NewWordSet(s.lexicon)
-		for ; len(segments) > 0 && len(batch) < size; segments = segments[1:] {
-			words, err := s.doubtfulIn(segments[0], open)
+		open, wanted := s.openAwayFromStrings(), index.NewWordSet(s.lexicon)
+		var batch []reading
+		for _, segment := range segments[:min(size, len(segments))] {
+			words, err := s.doubtfulIn(segment, open)
 			if err != nil {
 				return err
 			}
-			if words != nil {
-				batch, doubtful = append(batch, segments[0].Stretch), append(doubtful, words)
-				wanted.AddAll(words)
-			}
+			wanted.AddAll(words)
+			batch = append(batch, s.readingsOf(segment, words)...)
 		}
-		err := s.scan(ctx, wanted, len(batch), func(c *scanner, i int) ([]uint16, error) {
-			var words [][]uint16
-			for w := range doubtful[i].All() {
-				if words = append(words, s.lexicon.Units(w)); len(words) > fewWords {
-					return s.scope.Lines(batch[i])
-				}
-			}
-			return c.clausesWith(batch[i].Segment, words)
-		})
-		if err != nil {
+		if err := s.scan(ctx, wanted, len(batch), func(c *scanner, i int) ([]uint16, error) { return batch[i](c) }); err != nil {
 			return err
 		}
+		segments = segments[min(size, len(segments)):]
 	}
 	return nil
 }
 
-// doubtfulIn returns the open words that a segment skips, and those of its unsure witnesses. It returns nil for none.
+// doubtfulIn returns the open words that a segment skips, and those that could still gain from its possibilities.
 func (s *search) doubtfulIn(segment *witnessed, open index.WordSet) (index.WordSet, error) {
-	unsure := slices.DeleteFunc(segment.unsure, func(x index.Witness) bool { return !s.improves(x) })
-	if len(unsure) == 0 && !segment.skips {
-		return nil, nil
-	}
 	skipped, err := segment.table.Skipped()
-	if err != nil || len(unsure) == 0 && !open.Meets(skipped) {
-		return nil, err
-	}
 	words := open.Shared(skipped)
-	for _, x := range unsure {
-		words.Add(int(x.Word))
+	for _, p := range segment.unsure {
+		if s.wouldGain(p) {
+			words.Add(int(p.word))
+		}
 	}
-	return words, nil
+	return words, err
 }
 
-// clausesWith returns the text around each place where a segment has one of some strings, as lines.
+// readingsOf returns the cheapest texts that hold every occurrence of some words in a segment's stretches.
+func (s *search) readingsOf(segment *witnessed, words index.WordSet) (readings []reading) {
+	if words.Empty() {
+		return nil
+	}
+	length := 1
+	for _, st := range segment.stretches {
+		length += st.End - st.Start
+		readings = append(readings, func(*scanner) ([]uint16, error) { return s.scope.Lines(st) })
+	}
+	var strings [][]uint16
+	for w := range words.All() {
+		if strings = append(strings, s.lexicon.Units(w)); len(strings) > fewWords*length/s.scope.Snapshot.Info(segment.number).Len {
+			return readings
+		}
+	}
+	return []reading{func(c *scanner) ([]uint16, error) { return c.clausesWith(segment, strings) }}
+}
+
+// clausesWith returns the text around each place where a segment's stretches have one of some strings, as lines.
 // Each reaches to the nearest characters that always cut, and so splits as it does in the segment.
-func (c *scanner) clausesWith(segment int, strings [][]uint16) ([]uint16, error) {
-	if err := c.reader.Open(c.scope.Snapshot.Segments()[segment]); err != nil {
+func (c *scanner) clausesWith(segment *witnessed, strings [][]uint16) ([]uint16, error) {
+	if err := c.reader.Open(c.scope.Snapshot.Segments()[segment.number]); err != nil {
 		return nil, err
 	}
 	c.hits, c.clauses = c.hits[:0], append(c.clauses[:0], '\n')
@@ -163,6 +162,13 @@ func (c *scanner) clausesWith(segment int, strings [][]uint16) ([]uint16, error)
 	if len(strings) > 1 {
 		slices.SortFunc(c.hits, func(a, b si.Match) int { return a.Start - b.Start })
 	}
+	stretches := segment.stretches
+	c.hits = slices.DeleteFunc(c.hits, func(hit si.Match) bool {
+		for len(stretches) > 0 && stretches[0].End <= hit.Start {
+			stretches = stretches[1:]
+		}
+		return len(stretches) == 0 || hit.Start < stretches[0].Start || hit.End >= stretches[0].End
+	})
 	c.reader.Expect(len(c.hits))
 	done := 0
 	for _, hit := range c.hits {

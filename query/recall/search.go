@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -16,7 +15,6 @@ type search struct {
 	seen    wordBounds
 	open    index.WordSet // the words of which a further occurrence outside the SI strings could change an answer
 	covered map[int]int   // for each segment, how many of its units have been taken in
-	trial   *search       // scratch for bestCase
 	helpers []*search     // one for each further worker
 
 	scanners []*scanner // one for each worker
@@ -66,16 +64,22 @@ func (s *search) closeIfDecided(w uint32) {
 	s.open[w>>6] &^= isDecided << (w & 63)
 }
 
-// A witnessed segment is a whole one, with its table.
+// A witnessed segment is one with a table.
 type witnessed struct {
-	scope.Stretch
-	table *index.Witnesses // nil until it is needed, if a summary has been read
+	number    int
+	stretches []scope.Stretch  // that the question takes in
+	table     *index.Witnesses // nil until it is needed, if a summary has been read
 	// summary has been read in place of the table's first two tiers, unless it is nil.
 	summary *index.Summary
-	// unsure holds the witnesses that only the text can confirm: an SI string may overlap
-	// their word, or they stand for those that the table leaves out as implied.
-	unsure []index.Witness
-	skips  bool // a word that may be undecided
+	unsure  []possibility
+	skips   bool // a word that may be undecided
+}
+
+// A possibility is bounds that a word may have in a segment, which only the text can confirm: an SI string
+// may overlap the word, the question takes in only part of the segment, or the table leaves out implied witnesses.
+type possibility struct {
+	word uint32
+	bounds
 }
 
 func only(segments []*witnessed, keep func(*witnessed) bool) []*witnessed {
@@ -84,7 +88,7 @@ func only(segments []*witnessed, keep func(*witnessed) bool) []*witnessed {
 
 // findSegment looks among segments that ascend, as stretches do. It returns nil for none.
 func findSegment(segments []*witnessed, number int) *witnessed {
-	if i, found := slices.BinarySearchFunc(segments, number, func(w *witnessed, number int) int { return w.Segment - number }); found {
+	if i, found := slices.BinarySearchFunc(segments, number, func(w *witnessed, number int) int { return w.number - number }); found {
 		return segments[i]
 	}
 	return nil
@@ -106,13 +110,16 @@ func (s *search) add(ctx context.Context, stretches []scope.Stretch) error {
 	if err := s.scanNearStrings(ctx, segments); err != nil {
 		return err
 	}
-	var best []bounds
-	if len(segments) > 0 && len(others) > 0 && s.strings == nil {
-		if best, err = s.bestCase(ctx, others); err != nil {
+	var partial []*witnessed
+	if len(segments) > 0 && s.strings == nil { // once other segments are read, few words can gain from a part
+		if partial, others, err = s.readPartial(ctx, others); err != nil {
 			return err
 		}
 	}
-	if err := s.scanStretches(ctx, others, best); err != nil {
+	if err := s.scanStretches(ctx, others); err != nil {
+		return err
+	}
+	if err := s.scanForDoubtful(ctx, partial); err != nil {
 		return err
 	}
 	return s.scanForDoubtful(ctx, segments)
@@ -123,7 +130,7 @@ func (s *search) complete(stretches []scope.Stretch) (segments []*witnessed) {
 	for _, st := range stretches {
 		s.covered[st.Segment] += st.End - st.Start
 		if whole := (scope.Stretch{Segment: st.Segment, Start: 1, End: 1 + s.covered[st.Segment]}); s.scope.IsSegment(whole) {
-			segments = append(segments, &witnessed{Stretch: whole})
+			segments = append(segments, &witnessed{number: st.Segment, stretches: []scope.Stretch{whole}})
 		}
 	}
 	return segments
@@ -133,7 +140,7 @@ func (s *search) complete(stretches []scope.Stretch) (segments []*witnessed) {
 func (s *search) divide(ctx context.Context, complete []*witnessed, stretches []scope.Stretch) (segments []*witnessed, others []scope.Stretch, err error) {
 	unread := only(complete, func(w *witnessed) bool { return w.summary == nil })
 	err = parallel.Each(ctx, len(unread), func(_, i int) (err error) {
-		unread[i].table, err = s.stored.Witnesses(unread[i].Segment)
+		unread[i].table, err = s.stored.Witnesses(unread[i].number)
 		return err
 	})
 	segments = only(complete, func(w *witnessed) bool { return w.table != nil || w.summary != nil })
@@ -143,43 +150,4 @@ func (s *search) divide(ctx context.Context, complete []*witnessed, stretches []
 		}
 	}
 	return segments, others, err
-}
-
-// bestCase returns bounds that no occurrence in some stretches can beat, from the tables of
-// their segments, or nil if those cannot tell. Once other segments are read, few words can gain from them.
-func (s *search) bestCase(ctx context.Context, stretches []scope.Stretch) ([]bounds, error) {
-	skipped := index.NewWordSet(s.lexicon)
-	var segments []*witnessed
-	for i, st := range stretches {
-		// A line that is cut short has an end that no witness shows.
-		if last, err := s.scope.Snapshot.Segments()[st.Segment].Text(st.End-1, st.End); err != nil || last[0] != '\n' {
-			return nil, err
-		}
-		if i > 0 && st.Segment == stretches[i-1].Segment {
-			continue
-		}
-		table, err := s.stored.Witnesses(st.Segment)
-		if table == nil {
-			return nil, err
-		}
-		words, err := table.Skipped()
-		if err != nil {
-			return nil, err
-		}
-		skipped.AddAll(words)
-		segments = append(segments, &witnessed{table: table})
-	}
-	s.trial = cmp.Or(s.trial, new(search)).copyFrom(s)
-	s.trial.helpers = s.helpers
-	for w := range s.open.Shared(skipped).All() {
-		s.trial.seen.free[w] = bounds{}
-		s.trial.open.Remove(w)
-	}
-	err := s.trial.readWitnesses(ctx, segments)
-	for _, segment := range segments {
-		for _, x := range segment.unsure {
-			s.trial.seen.free[x.Word] = bounds{}
-		}
-	}
-	return s.trial.seen.free, err
 }

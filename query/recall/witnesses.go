@@ -27,7 +27,7 @@ func (s *search) readSummary(ctx context.Context, segments []*witnessed) error {
 		return summary.Read(i, wanted, func(lists []index.List, pairs []index.Pair) { s.addLists(&ranges[i], lists, pairs) })
 	})
 	for _, r := range ranges {
-		if slices.ContainsFunc(r.unsure, s.improves) {
+		if slices.ContainsFunc(r.unsure, s.wouldGain) {
 			return err // only the tables tell where to look
 		}
 	}
@@ -47,7 +47,7 @@ func (s *search) readWitnesses(ctx context.Context, segments []*witnessed) error
 	unread := only(segments, func(w *witnessed) bool { return w.summary == nil })
 	err := s.each(ctx, len(unread), func(own *search, _, i int) error {
 		own.addWide(unread[i], unread[i].table.Wide)
-		return cmp.Or(own.readTier(unread[i], index.Settling), own.readTier(unread[i], index.Unsettled))
+		return cmp.Or(own.readTier(unread[i], index.Settling, own.addLists), own.readTier(unread[i], index.Unsettled, own.addLists))
 	})
 	if err != nil {
 		return err
@@ -64,14 +64,14 @@ func (s *search) readWitnesses(ctx context.Context, segments []*witnessed) error
 
 func (s *search) readDeferred(segment *witnessed) (err error) {
 	if segment.table == nil {
-		if segment.table, err = s.stored.Witnesses(segment.Segment); err != nil {
+		if segment.table, err = s.stored.Witnesses(segment.number); err != nil {
 			return err
 		}
 	}
 	if !s.open.Meets(segment.table.Deferred) {
 		return nil
 	}
-	if err := cmp.Or(s.readTier(segment, index.Fragile), s.readTier(segment, index.Local)); err != nil {
+	if err := cmp.Or(s.readTier(segment, index.Fragile, s.addLists), s.readTier(segment, index.Local, s.addLists)); err != nil {
 		return err
 	}
 	skipped, err := segment.table.Skipped()
@@ -79,12 +79,12 @@ func (s *search) readDeferred(segment *witnessed) (err error) {
 	return err
 }
 
-func (s *search) readTier(segment *witnessed, tier index.Tier) error {
+func (s *search) readTier(segment *witnessed, tier index.Tier, take func(*witnessed, []index.List, []index.Pair)) error {
 	return segment.table.Read(tier, s.open, func(lists []index.List, pairs []index.Pair) {
-		s.addLists(segment, lists, pairs)
+		take(segment, lists, pairs)
 		if tier == index.Local && !s.clauseMarksCut() {
 			for _, list := range lists { // what is left out may be as good as any
-				segment.unsure = append(segment.unsure, index.Witness{Word: list.Word, Left: '\n', Right: '\n'})
+				s.consider(segment, possibility{word: list.Word})
 			}
 		}
 	})
@@ -136,29 +136,31 @@ func (s *search) addWitness(segment *witnessed, x index.Witness) {
 	if s.strings != nil && s.strings.sharesChar.Has(w) {
 		if overlap := s.strings.overlap(x.Left, s.lexicon.Units(w), x.Right); overlap != never {
 			s.seen.free[w].add(onlyCut, onlyCut)
-			if overlap == maybe && s.improves(x) {
-				segment.unsure = append(segment.unsure, x)
+			if overlap == maybe {
+				s.consider(segment, possibility{x.Word, s.boundsOf(x)})
 			}
 			return
 		}
 	}
-	s.seen.free[w].add(s.gaps(x))
+	s.seen.free[w].merge(s.boundsOf(x))
 }
 
-// gaps returns the levels of the gaps before and after a witness's word.
-func (q *question) gaps(x index.Witness) (left, right uint32) {
+// boundsOf returns those of one witness.
+func (q *question) boundsOf(x index.Witness) bounds {
 	word := q.lexicon.Units(int(x.Word))
-	return q.cutter.Gap(x.Left, units.At(word, 0)), q.cutter.Gap(units.Before(word, len(word)), x.Right)
+	return bounds{absent, absent}.with(q.cutter.Gap(x.Left, units.At(word, 0)), q.cutter.Gap(units.Before(word, len(word)), x.Right))
 }
 
-// improves reports whether a witness could change an answer about its word.
-func (s *search) improves(x index.Witness) bool {
-	return s.wouldGain(int(x.Word), bounds{absent, absent}.with(s.gaps(x)))
+// consider keeps a possibility that is worth a look at the text.
+func (s *search) consider(segment *witnessed, p possibility) {
+	if s.wouldGain(p) {
+		segment.unsure = append(segment.unsure, p)
+	}
 }
 
-// wouldGain reports whether some bounds would change an answer about a word.
-func (s *search) wouldGain(w int, b bounds) bool {
-	inner, now := s.inner[w], s.seen.free[w]
+// wouldGain reports whether a possibility would change an answer about its word.
+func (s *search) wouldGain(p possibility) bool {
+	b, inner, now := p.bounds, s.inner[p.word], s.seen.free[p.word]
 	return now.both > s.enough(inner) &&
 		(b.both < now.both && (b.both < inner || now.both >= onlyCut) || now.one > s.lowest && b.one < min(now.one, inner))
 }

@@ -171,8 +171,11 @@ func (s *Scope) Lines(st Stretch) ([]uint16, error) {
 }
 
 // BySegment returns the stretches of each segment that has some.
-func (s *Scope) BySegment() (lists [][]Stretch) {
-	for rest := s.Stretches; len(rest) > 0; {
+func (s *Scope) BySegment() [][]Stretch { return BySegment(s.Stretches) }
+
+// BySegment divides stretches that are in order among their segments.
+func BySegment(stretches []Stretch) (lists [][]Stretch) {
+	for rest := stretches; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].Segment == rest[0].Segment {
 			n++
