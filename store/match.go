@@ -113,7 +113,7 @@ func (s *Snapshot) Select(patterns []string) (spans []Span, err error) {
 			}
 			return kept, nil
 		})
-		spans = append(spans, kept...)
+		spans = append(kept, spans...) // which copies nothing for the first pattern
 		return found.Load(), err
 	})
 	if err == nil && len(spans) == 0 {

@@ -120,7 +120,7 @@ func (s *Snapshot) spansOfEach(pick func(t *index.PartTable, all Span) ([]Span, 
 // Classify cuts the spans of one segment into pieces whose parts have the same [Value] for
 // a key, and visits each with its class. It seldom asks classOf about two parts that are alike.
 // With no key, the class may depend on any of a document's attributes.
-func Classify[C any](t *index.PartTable, spans []Span, key string, classOf func(part int) C, visit func(Span, C)) {
+func Classify[C comparable](t *index.PartTable, spans []Span, key string, classOf func(part int) C, visit func(Span, C)) {
 	type answer struct {
 		class C
 		known bool
@@ -160,10 +160,11 @@ func Classify[C any](t *index.PartTable, spans []Span, key string, classOf func(
 		default:
 			sets := t.AttributeSetsOf(span.From, span.To)
 			for from, to := 0, 0; from < len(sets); from = to {
-				for to < len(sets) && sets[to] == sets[from] {
+				class := classOfSet(sets[from], span.From+from)
+				for to < len(sets) && bySet[sets[to]] == (answer{class, true}) {
 					to++
 				}
-				visit(Span{span.Segment, span.From + from, span.From + to}, classOfSet(sets[from], span.From+from))
+				visit(Span{span.Segment, span.From + from, span.From + to}, class)
 			}
 		}
 	}
@@ -173,6 +174,9 @@ func Classify[C any](t *index.PartTable, spans []Span, key string, classOf func(
 func keep(t *index.PartTable, spans []Span, key string, test func(part int) bool) (kept []Span) {
 	Classify(t, spans, key, test, func(span Span, passes bool) {
 		if passes {
+			if len(kept) == cap(kept) { // append would grow a long list by only a quarter
+				kept = slices.Grow(kept, len(kept))
+			}
 			kept = AppendSpan(kept, span)
 		}
 	})

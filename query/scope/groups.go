@@ -1,13 +1,7 @@
 package scope
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-	"strings"
-
 	"judou/index"
-	"judou/internal/message"
 	"judou/store"
 )
 
@@ -31,42 +25,14 @@ func (s *Scope) Groups(per string) (groups []Group, err error) {
 		}
 		return groups, err
 	}
-	spans, err := s.Spans()
+	d, err := s.Divide(per)
 	if err != nil {
 		return nil, err
 	}
-	type member struct {
-		Scope
-		pieces int
+	for _, share := range d.Shares { // where the values alternate, growing the lists would cost more than counting did
+		groups = append(groups, Group{share.Value, &Scope{Snapshot: s.Snapshot, spans: make([]store.Span, 0, share.spans), Stretches: make([]Stretch, 0, share.spans)}})
 	}
-	members := map[string]*member{}
-	divide := func(visit func(*index.PartTable, store.Span, *member)) error {
-		return s.Snapshot.EachTable(spans, func(t *index.PartTable, spans []store.Span) {
-			store.Classify(t, spans, per, func(part int) *member {
-				value := store.Value(t, part, per)
-				if members[value] == nil {
-					members[strings.Clone(value)] = &member{Scope: Scope{Snapshot: s.Snapshot}}
-				}
-				return members[value]
-			}, func(span store.Span, m *member) { visit(t, span, m) })
-		})
-	}
-	// Where the values alternate, counting first is far cheaper than growing the lists.
-	err = divide(func(_ *index.PartTable, _ store.Span, m *member) { m.pieces++ })
-	for _, m := range members {
-		m.reserve(m.pieces)
-	}
-	err = cmp.Or(err, divide(func(t *index.PartTable, span store.Span, m *member) { m.add(t, span) }))
-	if err == nil && len(members) == 1 && members[""] != nil {
-		if store.PeriodFields(per) > 0 {
-			return nil, message.BadRequest("{param per} %s: no document has a date with a %[1]s; dates come from paths, such as 2024/03/01.txt, or from the metadata key date", message.Phrase(per))
-		}
-		return nil, message.BadRequest("{param per} %s: no document has that metadata; use collection, folder, doc, year, month, day, or a key that `{op docs}` shows", per)
-	}
-	for _, value := range slices.SortedFunc(maps.Keys(members), store.CompareValues) {
-		groups = append(groups, Group{value, &members[value].Scope})
-	}
-	return groups, err
+	return groups, s.classify(per, d.byValue, func(t *index.PartTable, span store.Span, share *Share) { groups[share.Number].add(t, span) })
 }
 
 // HasValue reports whether any of the documents has a [store.Value] for a key.

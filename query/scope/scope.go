@@ -50,18 +50,14 @@ func New(snapshot *store.Snapshot, patterns []string) (*Scope, error) {
 	return s, nil
 }
 
+// ofSpans takes over the memory of the spans.
 func ofSpans(snapshot *store.Snapshot, spans []store.Span) (*Scope, error) {
-	s := &Scope{Snapshot: snapshot}
-	s.reserve(len(spans))
+	s := &Scope{Snapshot: snapshot, spans: spans[:0], Stretches: make([]Stretch, 0, len(spans))}
 	return s, snapshot.EachTable(spans, func(t *index.PartTable, spans []store.Span) {
 		for _, span := range spans {
 			s.add(t, span)
 		}
 	})
-}
-
-func (s *Scope) reserve(spans int) {
-	s.spans, s.Stretches = make([]store.Span, 0, spans), make([]Stretch, 0, spans)
 }
 
 // add adds parts that lie after all the others.

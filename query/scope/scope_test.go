@@ -179,6 +179,17 @@ func checkGroups(t *testing.T, s *scope.Scope, per string, documents []*store.Do
 	for _, group := range groups[:min(len(groups), 8)] {
 		checkScope(t, per+" "+group.Value, group.Scope, want[group.Value])
 	}
+	division, err := s.Divide(per)
+	storetest.Must(t, err)
+	for i, group := range groups {
+		for _, d := range want[group.Value] {
+			for _, p := range d.Places {
+				if share := division.Of(p.Segment, p.Part); share != division.Shares[i] || int(share.Number) != i || share.Value != group.Value || share.Chars != group.Size.Chars {
+					t.Fatalf("per %s: %s is in %+v, want group %d, %q", per, d.Name, share, i, group.Value)
+				}
+			}
+		}
+	}
 }
 
 // A large list of parts is checked only where it is read.

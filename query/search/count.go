@@ -59,11 +59,11 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 	if err != nil {
 		return result, err
 	}
-	groups, err := s.Scope.Groups(req.Per)
+	groups, err := s.Scope.Divide(req.Per)
 	if err != nil {
 		return result, err
 	}
-	if int64(len(groups))*int64(len(req.Patterns)+len(req.Words)) > MaxRows {
+	if int64(len(groups.Shares))*int64(len(req.Patterns)+len(req.Words)) > MaxRows {
 		return result, message.BadRequest("the queries and groups make more than %d rows; ask for fewer", MaxRows)
 	}
 	if req.Adjunction {
@@ -71,13 +71,12 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 			return result, err
 		}
 	}
-	rows := make([][]CountRow, len(groups))
-	groupOf, err := groupsByPart(snapshot, groups)
+	rows := make([][]CountRow, len(groups.Shares))
 	for i := 0; i < len(req.Patterns) && err == nil; i++ {
-		err = s.countPattern(ctx, req.Patterns[i], req.Adjunction, groups, groupOf, rows)
+		err = s.countPattern(ctx, req.Patterns[i], req.Adjunction, groups, rows)
 	}
 	if len(req.Words) > 0 && err == nil {
-		result.Mismatch, err = s.countWords(ctx, req, groups, rows)
+		result.Mismatch, err = s.countWords(ctx, req, rows)
 	}
 	if err != nil {
 		return Counts{}, err
@@ -86,44 +85,24 @@ func Count(ctx context.Context, snapshot *store.Snapshot, req CountRequest) (res
 	return result, nil
 }
 
-// groupsByPart returns a function that gives the number of a part's group.
-func groupsByPart(snapshot *store.Snapshot, groups []scope.Group) (func(segment, part int) int32, error) {
-	if len(groups) == 1 {
-		return func(_, _ int) int32 { return 0 }, nil
-	}
-	bySegment := make([][]int32, len(snapshot.Segments()))
-	for g, group := range groups {
-		spans, err := group.Spans()
-		if err != nil {
-			return nil, err
-		}
-		for _, span := range spans {
-			byPart := &bySegment[span.Segment]
-			*byPart = append(*byPart, make([]int32, max(0, span.To-len(*byPart)))...)
-			for part := span.From; part < span.To; part++ {
-				(*byPart)[part] = int32(g)
-			}
-		}
-	}
-	return func(segment, part int) int32 { return bySegment[segment][part] }, nil
-}
-
 // countPattern appends a row to those of each group in which the pattern is sought.
-func (s *Searcher) countPattern(ctx context.Context, text string, adjunction bool, groups []scope.Group, groupOf func(segment, part int) int32, rows [][]CountRow) error {
+func (s *Searcher) countPattern(ctx context.Context, text string, adjunction bool, groups *scope.Division, rows [][]CountRow) error {
 	p, err := s.compile(ctx, text)
 	if err != nil {
 		return err
 	}
 	begin := func(g int32, chars int64) {
-		rows[g] = append(rows[g], CountRow{Group: groups[g].Value, Query: text, Chars: chars})
+		rows[g] = append(rows[g], CountRow{Group: groups.Shares[g].Value, Query: text, Chars: chars})
 	}
 	if p.scope == s.Scope {
-		for g := range groups {
-			begin(int32(g), groups[g].Size.Chars)
+		for _, share := range groups.Shares {
+			begin(share.Number, share.Chars)
 		}
 	} else {
 		chars := map[int32]int64{}
-		err := p.scope.EachPart(func(t *index.PartTable, at store.Place) { chars[groupOf(at.Segment, at.Part)] += t.Size(at.Part).Chars })
+		err := p.scope.EachPart(func(t *index.PartTable, at store.Place) {
+			chars[groups.Of(at.Segment, at.Part).Number] += t.Size(at.Part).Chars
+		})
 		if err != nil {
 			return err
 		}
@@ -135,7 +114,7 @@ func (s *Searcher) countPattern(ctx context.Context, text string, adjunction boo
 	return s.eachSegment(ctx, p, adjunction, func(parts *index.PartTable, byPart []partHits) {
 		for _, one := range byPart {
 			part := int(one.part)
-			inGroup := rows[groupOf(int(one.segment), part)]
+			inGroup := rows[groups.Of(int(one.segment), part).Number]
 			row := &inGroup[len(inGroup)-1]
 			row.Count += int64(one.hits)
 			row.Adjunction += int64(one.pieces)

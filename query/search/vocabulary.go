@@ -264,7 +264,11 @@ func (v *Vocabulary) Frequencies(ctx context.Context, s *scope.Scope, lexicon *s
 }
 
 // countWords appends a row for each distinct word to the rows of each group.
-func (s *Searcher) countWords(ctx context.Context, req CountRequest, groups []scope.Group, rows [][]CountRow) (*Mismatch, error) {
+func (s *Searcher) countWords(ctx context.Context, req CountRequest, rows [][]CountRow) (*Mismatch, error) {
+	groups, err := s.Scope.Groups(req.Per)
+	if err != nil {
+		return nil, err
+	}
 	lexicon, order, err := lexiconOf(req.Words)
 	if err != nil {
 		return nil, err
