@@ -54,7 +54,7 @@ func (s *search) readWitnesses(ctx context.Context, segments []*witnessed) error
 	}
 	open := s.openAwayFromStrings()
 	if i := slices.IndexFunc(segments, func(w *witnessed) bool { return w.summary != nil }); i >= 0 && !open.Meets(segments[i].summary.Deferred) {
-		segments = unread
+		segments = unread // the summary's tables need not even be opened
 	}
 	if !slices.ContainsFunc(segments, func(w *witnessed) bool { return w.table == nil || open.Meets(w.table.Deferred) }) {
 		return nil
