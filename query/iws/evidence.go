@@ -48,20 +48,24 @@ func EvidenceNote(name string) *message.Message {
 	return message.Note("the lexicon %s", name)
 }
 
+// evidenceName returns the name, or that of the default for "".
+func evidenceName(snapshot *store.Snapshot, name string) string {
+	if name == "" && snapshot.Total().Size.Tokens >= EnoughTokens {
+		return Corpus
+	}
+	return cmp.Or(name, Builtin)
+}
+
 // EvidenceOf returns the named evidence, or the default for "".
 func EvidenceOf(snapshot *store.Snapshot, name string) (Evidence, error) {
-	tokens := snapshot.Total().Size.Tokens
-	if name == "" && tokens >= EnoughTokens {
-		name = Corpus
-	}
 	var tally index.Tally
 	var err error
-	name = cmp.Or(name, Builtin)
+	name = evidenceName(snapshot, name)
 	switch name {
 	case Builtin:
 		tally = builtin()
 	case Corpus:
-		if tokens == 0 {
+		if snapshot.Total().Size.Tokens == 0 {
 			return Evidence{}, message.Errorf("{param evidence} %s: the store has no segmented text", name)
 		}
 		tally, err = snapshot.Tally()
@@ -84,21 +88,54 @@ func lexiconTally(snapshot *store.Snapshot, name string) (index.Tally, error) {
 	return counter.Tally(), err
 }
 
+// A lookup gives the evidence for characters that ascend.
+type lookup func(r rune) (asWord, inWords int64)
+
+// lookupIn reads the built-in table in place, since a ranking of the first few needs few of its rows.
+func lookupIn(snapshot *store.Snapshot, name string) (lookup, error) {
+	if name == Builtin {
+		return builtinLookup(), nil
+	}
+	e, err := EvidenceOf(snapshot, name)
+	return func(r rune) (int64, int64) { return advance(&e.AsWord, r), advance(&e.InWords, r) }, err
+}
+
+// advance returns the count of r, and drops the counts before it.
+func advance(counts *index.Counts, r rune) int64 {
+	for ; len(*counts) > 0 && (*counts)[0].Char <= r; *counts = (*counts)[1:] {
+		if (*counts)[0].Char == r {
+			return (*counts)[0].N
+		}
+	}
+	return 0
+}
+
+// builtinTable has a line of comment, and then a row for each character, in order. A test checks it.
+//
 //go:embed builtin.tsv
 var builtinTable string
 
-var builtin = sync.OnceValue(func() (t index.Tally) {
-	rows := strings.Count(builtinTable, "\n")
-	t.AsWord, t.InWords = make(index.Counts, 0, rows), make(index.Counts, 0, rows)
-	for rest := builtinTable; rest != ""; { // a test checks the table
-		if strings.HasPrefix(rest, "# ") {
-			_, rest, _ = strings.Cut(rest, "\n")
-			continue
+func builtinLookup() lookup {
+	_, rest, _ := strings.Cut(builtinTable, "\n")
+	return func(r rune) (asWord, inWords int64) {
+		wanted := string(r)
+		for rest != "" && rest < wanted { // UTF-8 sorts by code point
+			rest = rest[strings.IndexByte(rest, '\n')+1:]
 		}
-		r, size := utf8.DecodeRuneInString(rest)
-		var asWord, inWords int64
-		asWord, rest = cutNumber(rest[size+1:])
-		inWords, rest = cutNumber(rest)
+		if strings.HasPrefix(rest, wanted) {
+			asWord, rest = cutNumber(rest[len(wanted)+1:])
+			inWords, rest = cutNumber(rest)
+		}
+		return asWord, inWords
+	}
+}
+
+var builtin = sync.OnceValue(func() (t index.Tally) {
+	_, rows, _ := strings.Cut(builtinTable, "\n")
+	for row := range strings.Lines(rows) {
+		r, size := utf8.DecodeRuneInString(row)
+		asWord, rest := cutNumber(row[size+1:])
+		inWords, _ := cutNumber(rest)
 		t.AsWord, t.InWords = append(t.AsWord, index.Count{Char: r, N: asWord}), append(t.InWords, index.Count{Char: r, N: inWords})
 	}
 	return t

@@ -9,7 +9,6 @@ import (
 	"math/big"
 	"slices"
 
-	"judou/index"
 	"judou/internal/char"
 	"judou/internal/message"
 	"judou/internal/topk"
@@ -81,7 +80,8 @@ func rank(ctx context.Context, s *scope.Scope, req Request, limit int) (Result, 
 	if err := req.Validate(); err != nil {
 		return Result{}, err
 	}
-	evidence, err := EvidenceOf(s.Snapshot, req.Evidence)
+	evidence := evidenceName(s.Snapshot, req.Evidence)
+	countsOf, err := lookupIn(s.Snapshot, evidence)
 	if err != nil {
 		return Result{}, err
 	}
@@ -95,20 +95,23 @@ func rank(ctx context.Context, s *scope.Scope, req Request, limit int) (Result, 
 		rows = make([]Row, 0, len(freq))
 	}
 	best := topk.New(len(freq), max(1, limit), func(a, b float64) int { return cmp.Compare(b, a) })
-	asWord, inWords := evidence.AsWord, evidence.InWords
 	for _, f := range freq {
-		class := char.ClassOf(f.Char)
-		row := Row{Char: f.Char, Class: class.String(), Freq: f.N, asWord: advance(&asWord, f.Char), inWords: max(1, advance(&inWords, f.Char))}
-		if class == char.Break || req.OnlyIIW && (class != char.Other || row.asWord == 0) {
+		const rounding = 1e-9 // is more than floating point can be off by
+		class, share := char.ClassOf(f.Char), float64(f.N)/float64(s.Size.N)
+		second := 1.0
+		if power == 2 {
+			second = share
+		}
+		if class == char.Break || limit > 0 && !best.Admits(share*second*(1+rounding)) { // even with an IWP of 1
 			continue
 		}
-		share := float64(f.N) / float64(s.Size.N)
-		row.IWP = float64(row.asWord) / float64(row.inWords)
-		row.IWS = row.IWP * share
-		if power == 2 {
-			row.IWS *= share
+		asWord, inWords := countsOf(f.Char)
+		if req.OnlyIIW && (class != char.Other || asWord == 0) {
+			continue
 		}
-		const rounding = 1e-9 // is more than floating point can be off by
+		row := Row{Char: f.Char, Class: class.String(), Freq: f.N, asWord: asWord, inWords: max(1, inWords)}
+		row.IWP = float64(row.asWord) / float64(row.inWords)
+		row.IWS = row.IWP * share * second
 		if limit == 0 || best.Admits(row.IWS*(1+rounding)) {
 			rows = append(rows, row)
 			best.Add(row.IWS)
@@ -117,17 +120,7 @@ func rank(ctx context.Context, s *scope.Scope, req Request, limit int) (Result, 
 	if req.ByIWP {
 		power = 0
 	}
-	return Result{sorted(rows, power)[:min(len(rows), cmp.Or(limit, len(rows)))], evidence.Name, s.Size.N}, nil
-}
-
-// advance returns the count of r, and drops the counts before it.
-func advance(counts *index.Counts, r rune) int64 {
-	for ; len(*counts) > 0 && (*counts)[0].Char <= r; *counts = (*counts)[1:] {
-		if (*counts)[0].Char == r {
-			return (*counts)[0].N
-		}
-	}
-	return 0
+	return Result{sorted(rows, power)[:min(len(rows), cmp.Or(limit, len(rows)))], evidence, s.Size.N}, nil
 }
 
 // sorted orders rows by falling IWP × freq^power. Floating point does most of

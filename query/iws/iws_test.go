@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"testing"
+	"unicode/utf8"
 
 	"judou/index"
 )
@@ -21,6 +22,21 @@ func TestTheBuiltinTableIsSoundInBothScripts(t *testing.T) {
 	e := Evidence{AsWord: table.AsWord, InWords: table.InWords}
 	if e.IWP('的') < 0.8 || e.IWP('，') < 0.9 || e.IWP('們') > 0.2 || e.IWP('這') == 0 || e.IWP('這') != e.IWP('这') {
 		t.Error(e.IWP('的'), e.IWP('，'), e.IWP('們'), e.IWP('這'), e.IWP('这'))
+	}
+}
+
+func TestLookingUpTheBuiltinTableEqualsDecodingIt(t *testing.T) {
+	table := builtin()
+	for _, step := range []rune{1, 7, 1000} {
+		countsOf := builtinLookup()
+		for r := rune(0); r < 0x40000; r += step {
+			if !utf8.ValidRune(r) {
+				continue
+			}
+			if asWord, inWords := countsOf(r); asWord != table.AsWord.Of(r) || inWords != table.InWords.Of(r) {
+				t.Fatalf("%q is a word %d times in %d, want %d in %d", r, asWord, inWords, table.AsWord.Of(r), table.InWords.Of(r))
+			}
+		}
 	}
 }
 
