@@ -222,7 +222,7 @@ func TestTextThatComesByAnotherWayCountsOnce(t *testing.T) {
 		"one file, changed":            {files{"b.txt": edited}, "", true, "0 1 0 0 0 0", newsNames, "differ"},
 		"one file, renamed":            {files{"b (1).txt": b}, "", false, "0 0 1 0 0 0", newsNames, "which is news/2019/b.txt"},
 		"a new top name":               {files{"新闻/a.txt": a, "新闻/2019/b.txt": b, "新闻/2019/c.txt": c}, "", false, "0 0 3 0 0 0", newsNames, "taken for the folder news,"},
-		"the same, with an edit":       {files{"新闻/a.txt": edited, "新闻/2019/b.txt": b, "新闻/2019/c.txt": c}, "", false, "0 1 2 0 0 0", newsNames, "taken for"},
+		"the same, with an edit":       {files{"新闻/a.txt": edited, "新闻/2019/b.txt": b, "新闻/2019/c.txt": c}, "", true, "0 1 2 0 0 0", newsNames, "taken for"},
 		"the same, with a rename":      {files{"新闻/z.txt": a, "新闻/2019/b.txt": b, "新闻/2019/c.txt": c}, "", false, "0 1 2 0 0 0", "news/2019/b.txt news/2019/c.txt news/z.txt", "taken for"},
 		"a few files among many":       {files{"z/a.txt": a, "z/x.txt": "甲。", "z/y.txt": "乙。"}, "", false, "2 0 1 0 0 0", newsNames + " z/x.txt z/y.txt", "which is news/a.txt"},
 		"a folder around, all changed": {files{"all/news/a.txt": edited}, "", true, "0 1 0 0 0 0", newsNames, "differ"},
@@ -265,6 +265,26 @@ func TestAnUploadNeverGuessesWhatToReplaceOrRemove(t *testing.T) {
 	_, err := u.try(ingest.UploadRequest{Options: func(o *ingest.Options) { o.Exclude = []string{"a.txt"} }}, map[string]string{"z/a.txt": news()["news/a.txt"], "z/x.txt": strings.Repeat("很长。", 9)})
 	storetest.Must(t, err)
 	u.expect("", "", names+" z/x.txt")
+}
+
+// Two editions of a book may share most of their files.
+func TestAFolderOfAnotherNameReplacesNothingUnasked(t *testing.T) {
+	const preface = "两个版本都有的很长的序言。\n"
+	edition := func(folder, chapter string) map[string]string {
+		return map[string]string{folder + "/0.txt": preface, folder + "/1.txt": "第一回。\n", folder + "/2.txt": chapter}
+	}
+	for _, collection := range []string{"", "甲本"} {
+		u, req := newUploader(t), ingest.UploadRequest{Collection: collection}
+		u.counted(u.try(req, edition("甲本", "甲本的。\n")))
+		for _, folder := range []string{"乙本", "丙/甲本"} {
+			if s, err := u.try(req, edition(folder, "别本的。\n")); s.Replaced > 0 || err != nil && !errors.Is(err, ingest.ErrNameTaken) {
+				t.Errorf("%s to %q replaced %d, %v", folder, collection, s.Replaced, err)
+			}
+		}
+	}
+	u := newUploader(t)
+	u.upload(edition("甲本", "甲本的。\n"))
+	u.expect(u.upload(map[string]string{"续书/0.txt": preface, "续书/3.txt": "续。\n"}), "1 0 1 0 0 0", "甲本/0.txt 甲本/1.txt 甲本/2.txt 续书/3.txt")
 }
 
 func TestAnIngestFromDiskRespectsUploads(t *testing.T) {

@@ -159,7 +159,7 @@ func (n *uploadNames) home(files []*sentFile) (string, error) {
 	}
 	overlaps := n.overlaps(files)
 	fitting := slices.DeleteFunc(slices.Clone(overlaps), func(o *overlap) bool {
-		return !o.isNamesake && (2*o.unchanged < len(files) || 2*o.unchangedBytes < bytes)
+		return !o.isNamesake && (2*o.unchanged <= len(files) || 2*o.unchangedBytes < bytes)
 	})
 	switch {
 	case len(fitting) > 1 && fitting[0].unchanged == 0:

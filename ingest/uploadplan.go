@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ type UploadRequest struct {
 }
 
 // ErrNameTaken is wrapped by the error for uploaded files that have the names of stored ones, with other
-// bytes. With no path, only a folder that is mostly unchanged shows that they are new versions of those.
+// bytes. With no path, only a folder that has kept its name and is mostly unchanged shows that they are new versions of those.
 var ErrNameTaken = errors.New("the corpus has other files of the same names")
 
 // Ingest is like [Files], and in the same change cuts the text into words and tags them.
@@ -85,7 +86,7 @@ func (p *plan) makeForUpload(files []*sentFile, replace bool) error {
 		}
 		for _, collection := range slices.Sorted(maps.Keys(comparisons)) {
 			c := comparisons[collection]
-			if changed = append(changed, c.differing...); !c.isMostlyUnchanged() {
+			if changed = append(changed, c.differing...); !c.showsNewVersions() {
 				doubtful = append(doubtful, c.differing...)
 			}
 		}
@@ -106,13 +107,14 @@ func (p *plan) makeForUpload(files []*sentFile, replace bool) error {
 // A comparison sets the files of a sent folder beside those of the same names in one collection.
 type comparison struct {
 	differing             []string
+	isOtherFolder         bool // a file that differs came in a folder of another name, as another edition would
 	sameFiles             int
 	sameBytes, otherBytes int64
 }
 
-// isMostlyUnchanged reports whether the files that differ can be taken for new versions.
-func (c comparison) isMostlyUnchanged() bool {
-	return c.sameFiles >= len(c.differing) && c.sameBytes >= c.otherBytes
+// showsNewVersions reports whether the files that differ can replace the stored ones unasked.
+func (c comparison) showsNewVersions() bool {
+	return !c.isOtherFolder && c.sameFiles >= len(c.differing) && c.sameBytes >= c.otherBytes
 }
 
 // addUploadedFolder plans the files of one folder, or a file in none, and compares them with each collection that has some.
@@ -134,6 +136,7 @@ func (p *plan) addUploadedFolder(files []*sentFile, names []string, amongOthers 
 			c.sameFiles, c.sameBytes = c.sameFiles+1, c.sameBytes+f.size
 		default:
 			c.differing, c.otherBytes = append(c.differing, names[i]), c.otherBytes+j.original.Stamp.Size
+			c.isOtherFolder = c.isOtherFolder || !j.original.isKnownAs(f.name)
 		}
 		comparisons[collection] = c
 	}
@@ -171,9 +174,14 @@ func (p *plan) addUploaded(f *sentFile, source string, amongOthers bool) (_ *job
 func (p *plan) dropExcludedUpload(f *sentFile, source string) {
 	name, label, _ := strings.Cut(source, "/")
 	old := p.originalsOf(p.ledger.collection(name))[label]
-	if old != nil && old.root.Path == "" && old.Hash == f.hash && (old.Name == f.name || strings.HasSuffix("/"+source, "/"+f.name)) {
+	if old != nil && old.root.Path == "" && old.Hash == f.hash && old.isKnownAs(f.name) {
 		p.drop(old)
 	}
+}
+
+// isKnownAs reports whether a stored file was sent under a name, or has it as the end of its name or its path.
+func (f *file) isKnownAs(sent string) bool {
+	return f.Name == sent || strings.HasSuffix("/"+f.source(), "/"+sent) || strings.HasSuffix(filepath.ToSlash(f.path()), "/"+sent)
 }
 
 // uploadReading applies the request to the options of a file's earlier record, which may be nil.
