@@ -148,6 +148,8 @@ type selection struct {
 	id   string
 	meta []string
 	keys []string // of meta, as the user typed them
+
+	addsDate bool // the last of meta is a date that the user did not ask for
 }
 
 func (in *input) selectFields(s *survey) (selection, error) {
@@ -206,7 +208,19 @@ func (sel *selection) addDate(s *survey, chosen []string) {
 	i := slices.IndexFunc(candidates, func(path string) bool { return isDateName(path) && !slices.Contains(sel.text, path) })
 	if i >= 0 && !slices.Contains(sel.keys, "date") {
 		sel.meta, sel.keys = append(slices.Clip(sel.meta), candidates[i]), append(slices.Clip(sel.keys), "date")
+		sel.addsDate = true
 	}
+}
+
+// keeps reports whether a record's value for meta[i] becomes metadata. Unasked, a date must start
+// with its year: of 5/6/2020 only the year could be read, and it would hide a whole date in the path.
+func (sel *selection) keeps(i int, value string) bool {
+	if !sel.addsDate || i < len(sel.meta)-1 {
+		return value != ""
+	}
+	const digits = "0123456789"
+	value = value[max(0, strings.IndexAny(value, digits)):]
+	return slices.Contains([]int{4, 6, 8, 12, 14}, len(value)-len(strings.TrimLeft(value, digits))) // from yyyy to yyyymmddhhmmss
 }
 
 func isDateName(path string) bool {

@@ -112,7 +112,7 @@ func (r *records) deliver(c *record) error {
 	}
 	var meta map[string]string
 	for i, value := range c.labels[1:] {
-		if value != "" {
+		if r.keeps(i, value) {
 			if meta == nil {
 				meta = make(map[string]string, len(r.meta))
 			}
