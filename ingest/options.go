@@ -65,23 +65,23 @@ func (o Options) pathPattern() (*regexp.Regexp, error) {
 
 // addPathMeta returns meta with the named groups that the pattern finds. It is
 // tried on the path under the root first, so that ^ can mean either start.
-func addPathMeta(meta map[string]string, pattern *regexp.Regexp, name string) map[string]string {
+func addPathMeta(meta map[string]string, pattern *regexp.Regexp, name string) (merged map[string]string, found bool) {
 	if pattern == nil {
-		return meta
+		return meta, false
 	}
 	_, underRoot, _ := strings.Cut(name, "/")
 	groups := pattern.FindStringSubmatch(underRoot)
 	if groups == nil {
 		groups = pattern.FindStringSubmatch(name)
 	}
-	merged := map[string]string{}
+	merged = map[string]string{}
 	maps.Copy(merged, meta)
 	for i, value := range groups {
 		if key := pattern.SubexpNames()[i]; key != "" && value != "" {
-			merged[key] = value
+			merged[key], found = value, true
 		}
 	}
-	return merged
+	return merged, found
 }
 
 // readersRevision must be raised with any change to what the readers make of a file.

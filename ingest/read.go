@@ -216,9 +216,9 @@ func (s *sink) Begin(d format.Document) error {
 	if j.revival != nil {
 		s.document.Order = j.revival.Order
 	}
-	s.document.Meta = addPathMeta(maps.Clone(d.Meta), j.pathPattern, name)
-	j.pathUnmatched = j.pathPattern != nil && len(s.document.Meta) == len(d.Meta)
-	d.Meta = s.document.Meta
+	meta, isInPath := addPathMeta(maps.Clone(d.Meta), j.pathPattern, name)
+	j.pathUnmatched = j.pathPattern != nil && !isInPath
+	d.Meta, s.document.Meta = meta, meta
 	s.summary = readDocument{duplicate: duplicate{Document: d, Order: s.document.Order}, name: name, blank: true}
 	s.seq, s.inPart = 0, false
 	s.hasher.Reset()

@@ -194,14 +194,14 @@ func cutConditions(narrowed string) (pattern string, conditions []condition, err
 	return texts[0], conditions, nil
 }
 
-// lacksDate reports whether a date was meant, and cannot be read. Metadata named year may hold 元年, and that named month 3.
+// lacksDate reports whether a date was meant, and cannot be read. Metadata named year may hold 元年 or 1990s, and that named month 3.
 func (c *condition) lacksDate() bool {
 	if c.date != 0 || c.value == "" || c.operator == "==" {
 		return false
 	}
 	_, isNumber := parseNumber(c.value)
-	isGlob := strings.ContainsAny(c.value, "*?[{") && !strings.ContainsAny(c.operator, "<>")
-	return c.key == "date" || PeriodFields(c.key) > 0 && !isNumber && !isGlob && strings.ContainsFunc(c.value, unicode.IsDigit)
+	isText := !strings.ContainsAny(c.operator, "<>") && (strings.ContainsAny(c.value, "*?[{") || strings.ContainsFunc(c.value, unicode.IsLetter))
+	return c.key == "date" || PeriodFields(c.key) > 0 && !isNumber && !isText && strings.ContainsFunc(c.value, unicode.IsDigit)
 }
 
 func noneMeets(narrowed string) error {

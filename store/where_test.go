@@ -27,7 +27,7 @@ func TestConditionsOnMetadata(t *testing.T) {
 		"n<10": "0", "n>=9": "01", "n=9.0": "0", "n==9.0": "", "n!=9": "123", "n>9;n<11": "1", "who=": "23", "who != 甲": "123", "who<甲": "1",
 		"seen<2020-04": "0", "seen=2020": "01", "year=2001": "012", "year=元年": "3", "doc=**/[01]": "01", "collection!=c": "",
 		"seen=2020/3": "0", "seen=20200301": "0", "seen=2020年3月1日 10:30": "0", "seen=2020-03-01T10:30:00+08:00": "0", "seen=20200301T1030": "0", "seen=2019-2020": "",
-		"year={2001,2002}": "012", "folder=2001": "0123", "folder!=2001": "",
+		"year={2001,2002}": "012", "year=民国3年": "", "year!=1990s": "0123", "folder=2001": "0123", "folder!=2001": "",
 	} {
 		patterns, err := store.Where(nil, strings.Split(conditions, ";")...)
 		storetest.Must(t, err)
