@@ -46,7 +46,9 @@ func (j *job) hasChanged(ctx context.Context) (bool, error) {
 		return true, nil
 	}
 	same := original.Stamp.Size == j.stamp.Size
-	if same && (j.known == nil || !j.known.Stamp.vouchesFor(j.stamp)) {
+	if j.stream != nil {
+		same = j.stream.hash == original.Hash
+	} else if same && (j.known == nil || !j.known.Stamp.vouchesFor(j.stamp)) {
 		var hash index.Hash
 		hash, j.Err = hashFile(ctx, j.Path)
 		if j.Err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -97,7 +96,7 @@ func (d *deriver) read(ctx context.Context, f found, options format.Options) (fo
 	if f.Err != nil {
 		return format.Account{}, f.Err
 	}
-	file, err := os.Open(f.Path)
+	file, err := f.open()
 	if err != nil {
 		return format.Account{}, err
 	}

@@ -17,17 +17,18 @@ import (
 
 	"judou/internal/message"
 	"judou/internal/parallel"
+	"judou/internal/scratch"
 	"judou/internal/source"
 	"judou/store"
 )
 
 // An input is a file or folder that the user named.
 type input struct {
-	given    string // for messages
-	path     string // absolute, with every link resolved but one that is the file itself
-	base     string // its last name, as given
-	isDir    bool
-	isStream bool // path is a copy of standard input or of a pipe
+	given  string // for messages
+	path   string // absolute, with every link resolved but one that is the file itself
+	base   string // its last name, as given
+	isDir  bool
+	stream *sentFile // a copy of standard input or of a pipe, which cannot be opened by its path
 }
 
 // A found file is one of an input's files. Its name is under the input.
@@ -36,13 +37,21 @@ type found struct {
 	shown  string // for messages
 	target string // where it leads, if it is a link
 	stamp  stamp
+	stream *sentFile
+}
+
+func (f *found) open() (openFile, error) {
+	if f.stream != nil {
+		return f.stream.open(), nil
+	}
+	return os.Open(f.Path)
 }
 
 const stdinName = "stdin"
 
 func (in input) collectionName() string {
 	switch {
-	case in.isStream:
+	case in.isStream():
 		return stdinName
 	case in.isDir:
 		return cmp.Or(source.Label(strings.Trim(in.base, `/\`)), "root")
@@ -50,13 +59,15 @@ func (in input) collectionName() string {
 	return store.CollectionOfFile(source.Label(in.base))
 }
 
+func (in input) isStream() bool { return in.stream != nil }
+
 // openInputs checks that the paths exist. It copies streams to temporary files,
 // to name them by their hash, and so that a slow one holds no lock.
 func openInputs(paths []string, stdin io.Reader) (inputs []input, cleanUp func(), err error) {
-	var copies []string
+	var copies []*os.File
 	cleanUp = func() {
-		for _, path := range copies {
-			_ = os.Remove(path) // it is in the system's temporary folder
+		for _, spool := range copies {
+			_ = spool.Close() // nothing in it is wanted
 		}
 	}
 	for i, path := range paths {
@@ -73,16 +84,22 @@ func openInputs(paths []string, stdin io.Reader) (inputs []input, cleanUp func()
 				continue
 			}
 		}
-		in := input{given: path, isStream: true}
-		if path == "-" {
-			in.given = stdinName
-		}
-		in.path, in.base, err = copyStream(path, stdin)
-		copies = append(copies, in.path)
+		spool, err := scratch.New()
 		if err != nil {
 			return nil, cleanUp, err
 		}
-		inputs = append(inputs, in)
+		copies = append(copies, spool)
+		in := input{given: path}
+		if path == "-" {
+			in.given = stdinName
+		}
+		if in.stream, err = copyStream(spool, path, stdin); err != nil {
+			return nil, cleanUp, err
+		}
+		in.path, in.base = spool.Name(), in.stream.name
+		if !slices.ContainsFunc(inputs, func(other input) bool { return other.isStream() && other.stream.hash == in.stream.hash }) {
+			inputs = append(inputs, in)
+		}
 	}
 	return inputs, cleanUp, nil
 }
@@ -106,27 +123,24 @@ func resolved(path string) string {
 	return path
 }
 
-func copyStream(path string, stream io.Reader) (copyPath, hash string, err error) {
+// copyStream names the copy by its hash.
+func copyStream(spool *os.File, path string, stream io.Reader) (*sentFile, error) {
 	if path != "-" {
 		pipe, err := os.Open(path)
 		if err != nil {
-			return "", "", err
+			return nil, err
 		}
 		defer pipe.Close()
 		stream = pipe
 	} else if stream == nil {
-		return "", "", errors.New("there is no standard input to read")
-	}
-	temp, err := os.CreateTemp("", "judou-stream-")
-	if err != nil {
-		return "", "", err
+		return nil, errors.New("there is no standard input to read")
 	}
 	hasher := xxh3.New()
-	n, err := io.Copy(io.MultiWriter(temp, hasher), stream)
+	n, err := io.Copy(io.MultiWriter(spool, hasher), stream)
 	if err == nil && n == 0 {
 		err = errors.New("standard input is empty")
 	}
-	return temp.Name(), fmt.Sprintf("%016x", hasher.Sum64()), cmp.Or(err, temp.Close())
+	return &sentFile{name: fmt.Sprintf("%016x", hasher.Sum64()), spool: spool, size: n, hash: hasher.Sum128().Bytes()}, err
 }
 
 // list returns the input's files by name, and after them what it had to pass over, with the reason in Err.
@@ -147,7 +161,7 @@ func (in input) list(ctx context.Context) ([]found, error) {
 	files, now := make([]found, len(listed)), time.Now()
 	return files, parallel.Each(ctx, len(files), func(_, i int) error {
 		f := &files[i]
-		f.File, f.shown = listed[i], given
+		f.File, f.shown, f.stream = listed[i], given, in.stream
 		if in.isDir {
 			f.shown = folder + filepath.FromSlash(f.Label)
 		}
@@ -159,6 +173,10 @@ func (in input) list(ctx context.Context) ([]found, error) {
 }
 
 func (f *found) stat(now time.Time) error {
+	if f.stream != nil {
+		f.stamp = stamp{Size: f.stream.size}
+		return nil
+	}
 	info, err := os.Lstat(f.Path)
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		f.target = resolved(f.Path)

@@ -129,11 +129,11 @@ func (p *plan) survey(ctx context.Context, in input, files []found) error {
 			j.Name, j.Label = prefix+"/"+f.Name, source.Label(prefix)+"/"+f.Label
 		case prefix != "":
 			j.Name, j.Label = prefix, source.Label(prefix)
-		case !in.isDir && !in.isStream && len(home.Files) > 0: // a link may give the file another name
+		case !in.isDir && !in.isStream() && len(home.Files) > 0: // a link may give the file another name
 			j.Name = home.Files[0].Name
 		}
 		j.known = home.file(j.Name)
-		if j.known == nil && (excludes.matches(j.Name) || !in.isStream && !p.placeNewFile(j)) {
+		if j.known == nil && (excludes.matches(j.Name) || !in.isStream() && !p.placeNewFile(j)) {
 			continue
 		}
 		if err := p.addJob(ctx, j); err != nil {

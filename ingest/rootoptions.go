@@ -13,9 +13,9 @@ import (
 func (p *plan) applyOptions(in input, home *root, prefix string) (excludes globs) {
 	remembered, given := home.Options, globs(p.request.options(Options{}).Exclude).alsoUnder(in.given)
 	switch {
-	case in.isStream && p.request.Collection == "":
+	case in.isStream() && p.request.Collection == "":
 		home.Options = p.request.options(Options{}) // one stream says nothing of the next
-	case in.isStream:
+	case in.isStream():
 		home.Options = p.request.options(remembered.forOtherFiles())
 	case prefix == "":
 		home.Options = p.request.options(remembered)

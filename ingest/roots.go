@@ -16,7 +16,7 @@ import (
 // a known root that it is or lies in, or else a new one.
 func (p *plan) rootOf(ctx context.Context, in input, files []found) (r *root, prefix string, err error) {
 	name := cmp.Or(p.request.Collection, in.collectionName())
-	if in.isStream {
+	if in.isStream() {
 		c := p.ledger.collection(name)
 		if i := slices.IndexFunc(c.Roots, func(r *root) bool { return r.Path == "" }); i >= 0 {
 			return c.Roots[i], "", nil

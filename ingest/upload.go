@@ -121,7 +121,7 @@ func (j *job) open() (openFile, error) {
 	if j.sent != nil {
 		return j.sent.open(), nil
 	}
-	return os.Open(j.Path)
+	return j.found.open()
 }
 
 func (f *sentFile) open() openFile {
