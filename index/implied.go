@@ -4,7 +4,8 @@ package index
 // the other side: no character cuts sooner than the mark. So a list that is read only while those
 // marks are SIs can leave out the implied witnesses, which are about half of a long one.
 
-// ClauseMarks are the folded marks that, like a line end, imply other witnesses.
+// ClauseMarks are the marks that, like a line end, imply other witnesses. They are part of the format.
+// The comma is ASCII's: the Chinese one implies nothing, so a question that leaves it out still reads the summary.
 var ClauseMarks = [...]uint16{',', '。'}
 
 func endsClause(u uint16) bool { return u == '\n' || u == ClauseMarks[0] || u == ClauseMarks[1] }

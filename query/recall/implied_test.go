@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"judou/internal/char"
 	"judou/internal/reference"
 	"judou/internal/storetest"
 	"judou/query/recall"
@@ -20,7 +19,7 @@ import (
 // The questions then take the clause marks away, or put them in strings.
 func TestImpliedWitnessesAreNotMissed(t *testing.T) {
 	storetest.Shrink(t, 450)
-	const inWords, added, all = "山水长国", "的了", "山水长国山水长国的了在，。"
+	const inWords, added, all = "山水长国", "的了", "山水长国山水长国的了在,。"
 	for seed := range uint64(4) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		random := func(n int, from string) (s string) {
@@ -46,7 +45,7 @@ func TestImpliedWitnessesAreNotMissed(t *testing.T) {
 		storetest.View(t, s, func(snapshot *store.Snapshot) {
 			for range 80 {
 				prefix := []string{"", "", "a", "a0", "a1", "a2"}[r.IntN(6)]
-				req := recall.Request{In: []string{"c/" + prefix + "*"}, Set: si.Set{With: random(r.IntN(4), added), Without: []string{"", "", "，", "。"}[r.IntN(4)]}}
+				req := recall.Request{In: []string{"c/" + prefix + "*"}, Set: si.Set{With: random(r.IntN(4), added), Without: []string{"", "", ",", "。"}[r.IntN(4)]}}
 				for range r.IntN(2) * 3 {
 					req.Strings = append(req.Strings, random(2+r.IntN(2), all))
 				}
@@ -56,7 +55,7 @@ func TestImpliedWitnessesAreNotMissed(t *testing.T) {
 						lines = append(lines, reference.Lines(text)...)
 					}
 				}
-				set := reference.Set{Classes: []string{"punct"}, With: req.With, Without: char.FoldString(req.Without), Strings: req.Strings}
+				set := reference.Set{Classes: []string{"punct"}, With: req.With, Without: req.Without, Strings: req.Strings}
 				pieces, oneSide := set.Split(lines), set.OneSide(lines)
 				got, _, err := recall.Words(t.Context(), snapshot, req)
 				storetest.Must(t, err)
