@@ -136,6 +136,7 @@ func recoversFromMishaps(t *testing.T, chromium context.Context) {
 	dir := t.TempDir()
 	storetest.WriteFiles(t, dir, map[string]string{"1/a.txt": "第一个。\n", "2/a.txt": "第二个文件。\n", "r.csv": "title,body\n短题,很长很长的正文。\n"})
 	p := openTab(chromium, newEmptySite(t), "lang=en")
+	p.is(`document.querySelector('#store-path') !== null && !document.querySelector('.library.busy')`, true)
 	p.click("#sample")
 	p.shows(".counts dd", "4")
 
