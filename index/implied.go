@@ -1,25 +1,25 @@
 package index
 
-// A witness with a clause mark on one side implies every other that has the same neighbour on
-// the other side: no character cuts sooner than the mark. So a list that is read only while those
-// marks are SIs can leave out the implied witnesses, which are about half of a long one.
+// A witness with a line end or a full stop on one side implies every other that has the same neighbour
+// on the other side: no character cuts sooner. So a list that is read only while the full stop
+// is an SI can leave out the implied witnesses, which are about half of a long one.
 
-// ClauseMarks are the marks that, like a line end, imply other witnesses. They are part of the format.
-// The comma is ASCII's: the Chinese one implies nothing, so a question that leaves it out still reads the summary.
-var ClauseMarks = [...]uint16{',', '。'}
+// FullStop is the one mark that implies other witnesses. The comma would imply more, but
+// then a question that leaves it out would have to scan.
+const FullStop = '。'
 
-func endsClause(u uint16) bool { return u == '\n' || u == ClauseMarks[0] || u == ClauseMarks[1] }
+func endsSentence(u uint16) bool { return u == '\n' || u == FullStop }
 
 // A pruner drops implied witnesses. The zero value is ready.
 type pruner struct {
-	left, right [1 << 16]uint8 // 1 for a neighbour that has stood opposite a clause mark
+	left, right [1 << 16]uint8 // 1 for a neighbour that has stood opposite the end of a sentence
 }
 
 // prune returns the pairs of one word that no other implies, in the same memory.
 func (p *pruner) prune(pairs []Pair) []Pair {
 	marked, enclosed := 0, false
 	for i, x := range pairs {
-		switch left, right := endsClause(x.Left), endsClause(x.Right); {
+		switch left, right := endsSentence(x.Left), endsSentence(x.Right); {
 		case left && right:
 			enclosed = true
 		case left && p.right[x.Right] == 0:

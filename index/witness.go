@@ -22,7 +22,7 @@ import (
 type Tier uint8
 
 // The tiers. Each word of a segment belongs to one of the last four, which holds its witnesses there.
-// Local lacks those that others imply, and so is complete only while the [ClauseMarks] are SIs.
+// Local lacks those that others imply, and so is complete only while [FullStop] is an SI.
 const (
 	Settling  Tier = iota // the few witnesses that settle their word
 	Unsettled             // words that no segment settles

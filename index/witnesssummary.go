@@ -24,7 +24,7 @@ const (
 // No two ranges meet in one number of a [WordSet].
 const SummaryRanges = 8
 
-// A Summary is read in place. It is complete only while the [ClauseMarks] are SIs.
+// A Summary is read in place. It is complete only while [FullStop] is an SI.
 type Summary struct {
 	Tables []blob.ID
 	// Deferred and Wide unite those of the tables.

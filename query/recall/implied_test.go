@@ -16,10 +16,10 @@ import (
 )
 
 // The last files settle many words firmly, so the first ones hold those in the local tier.
-// The questions then take the clause marks away, or put them in strings.
+// The questions then take a mark away, or put it in strings.
 func TestImpliedWitnessesAreNotMissed(t *testing.T) {
 	storetest.Shrink(t, 450)
-	const inWords, added, all = "山水长国", "的了", "山水长国山水长国的了在,。"
+	const inWords, added, all = "山水长国", "的了", "山水长国山水长国的了在，。"
 	for seed := range uint64(4) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		random := func(n int, from string) (s string) {
@@ -45,7 +45,7 @@ func TestImpliedWitnessesAreNotMissed(t *testing.T) {
 		storetest.View(t, s, func(snapshot *store.Snapshot) {
 			for range 80 {
 				prefix := []string{"", "", "a", "a0", "a1", "a2"}[r.IntN(6)]
-				req := recall.Request{In: []string{"c/" + prefix + "*"}, Set: si.Set{With: random(r.IntN(4), added), Without: []string{"", "", ",", "。"}[r.IntN(4)]}}
+				req := recall.Request{In: []string{"c/" + prefix + "*"}, Set: si.Set{With: random(r.IntN(4), added), Without: []string{"", "", "，", "。"}[r.IntN(4)]}}
 				for range r.IntN(2) * 3 {
 					req.Strings = append(req.Strings, random(2+r.IntN(2), all))
 				}

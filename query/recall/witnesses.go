@@ -13,7 +13,7 @@ import (
 
 // readSummary reads the lexicon's summary, if all that it merges is among the segments, and notes it in those.
 func (s *search) readSummary(ctx context.Context, segments []*witnessed) error {
-	if len(segments) < 2 || !s.clauseMarksCut() {
+	if len(segments) < 2 || !s.alwaysCuts(index.FullStop) {
 		return nil
 	}
 	summary, numbers, err := s.stored.Summary()
@@ -35,11 +35,6 @@ func (s *search) readSummary(ctx context.Context, segments []*witnessed) error {
 		findSegment(segments, number).summary = summary
 	}
 	return err
-}
-
-// clauseMarksCut reports whether the witnesses that are left out as implied can be done without.
-func (q *question) clauseMarksCut() bool {
-	return q.alwaysCuts(index.ClauseMarks[0]) && q.alwaysCuts(index.ClauseMarks[1])
 }
 
 // readWitnesses reads the first two tiers, which decide every word of a plain question, and then what is needed of the others.
@@ -82,7 +77,7 @@ func (s *search) readDeferred(segment *witnessed) (err error) {
 func (s *search) readTier(segment *witnessed, tier index.Tier, take func(*witnessed, []index.List, []index.Pair)) error {
 	return segment.table.Read(tier, s.open, func(lists []index.List, pairs []index.Pair) {
 		take(segment, lists, pairs)
-		if tier == index.Local && !s.clauseMarksCut() {
+		if tier == index.Local && !s.alwaysCuts(index.FullStop) {
 			for _, list := range lists { // what is left out may be as good as any
 				s.consider(segment, possibility{word: list.Word})
 			}
