@@ -105,6 +105,8 @@ func (b *bench) searchJobs(s *subject) []job {
 	jobs := []job{
 		s.question("count", word).beside("ripgrep", counting),
 		s.question("count --per collection", word).beside("ripgrep", counting),
+		s.question("count --per folder", word).beside("ripgrep", counting),
+		s.question("kwic --per collection --sample 20", word).beside("ripgrep", inContext),
 		s.question("kwic", word).beside("ripgrep", inContext),
 		s.question("kwic --format xlsx", word).beside("ripgrep", inContext),
 		s.question("kwic --sort right --limit 40", word).beside("ripgrep", inContext),
