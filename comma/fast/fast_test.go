@@ -95,11 +95,10 @@ func TestSharpenScalesTheOddsOfClassesAlone(t *testing.T) {
 	}
 }
 
-func TestShiftMovesOneClassAndTheClause(t *testing.T) {
+func TestShiftClausesMovesNoClass(t *testing.T) {
 	m, text := small(t, 5), examples()[0].Text
-	before, after := m.Commas(text)[0], must(m.Shift(comma.Adj, 1, -2)).Commas(text)[0]
+	before, after := m.Commas(text)[0], must(m.ShiftClauses(-2)).Commas(text)[0]
 	for want, odds := range map[float64]func(c Comma) float64{
-		1:  func(c Comma) float64 { return c.Classes[comma.Adj] / c.Classes[comma.SB] },
 		0:  func(c Comma) float64 { return c.Classes[comma.Other] / c.Classes[comma.SB] },
 		-2: func(c Comma) float64 { return c.Clause / (1 - c.Clause) },
 	} {
@@ -154,6 +153,31 @@ func TestModelFile(t *testing.T) {
 	for end := 0; end < len(body); end = 2*end + 1 {
 		if _, err := modelFile.FromBody(body[:end]); err == nil {
 			t.Errorf("a body cut at byte %d was read", end)
+		}
+	}
+}
+
+func TestPredictingWordsTeachesWhichComesNext(t *testing.T) {
+	const size = 16
+	rng, a := rand.New(rand.NewPCG(1, 2)), new(nn.Arena)
+	w, words, states := newWordPredictor(8, size, rng), []int32{3, 1, 4, 2}, nn.RandomMatrix(4, 2*size, 1, rng)
+	schedule := nn.Schedule{Examples: 1, BatchSize: 1, Epochs: 200, Rate: 0.02}
+	learn := func(int) { w.learn(a, words, states, a.Matrix(4, 2*size)) }
+	if err := nn.NewOptimizer(w.params(), rng).Train(t.Context(), schedule, learn, a.Reset); err != nil {
+		t.Fatal(err)
+	}
+	for direction, step := range []int{-1, 1} {
+		guesses := w.guesses[direction].Forward(a, states.Columns(direction*size, size))
+		for i := 1; i < len(words)-1; i++ {
+			scores := make([]float32, len(words))
+			for j, word := range words {
+				for k, v := range guesses.Row(i) {
+					scores[j] += v * w.words.Row(int(word))[k]
+				}
+			}
+			if best := slices.Index(scores, slices.Max(scores)); best != i+step {
+				t.Errorf("from word %d it guesses word %d, want %d", i, best, i+step)
+			}
 		}
 	}
 }

@@ -76,6 +76,8 @@ type Options struct {
 	// A network of another width than From starts from its words' and characters' vectors alone.
 	StateSize int
 
+	PredictWords bool // the network also learns to predict each word from those on one side of it
+
 	Epochs  int     // 0 means 5
 	Rate    float64 // of learning; 0 means 0.005
 	Dropout float32 // 0 means 0.15
@@ -93,7 +95,12 @@ func Train(ctx context.Context, examples []Example, o Options) (*Model, error) {
 		Model: m, rng: rng, dropout: nn.NewDropout(cmp.Or(o.Dropout, dropShare), rng),
 		tagger: nn.NewLinear(2*m.stateSize, tagRows), tagNumbers: numberTags(examples), projection: nn.NewLinear(vectorSize, slotSize),
 	}
-	optimizer := nn.NewOptimizer(slices.Concat(t.params(), t.tagger.Params(), t.projection.Params()), rng)
+	params := slices.Concat(t.params(), t.tagger.Params(), t.projection.Params())
+	if o.PredictWords {
+		t.predictor = newWordPredictor(m.words.Rows, m.stateSize, rng)
+		params = append(params, t.predictor.params()...)
+	}
+	optimizer := nn.NewOptimizer(params, rng)
 	t.setFirstWeights(o)
 	schedule := nn.Schedule{Examples: len(examples), BatchSize: batchSize, Epochs: cmp.Or(o.Epochs, 5), Rate: cmp.Or(o.Rate, learningRate), Decay: weightDecay}
 	if err := optimizer.Train(ctx, schedule, func(i int) { t.learn(examples[i]) }, func() {}); err != nil {
@@ -162,15 +169,14 @@ func (m *Model) Sharpen(factor float32) (*Model, error) {
 	return m.rounded()
 }
 
-// Shift returns a copy that adds to the log-odds of one class, and to those of a clause. Not promised.
-func (m *Model) Shift(class comma.Class, forClass, forClause float32) (*Model, error) {
+// ShiftClauses returns a copy that adds to the log-odds that a comma ends a clause. Not promised.
+func (m *Model) ShiftClauses(by float32) (*Model, error) {
 	m, err := m.rounded()
 	if err != nil {
 		return nil, err
 	}
 	bias := m.output.Params()[1].Data
-	bias[class] += forClass
-	bias[clause] += forClause
+	bias[clause] += by
 	return m.rounded()
 }
 
@@ -234,8 +240,9 @@ type trainer struct {
 	dropout    *nn.Dropout
 	tagger     nn.Linear
 	tagNumbers dictionary.Vocabulary
-	vectors    nn.Matrix // by word; empty if there are none
-	projection nn.Linear // from those to the words' slot
+	predictor  *wordPredictor // or nil
+	vectors    nn.Matrix      // by word; empty if there are none
+	projection nn.Linear      // from those to the words' slot
 }
 
 // learn adds the gradient of the example's cross-entropy.
@@ -245,13 +252,17 @@ func (t *trainer) learn(e Example) {
 		return
 	}
 	a.Reset()
-	for i := range tokens {
-		if tokens[i].length > 1 && t.rng.Float64() < hideShare {
-			tokens[i].word = 0
-		}
-	}
 	if e.HideMarks {
 		t.hideMarks(e.Text, tokens)
+	}
+	words := make([]int32, len(tokens))
+	for i, token := range tokens {
+		if int(token.word) < t.words.Rows {
+			words[i] = token.word
+		}
+		if token.length > 1 && t.rng.Float64() < hideShare {
+			tokens[i].word = 0
+		}
 	}
 	x, vectors := a.Matrix(len(tokens), inputSize), t.vectorsOf(tokens)
 	projected := t.projection.Forward(a, vectors)
@@ -259,7 +270,11 @@ func (t *trainer) learn(e Example) {
 		copy(x.Row(i), projected.Row(i))
 	}
 	p := t.forward(a, tokens, x, t.dropout)
-	dx := p.backward(p.commaGradient(e), t.tagGradient(p, e))
+	dWords := t.tagGradient(p, e)
+	if t.predictor != nil {
+		t.predictor.learn(a, words, p.wordStates.Output, dWords)
+	}
+	dx := p.backward(p.commaGradient(e), dWords)
 	t.projection.Learn(vectors, dx.Slice(0, vectors.Rows).Columns(0, slotSize))
 }
 

@@ -55,13 +55,13 @@ func Trees() *comma.Model { return treesModel() }
 // Fast returns the default network of the method fast.
 func Fast() *fast.Model { return fastModel() }
 
-// parseSharpness calibrates the method parse on the development trees and labels.
-const parseSharpness = 1.25
+// parseMix was chosen on the development trees and labels.
+var parseMix = rawtext.Mix{ParserShare: 0.3, Sharpness: 1.25}
 
 // Classifier returns the default classifier of raw text for a method.
 func Classifier(method rawtext.Method) *rawtext.Classifier {
 	if method == rawtext.Parse {
-		return rawtext.New(builtinParseName(), nil, Fast(), Parser()).WithSharpness(parseSharpness)
+		return rawtext.New(builtinParseName(), nil, Fast(), Parser()).WithMix(parseMix)
 	}
 	return rawtext.New(name(rawtext.Fast, ""), nil, Fast(), nil)
 }
@@ -72,7 +72,7 @@ func WithParser(file []byte) (*rawtext.Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rawtext.New(name(rawtext.Parse, string(file)), file, Fast(), p).WithSharpness(parseSharpness), nil
+	return rawtext.New(name(rawtext.Parse, string(file)), file, Fast(), p).WithMix(parseMix), nil
 }
 
 // ErrUnavailable means that a classifier needs a model that this program does not have.

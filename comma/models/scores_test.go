@@ -94,7 +94,7 @@ func TestScoresOnModelLabelledText(t *testing.T) {
 	}
 	data := realdata.Path(t, ".")
 	for _, set := range []labels.Set{labels.TestA, labels.TestB} {
-		checkScores(t, string(set), must(labels.Read(t.Context(), data, set)), 0.8)
+		checkScores(t, string(set), must(labels.Read(t.Context(), data, set)), 0.84)
 	}
 	dev := must(labels.Read(t.Context(), data, labels.Dev))
 	for _, source := range []string{"traditional", "novels", "laws"} {

@@ -43,22 +43,26 @@ type Classifier struct {
 	fast   *fast.Model
 	parser *parser.Model
 	trees  *treeModel
-	// sharpness multiplies the scores of the method parse, whose mean of two opinions is otherwise too unsure.
-	sharpness float64
+	mix    Mix
+}
+
+// A Mix says how the method [Parse] joins the parser's opinion and the network's. Not promised.
+type Mix struct {
+	ParserShare float64
+	Sharpness   float64 // multiplies the scores, since a mean of two opinions is too unsure
 }
 
 // New returns a classifier whose method is [Parse], or [Fast] if the parser is
 // nil. It is for package models, and is not promised.
 func New(name string, file []byte, network *fast.Model, parser *parser.Model) *Classifier {
-	return &Classifier{name: name, file: file, fast: network, parser: parser, sharpness: 1}
+	return &Classifier{name: name, file: file, fast: network, parser: parser, mix: Mix{ParserShare: 0.5, Sharpness: 1}}
 }
 
-// WithSharpness returns a copy whose probabilities by the method [Parse] are
-// raised to a power, and scaled to add up to 1. No class changes. Not promised.
-func (c *Classifier) WithSharpness(power float64) *Classifier {
-	sharpened := *c
-	sharpened.sharpness = power
-	return &sharpened
+// WithMix returns a copy with another mix. Not promised.
+func (c *Classifier) WithMix(mix Mix) *Classifier {
+	mixed := *c
+	mixed.mix = mix
+	return &mixed
 }
 
 // Name identifies the method and the models, as in fast-1a2b3c4d. It differs
@@ -129,9 +133,8 @@ func (c *Classifier) commasAs(ctx context.Context, s sentence.Sentence, text str
 }
 
 const (
-	samples     = 50
-	parserShare = 0.5
-	floor       = 0.02 // added to each vote, since all the trees can be wrong
+	samples = 50
+	floor   = 0.02 // added to each vote, since all the trees can be wrong
 )
 
 // addVotes mixes the votes of the parser's trees into the network's predictions.
@@ -147,7 +150,7 @@ func (c *Classifier) addVotes(ctx context.Context, text string, predicted []fast
 		}
 		o := &predicted[at]
 		for class, share := range vote.Classes {
-			o.Classes[class] = c.sharpness * (parserShare*math.Log(share+floor) + (1-parserShare)*math.Log(o.Classes[class]+floor))
+			o.Classes[class] = c.mix.Sharpness * (c.mix.ParserShare*math.Log(share+floor) + (1-c.mix.ParserShare)*math.Log(o.Classes[class]+floor))
 		}
 		nn.Softmax(o.Classes[:])
 	}
@@ -168,7 +171,7 @@ func (c *Classifier) WithTreeModel(model *comma.Model, method comma.Method) (*Cl
 	if c.parser == nil {
 		return nil, message.BadRequest("a model for trees needs the method parse")
 	}
-	return &Classifier{fast: c.fast, parser: c.parser, sharpness: c.sharpness, trees: &treeModel{model, method}}, model.Check(method)
+	return &Classifier{fast: c.fast, parser: c.parser, mix: c.mix, trees: &treeModel{model, method}}, model.Check(method)
 }
 
 // Alpha returns the α of the model for trees, or 0 if there is none. Not promised.

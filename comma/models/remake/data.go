@@ -58,27 +58,6 @@ func (f *folder) modern(ctx context.Context) (paragraphs []string) {
 	return paragraphs
 }
 
-// tagged returns the sentences whose words spaCy tagged, if they are part of the paragraphs.
-func (f *folder) tagged(ctx context.Context, paragraphs []string) (examples []fast.Example) {
-	known := map[string]bool{}
-	for s := range sentence.All(strings.Join(paragraphs, "\n")) {
-		known[lexicon.Key(s.Text)] = true
-	}
-	for _, line := range f.lines(ctx, "modern/spacy-tagged.txt.xz") {
-		var e fast.Example
-		for token := range strings.FieldsSeq(line) {
-			if at := strings.LastIndexByte(token, '_'); at > 0 {
-				e.Text += script.Simplify(token[:at])
-				e.Tags, e.Ends = append(e.Tags, token[at+1:]), append(e.Ends, len(e.Text))
-			}
-		}
-		if known[lexicon.Key(e.Text)] {
-			examples = append(examples, e)
-		}
-	}
-	return examples
-}
-
 // labelled returns the model-labelled sentences.
 func (f *folder) labelled(ctx context.Context, set labels.Set) (examples []fast.Example) {
 	sentences, err := labels.Read(ctx, f.path, set)

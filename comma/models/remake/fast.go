@@ -1,9 +1,8 @@
 package main
 
-// The fast model is trained in five steps. It starts as the network of 0.1.0, and
-// reads modern text. A teacher is made from that with the labelled commas. A narrower
-// student learns from the same commas, and from the teacher's answers on many more.
-// Last, its probabilities are calibrated.
+// The fast model is trained in four steps. A wide network reads modern text, and copies
+// the answers of 0.1.0. The labelled commas make a teacher of it. A narrow student learns
+// from the same commas, and from the teacher's answers on many more. Last, it is calibrated.
 
 import (
 	"bytes"
@@ -15,7 +14,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"judou/comma"
 	"judou/comma/fast"
 	"judou/comma/labels"
 	"judou/comma/parser"
@@ -24,14 +22,18 @@ import (
 const (
 	firstNetwork     = "comma/testdata/v1/fast.model"
 	remixedSentences = 30_000
-	studentStateSize = 32 // under half the arithmetic of the teacher, which has 48
+	teacherStateSize = 96
+	studentStateSize = 32 // a wider one is too slow for whole corpora
+
+	// The classes teach only where clauses do end. These undo that, on the genres of GCDT's training file that are not learned from.
+	teacherClauseShift, studentClauseShift = -1.5, -0.3
 )
 
 // A corpus holds the examples for the fast model.
 type corpus struct {
-	gold, labelled, discourse      []fast.Example // whose answers come from people or from a language model
-	tagged, marks, modern, remixed []fast.Example
-	vectors                        func(word string) []float32
+	gold, labelled, discourse []fast.Example // whose answers come from people or from a language model
+	marks, modern, remixed    []fast.Example
+	vectors                   func(word string) []float32
 }
 
 func (s sources) trainFast(ctx context.Context, data *folder, p *parser.Model) (*fast.Model, error) {
@@ -46,7 +48,7 @@ func (s sources) trainFast(ctx context.Context, data *folder, p *parser.Model) (
 	paragraphs := data.modern(ctx)
 	c := corpus{
 		gold: fromTrees(s.treebank), labelled: data.labelled(ctx, labels.Train), discourse: data.discourse(ctx),
-		tagged: data.tagged(ctx, paragraphs), marks: withHiddenMarks(paragraphs), modern: withCommas(paragraphs), vectors: data.vectors(ctx),
+		marks: withHiddenMarks(paragraphs), modern: withCommas(paragraphs), vectors: data.vectors(ctx),
 	}
 	devTrees, err := readTrees(ctx, filepath.Join(data.path, "trees/dev.mrg"))
 	devLabels := data.labelled(ctx, labels.Dev)
@@ -74,40 +76,39 @@ func (s sources) trainFast(ctx context.Context, data *folder, p *parser.Model) (
 }
 
 func calibrated(m *fast.Model, development ...[]fast.Example) (*fast.Model, error) {
-	const (
-		// COORDIP is seldom the likeliest class. This much finds more of it, and costs the development sets no accuracy.
-		forCoordIP = 0.6
-		// The classes teach only where clauses do end. This undoes that, on the genres of GCDT's training file that are not learned from.
-		forClause = -0.85
-	)
-	m, err := m.Shift(comma.CoordIP, forCoordIP, forClause)
+	m, err := m.ShiftClauses(studentClauseShift)
 	if err != nil {
 		return nil, err
 	}
 	return m.Sharpen(bestSharpness(m, development...))
 }
 
-// pretrained learns tags and marks. The first network's own answers keep it from forgetting the classes.
+// pretrained learns to predict words, tags and marks, and copies the classes of the first network and the parser.
 func (c corpus) pretrained(ctx context.Context, first *fast.Model) (*fast.Model, error) {
-	examples := slices.Concat(taughtBy(first, c.tagged, 0), c.marks, c.gold, c.gold)
-	return fast.Train(ctx, examples, fast.Options{From: first, Vectors: c.vectors, Epochs: 2, Rate: 0.004, Dropout: 0.1})
+	examples := slices.Concat(taughtBy(first, c.modern, 0), c.marks, c.gold, c.gold, taughtBy(first, c.remixed, 0.7))
+	return fast.Train(ctx, examples, fast.Options{
+		From: first, Vectors: c.vectors, StateSize: teacherStateSize, PredictWords: true, Epochs: 2, Rate: 0.003, Dropout: 0.1,
+	})
 }
 
 func (c corpus) teacher(ctx context.Context, base *fast.Model) (*fast.Model, error) {
-	examples := slices.Concat(clausesByClass(c.gold), clausesByClass(c.labelled), c.discourse, c.discourse)
-	m, err := fast.Train(ctx, examples, fast.Options{From: base, Epochs: 5, Rate: 0.003, Dropout: 0.4})
+	examples := slices.Concat(slices.Repeat(slices.Concat(clausesByClass(c.gold), c.discourse), 3), clausesByClass(c.labelled))
+	m, err := fast.Train(ctx, examples, fast.Options{From: base, PredictWords: true, Epochs: 4, Rate: 0.002, Dropout: 0.35})
 	if err != nil {
 		return nil, err
 	}
-	return m.Sharpen(0.75) // so few examples leave it too sure
+	if m, err = m.Sharpen(0.85); err != nil { // it is too sure on text that it has not seen
+		return nil, err
+	}
+	return m.ShiftClauses(teacherClauseShift)
 }
 
 func (c corpus) student(ctx context.Context, teacher *fast.Model) (*fast.Model, error) {
 	examples := slices.Concat(
-		taughtBy(teacher, c.modern, 0), slices.Repeat(taughtBy(teacher, c.remixed, 0.5), 3),
-		slices.Repeat(slices.Concat(taughtBy(teacher, c.gold, 1), c.discourse), 3), slices.Repeat(taughtBy(teacher, c.labelled, 1), 5),
+		taughtBy(teacher, c.modern, 0), slices.Repeat(taughtBy(teacher, c.remixed, 0.6), 4),
+		slices.Repeat(slices.Concat(taughtBy(teacher, c.gold, 0.8), c.discourse), 6), slices.Repeat(taughtBy(teacher, c.labelled, 0.6), 3),
 	)
-	return fast.Train(ctx, examples, fast.Options{From: teacher, StateSize: studentStateSize, Epochs: 2, Rate: 0.005, Dropout: 0.15})
+	return fast.Train(ctx, examples, fast.Options{From: teacher, StateSize: studentStateSize, Epochs: 4, Rate: 0.004, Dropout: 0.1})
 }
 
 // bestSharpness returns the factor for the model's scores that makes the right
