@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"judou"
+	"judou/index"
 	"judou/ingest"
 	"judou/internal/storetest"
 	"judou/query/association"
@@ -18,7 +19,7 @@ import (
 )
 
 // releasedFormats each have a store in testdata/stores. A release adds its own.
-var releasedFormats = []int{1, 2}
+var releasedFormats = []int{1, 2, 3}
 
 // Each must open whole, give the answers that it gave when it was written, and take further changes.
 func TestAStoreOfEveryVersionOpensWhole(t *testing.T) {
@@ -62,6 +63,22 @@ func TestAStoreOfEveryVersionOpensWhole(t *testing.T) {
 			t.Errorf("%s changed when its segments were rewritten", name)
 		}
 	}
+}
+
+// A fixture guards only what it holds.
+func TestTheStoreOfVersion3HasEveryLayer(t *testing.T) {
+	db := judou.Open(filepath.Join(t.TempDir(), "old.db"))
+	copyFile(t, "testdata/stores/v3.db", db.Path)
+	storetest.View(t, db.Store, func(snapshot *store.Snapshot) {
+		for _, name := range []string{index.WordLayer, index.CommaLayer, store.LexiconLayer + "gold"} {
+			if snapshot.Layer(name) == nil {
+				t.Fatalf("it lacks the layer %s", name)
+			}
+		}
+		if snapshot.Layer(store.LexiconLayer+"gold").Summary == nil {
+			t.Error("its lexicon has no summary")
+		}
+	})
 }
 
 // commaAnswers lists every comma with its class.

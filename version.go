@@ -1,4 +1,4 @@
 package judou
 
 // Version is the release that this source belongs to.
-const Version = "0.1.0"
+const Version = "0.2.0"
