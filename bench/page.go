@@ -103,13 +103,14 @@ func jsonColumn(answer, name string) (cells []string) {
 }
 
 // formOf returns a folder's files as the page uploads them, under another name for the folder.
+// Each gains a line, or judou would know it as one that it has.
 func formOf(dir, name string) (contentType string, body *bytes.Buffer) {
 	body = new(bytes.Buffer)
 	form := multipart.NewWriter(body)
 	paths, _ := filesIn(dir)
 	for _, path := range paths {
 		part := must(form.CreateFormFile(url.PathEscape(name+"/"+filepath.ToSlash(must(filepath.Rel(dir, path)))), "file"))
-		must(part.Write(must(os.ReadFile(path))))
+		must(part.Write(append(must(os.ReadFile(path)), "\n完\n"...)))
 	}
 	check(form.Close())
 	return form.FormDataContentType(), body
@@ -120,6 +121,9 @@ func (b *bench) searchDuringUpload(db string) {
 	server := b.startServer(db)
 	defer server.stop()
 	idle := median(21, func(int) result { return server.asThePage(searchRequest) }).took
+	documentsIn := func(collection string) string {
+		return column(b.judou(db, "stats", "--in", collection).output, "documents")[0]
+	}
 	contentType, form := formOf(b.collections()[0], "again")
 	megabytes, start, ended := float64(form.Len())/1e6, time.Now(), make(chan struct{})
 	go func() {
@@ -141,7 +145,8 @@ func (b *bench) searchDuringUpload(db string) {
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
-	slowest := slices.Max(times)
-	b.row(fmt.Sprintf("The slowest of %d searches, during an upload of %.1f MB that took %s", len(times), megabytes, show(time.Since(start))),
+	took, slowest := time.Since(start), slices.Max(times)
+	agree("the documents of the upload", documentsIn("again"), documentsIn(filepath.Base(b.collections()[0])))
+	b.row(fmt.Sprintf("The slowest of %d searches, during an upload of %.1f MB that took %s", len(times), megabytes, show(took)),
 		show(slowest), "with no upload, "+show(idle), "", "under 1 s", slowest < time.Second)
 }
