@@ -46,7 +46,7 @@ func manyDocuments(b *bench) {
 		return b.judou(db, "remove", fmt.Sprintf("%s/%[1]s.jsonl#%d", collection, record))
 	})
 
-	b.ingest(db, b.withMetadata(tiny), "--meta", "date,genre")
+	b.bytesWithin("Heap of `ingest`, with metadata", b.ingest(db, b.withMetadata(tiny), "--meta", "date,genre").memory, "budget", heapBudget, 1)
 	for _, flags := range []string{"--where date>=2020", "--per year", "--where genre=g1", "--per genre"} {
 		ask("count "+word+" "+flags, 0)
 	}

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/vmihailenco/msgpack/v5"
+
 	"judou/index"
 	"judou/internal/message"
 	"judou/store"
@@ -51,7 +53,10 @@ func (p *plan) changeDocuments(ctx context.Context, tx *store.Tx) (err error) {
 	if err != nil {
 		return err
 	}
-	duplicates := p.reconcile(holders, going)
+	duplicates, err := p.reconcile(holders, going)
+	if err != nil {
+		return err
+	}
 	if err := p.reviveDuplicates(ctx, tx, holders, dropped); err != nil {
 		return err
 	}
@@ -163,7 +168,7 @@ func (p *plan) findHolders(base *store.Snapshot, going map[string]bool) (holders
 	}
 	for _, j := range p.jobs {
 		for _, d := range j.documents {
-			texts[d.Hash] = holder{}
+			texts[d.hash] = holder{}
 		}
 	}
 	for i := 0; i < len(base.Segments()) && len(texts) > 0; i++ {
@@ -179,7 +184,7 @@ func (p *plan) findHolders(base *store.Snapshot, going map[string]bool) (holders
 	}
 	for _, j := range p.jobs {
 		for _, d := range j.documents {
-			texts.offer(d.Hash, holder{d.name, d.Annotated})
+			texts.offer(d.hash, holder{d.name, d.annotated})
 		}
 	}
 	return texts, nil
@@ -191,21 +196,24 @@ func sharedName(j *job, name string) error {
 
 // reconcile sets the documents that were read against those stored, fills in
 // the summary, and returns the names of the duplicates to leave out.
-func (p *plan) reconcile(texts holders, going map[string]bool) map[string]bool {
+func (p *plan) reconcile(texts holders, going map[string]bool) (map[string]bool, error) {
 	s := p.summary
 	s.Kinds = map[Kind]int64{}
 	duplicates := map[string]bool{}
 	p.change.added = make(map[string]bool, p.documentsRead())
 	for _, j := range p.jobs {
 		for _, d := range j.documents {
-			if original := texts[d.Hash].name; original != d.name && !d.blank {
+			if original := texts[d.hash].name; original != d.name && !d.blank {
 				s.Duplicates++
 				if s.Duplicates == 1 {
 					s.DuplicateExample = [2]string{d.name, original}
 				}
 				if j.options.Dedupe {
-					duplicates[d.name] = true
-					j.record.Duplicates = append(j.record.Duplicates, d.duplicate)
+					var kept duplicate
+					if err := msgpack.Unmarshal(d.duplicate, &kept); err != nil {
+						return nil, err
+					}
+					duplicates[d.name], j.record.Duplicates = true, append(j.record.Duplicates, kept)
 					continue
 				}
 			}
@@ -214,7 +222,7 @@ func (p *plan) reconcile(texts holders, going map[string]bool) map[string]bool {
 			} else {
 				s.Added++
 			}
-			s.Kinds[Kind{d.Document.Format, d.Document.Encoding}]++
+			s.Kinds[*d.kind]++
 			j.record.Documents++
 			p.change.added[d.name] = true
 		}
@@ -222,5 +230,5 @@ func (p *plan) reconcile(texts holders, going map[string]bool) map[string]bool {
 	s.DuplicatesSkipped = int64(len(duplicates))
 	s.Skipped += s.DuplicatesSkipped
 	s.Removed = int64(len(going)) - s.Replaced
-	return duplicates
+	return duplicates, nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"judou/index"
 	"judou/ingest/format"
+	"judou/internal/blob"
 	"judou/internal/message"
 	"judou/internal/parallel"
 	"judou/internal/source"
@@ -53,10 +54,13 @@ type outcome struct {
 }
 
 // A readDocument is what the summary and the ledger need to know of a document that was read.
+// One is held for each of what may be millions of records, so it is small.
 type readDocument struct {
-	duplicate // as which it is kept, if it is one
-	name      string
-	blank     bool
+	name             string
+	hash             index.Hash
+	kind             *Kind
+	blank, annotated bool
+	duplicate        []byte // with Options.Dedupe, what the ledger keeps if it is one: encoded, since a map of metadata is large
 }
 
 // readAll reads files in parallel into new segments.
@@ -113,12 +117,13 @@ type sink struct {
 	adding   sync.WaitGroup // for held, while it is added to builder
 	held     format.Passage
 
-	job      *job
-	document index.Document
-	summary  readDocument
-	seq      int
-	inPart   bool
-	hasher   xxh3.Hasher
+	job         *job
+	document    index.Document
+	summary     readDocument
+	asDuplicate duplicate
+	seq         int
+	inPart      bool
+	hasher      xxh3.Hasher
 }
 
 func (s *sink) read(ctx context.Context, j *job, advance func(int)) error {
@@ -219,7 +224,11 @@ func (s *sink) Begin(d format.Document) error {
 	meta, isInPath := addPathMeta(maps.Clone(d.Meta), j.pathPattern, name)
 	j.pathUnmatched = j.pathPattern != nil && !isInPath
 	d.Meta, s.document.Meta = meta, meta
-	s.summary = readDocument{duplicate: duplicate{Document: d, Order: s.document.Order}, name: name, blank: true}
+	kind := s.summary.kind // shared with the document before
+	if kind == nil || *kind != (Kind{d.Format, d.Encoding}) {
+		kind = &Kind{d.Format, d.Encoding}
+	}
+	s.summary, s.asDuplicate = readDocument{name: name, kind: kind, blank: true}, duplicate{Document: d, Order: s.document.Order}
 	s.seq, s.inPart = 0, false
 	s.hasher.Reset()
 	return nil
@@ -245,14 +254,14 @@ func (s *sink) room() error {
 func (s *sink) Text(p format.Passage) error {
 	if s.seq == 0 {
 		s.samples.offer(s.job, p.Text)
-		s.summary.Line = firstLine(p)
+		s.asDuplicate.Line = firstLine(p)
 	}
 	if err := s.room(); err != nil {
 		return err
 	}
 	s.add(p)
 	s.summary.blank = s.summary.blank && len(bytes.TrimSpace(p.Text)) == 0
-	s.summary.Annotated = s.summary.Annotated || len(p.Tokens) > 0
+	s.summary.annotated = s.summary.annotated || len(p.Tokens) > 0
 	_, err := s.hasher.Write(p.Text)
 	return err
 }
@@ -280,8 +289,16 @@ func (s *sink) End() error {
 			return err
 		}
 	}
-	s.summary.Hash = s.hasher.Sum128().Bytes()
-	s.builder.EndDocument(s.summary.Hash)
+	s.summary.hash = s.hasher.Sum128().Bytes()
+	s.builder.EndDocument(s.summary.hash)
+	if s.job.options.Dedupe {
+		s.asDuplicate.Hash, s.asDuplicate.Annotated = s.summary.hash, s.summary.annotated
+		encoded, err := blob.Encode(&s.asDuplicate)
+		if err != nil {
+			return err
+		}
+		s.summary.duplicate = bytes.Clone(encoded)
+	}
 	s.job.documents = append(s.job.documents, s.summary)
 	return nil
 }
