@@ -133,7 +133,7 @@ func (c *Classifier) places(ctx context.Context, s sentence.Sentence, level Leve
 		}
 		for i, one := range commas {
 			if at := one.Offset - s.Start; utf8.RuneStart(text[at]) { // and so not one that was hidden
-				places = append(places, place{end: afterMarks(text, at), cost: one.cost(level), comma: &commas[i]})
+				places = append(places, place{end: char.AfterMarks(text, at, (char.Pause | char.Stop).Has), cost: one.cost(level), comma: &commas[i]})
 			}
 		}
 		places = appendMarks(places, text, level)
@@ -175,29 +175,27 @@ func isOpening(r rune) bool {
 	return char.OpeningQuote.Has(r) || strings.ContainsRune("（([［【〔〖《〈", r)
 }
 
-// afterMarks returns the end of the marks that start at an offset.
-func afterMarks(text string, at int) int {
-	return len(text) - len(strings.TrimLeftFunc(text[at:], (char.Pause|char.Stop|char.Closer).Has))
-}
+func isClosing(r rune) bool { return char.Closer.Has(r) || char.IsStraightQuote(r) }
 
 // appendMarks adds the places beside punctuation. A comma's own place is cheaper, if it has one.
 func appendMarks(places []place, text string, level Level) []place {
 	for at, r := range text {
-		if r != '"' && isOpening(r) {
+		if isOpening(r) && !char.IsStraightQuote(r) {
 			places = append(places, place{end: len(strings.TrimRightFunc(text[:at], isOpening)), cost: markCost})
 		}
 		if !isTrailing(r) || insideToken(text, at, r) {
 			continue
 		}
-		p := place{end: len(text) - len(strings.TrimLeftFunc(text[at:], isTrailing)), cost: markCost}
+		p := place{end: char.AfterMarks(text, at, isTrailing), cost: markCost}
+		closes := strings.ContainsFunc(text[at:p.end], isClosing)
 		switch {
 		case char.Semicolon.Has(r) && level == ClauseLevel:
 			p.cost = askedSemicolon
 		case char.Semicolon.Has(r):
 			p.cost = semicolonCost
-		case char.Stop.Has(r) && level != PunctLevel && !strings.ContainsFunc(text[at:p.end], (char.Closer|char.Pause).Has):
+		case char.Stop.Has(r) && level != PunctLevel && !closes && !strings.ContainsFunc(text[at:p.end], char.Pause.Has):
 			p.cost = askedStop // these levels break at the commas of a quotation, and so at its stops
-		case r == '。', char.Stop.Has(r) && !strings.ContainsFunc(text[at:p.end], char.Closer.Has): // a quoted cry is often part of a clause
+		case r == '。', char.Stop.Has(r) && !closes: // a quoted cry is often part of a clause
 			p.cost = stopCost
 		}
 		places = append(places, p)

@@ -77,7 +77,7 @@ func (s Sentence) BreakAfter(offsets ...int) []Sentence {
 			continue
 		}
 		_, size := utf8.DecodeRuneInString(s.Text[at:])
-		end := len(s.Text) - len(strings.TrimLeftFunc(s.Text[at+size:], (char.Pause|char.Stop|char.Closer).Has))
+		end := char.AfterMarks(s.Text, at+size, (char.Pause | char.Stop).Has)
 		parts = append(parts, c.take(s.Text[done:end]))
 		done = len(s.Text) - len(c.skipSpace(s.Text[end:]))
 	}

@@ -108,6 +108,15 @@ func TestBreakAfter(t *testing.T) {
 	}
 }
 
+func TestBreakAfterKeepsClosingQuotes(t *testing.T) {
+	for _, want := range [][2]string{{"“走吧， ”", "他说"}, {`"走吧，"`, "他说"}, {"他说，", `"走吧"`}} {
+		s := Split(want[0] + want[1])[0]
+		if got := s.BreakAfter(strings.Index(s.Text, "，")); len(got) != 2 || got[0].Text != want[0] || got[1].Text != want[1] {
+			t.Errorf("got %v, want %q", got, want)
+		}
+	}
+}
+
 func TestReadReportsErrors(t *testing.T) {
 	broken := errors.New("broken")
 	var got []string

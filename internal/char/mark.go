@@ -1,6 +1,10 @@
 package char
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // A Mark is a kind of punctuation mark, or several kinds joined by |.
 type Mark uint16
@@ -69,4 +73,26 @@ func (m Mark) Chars() (chars string) {
 		}
 	}
 	return chars
+}
+
+// IsStraightQuote reports whether r is a quote that may either open or close.
+func IsStraightQuote(r rune) bool { return r == '"' || r == '＂' }
+
+// AfterMarks returns the end of the marks that start at an offset of a sentence. It
+// takes in the closing quotes and brackets among them, even after a space.
+func AfterMarks(sentence string, at int, isMark func(rune) bool) int {
+	for {
+		rest := strings.TrimLeftFunc(sentence[at:], isMark)
+		next := strings.TrimLeftFunc(rest, unicode.IsSpace)
+		r, size := utf8.DecodeRuneInString(next)
+		at = len(sentence) - len(next) + size
+		if !Closer.Has(r) && (!IsStraightQuote(r) || !quoteCloses(sentence, at)) {
+			return len(sentence) - len(rest)
+		}
+	}
+}
+
+// quoteCloses reports whether the straight quote before an offset is the second of a pair, or opens nothing.
+func quoteCloses(sentence string, end int) bool {
+	return end == len(sentence) || (strings.Count(sentence[:end], `"`)+strings.Count(sentence[:end], "＂"))%2 == 0
 }
