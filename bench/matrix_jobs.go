@@ -105,13 +105,15 @@ func (b *bench) searchJobs(s *subject) []job {
 	jobs := []job{
 		s.question("count", word).beside("ripgrep", counting),
 		s.question("count --per collection", word).beside("ripgrep", counting),
-		s.question("count --per folder", word).beside("ripgrep", counting),
 		s.question("kwic --per collection --sample 20", word).beside("ripgrep", inContext),
 		s.question("kwic", word).beside("ripgrep", inContext),
 		s.question("kwic --format xlsx", word).beside("ripgrep", inContext),
 		s.question("kwic --sort right --limit 40", word).beside("ripgrep", inContext),
 		s.question("freq", word+".").beside("ripgrep", grep("-o", word+".?")),
 		s.question("collocates --lexicon gold", word),
+	}
+	if names := column(b.judou(s.db, "docs").output, "name"); strings.Count(names[len(names)-1], "/") > 1 {
+		jobs = append(jobs, s.question("count --per folder", word).beside("ripgrep", counting))
 	}
 	if column(b.judou(s.db, "stats").output, "documents")[0] != "1" {
 		keywords := s.question("keywords --lexicon gold --in " + column(b.judou(s.db, "docs", "--limit", "1").output, "name")[0])

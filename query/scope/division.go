@@ -110,5 +110,8 @@ func lacksKey(per string) error {
 	if store.PeriodFields(per) > 0 {
 		return message.BadRequest("{param per} %s: no document has a date with a %[1]s; dates come from paths, such as 2024/03/01.txt, or from the metadata key date", message.Phrase(per))
 	}
+	if per == "folder" {
+		return message.BadRequest("{param per} folder: no document is in a folder under its collection; use collection or doc")
+	}
 	return message.BadRequest("{param per} %s: no document has that metadata; use collection, folder, doc, year, month, day, or a key that `{op docs}` shows", per)
 }
