@@ -46,8 +46,8 @@ func (j *job) hasChanged(ctx context.Context) (bool, error) {
 		return true, nil
 	}
 	same := original.Stamp.Size == j.stamp.Size
-	if j.stream != nil {
-		same = j.stream.hash == original.Hash
+	if j.sent != nil {
+		same = j.sent.hash == original.Hash
 	} else if same && (j.known == nil || !j.known.Stamp.vouchesFor(j.stamp)) {
 		var hash index.Hash
 		hash, j.Err = hashFile(ctx, j.Path)
@@ -107,7 +107,7 @@ func (p *plan) record(j *job, f *file) {
 	if j.Label != j.Name {
 		f.Label = j.Label
 	}
-	if j.sent != nil || !f.IsCopy && j.root.Path != "" && j.fingerprint != j.root.Options.fingerprint() {
+	if j.isUploaded() || !f.IsCopy && j.root.Path != "" && j.fingerprint != j.root.Options.fingerprint() {
 		f.Own = &j.options
 	}
 	for _, old := range []*file{j.known, j.original, j.predecessor} {

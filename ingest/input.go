@@ -37,12 +37,12 @@ type found struct {
 	shown  string // for messages
 	target string // where it leads, if it is a link
 	stamp  stamp
-	stream *sentFile
+	sent   *sentFile // its bytes, if it was uploaded or is a stream
 }
 
 func (f *found) open() (openFile, error) {
-	if f.stream != nil {
-		return f.stream.open(), nil
+	if f.sent != nil {
+		return f.sent.open(), nil
 	}
 	return os.Open(f.Path)
 }
@@ -161,7 +161,7 @@ func (in input) list(ctx context.Context) ([]found, error) {
 	files, now := make([]found, len(listed)), time.Now()
 	return files, parallel.Each(ctx, len(files), func(_, i int) error {
 		f := &files[i]
-		f.File, f.shown, f.stream = listed[i], given, in.stream
+		f.File, f.shown, f.sent = listed[i], given, in.stream
 		if in.isDir {
 			f.shown = folder + filepath.FromSlash(f.Label)
 		}
@@ -173,8 +173,8 @@ func (in input) list(ctx context.Context) ([]found, error) {
 }
 
 func (f *found) stat(now time.Time) error {
-	if f.stream != nil {
-		f.stamp = stamp{Size: f.stream.size}
+	if f.sent != nil {
+		f.stamp = stamp{Size: f.sent.size}
 		return nil
 	}
 	info, err := os.Lstat(f.Path)

@@ -54,8 +54,7 @@ type job struct {
 	source   string // collection/label
 	inFolder bool   // and not named by itself
 	export   *exported.Document
-	revival  *revival  // set if the text comes from the store, and not from the file
-	sent     *sentFile // set if it was uploaded, and has no path
+	revival  *revival // set if the text comes from the store, and not from the file
 
 	known       *file  // the record of this very path
 	original    *file  // the record that holds the documents of this name

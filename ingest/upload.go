@@ -117,12 +117,8 @@ type openFile interface {
 	io.ReaderAt
 }
 
-func (j *job) open() (openFile, error) {
-	if j.sent != nil {
-		return j.sent.open(), nil
-	}
-	return j.found.open()
-}
+// isUploaded tells an uploaded file from a stream, whose copy has a path.
+func (f *found) isUploaded() bool { return f.sent != nil && f.Path == "" }
 
 func (f *sentFile) open() openFile {
 	return section{io.NewSectionReader(f.spool, f.offset, f.size), f.spool}

@@ -152,8 +152,8 @@ func (p *plan) addUploaded(f *sentFile, source string, amongOthers bool) (_ *job
 	}
 	name, label, _ := strings.Cut(source, "/")
 	c := p.ledger.collection(name)
-	j := &job{sent: f, source: source, root: p.pathlessRoot(c), original: p.originalsOf(c)[label], inFolder: amongOthers || f.inFolder()}
-	j.Name, j.Label, j.shown, j.stamp = f.name, label, f.name, stamp{Size: f.size}
+	j := &job{source: source, root: p.pathlessRoot(c), original: p.originalsOf(c)[label], inFolder: amongOthers || f.inFolder()}
+	j.sent, j.Name, j.Label, j.shown, j.stamp = f, f.name, label, f.name, stamp{Size: f.size}
 	if j.reading, err = p.uploadReading(j.original); err != nil {
 		return nil, err
 	}
