@@ -175,8 +175,6 @@ func isOpening(r rune) bool {
 	return char.OpeningQuote.Has(r) || strings.ContainsRune("（([［【〔〖《〈", r)
 }
 
-func isClosing(r rune) bool { return char.Closer.Has(r) || char.IsStraightQuote(r) }
-
 // appendMarks adds the places beside punctuation. A comma's own place is cheaper, if it has one.
 func appendMarks(places []place, text string, level Level) []place {
 	for at, r := range text {
@@ -187,7 +185,7 @@ func appendMarks(places []place, text string, level Level) []place {
 			continue
 		}
 		p := place{end: char.AfterMarks(text, at, isTrailing), cost: markCost}
-		closes := strings.ContainsFunc(text[at:p.end], isClosing)
+		closes := strings.ContainsFunc(text[at:p.end], char.MayClose)
 		switch {
 		case char.Semicolon.Has(r) && level == ClauseLevel:
 			p.cost = askedSemicolon

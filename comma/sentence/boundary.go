@@ -199,7 +199,7 @@ func lastRune(s string) rune {
 
 // finalMark returns the last character of an enclosure, inside its closing marks.
 func finalMark(enclosed string) rune {
-	return lastRune(strings.TrimRightFunc(enclosed, func(r rune) bool { return char.Closer.Has(r) || isSpace(r) || char.IsStraightQuote(r) }))
+	return lastRune(strings.TrimRightFunc(enclosed, func(r rune) bool { return char.MayClose(r) || isSpace(r) }))
 }
 
 func endsInStop(enclosed string) bool {

@@ -78,6 +78,9 @@ func (m Mark) Chars() (chars string) {
 // IsStraightQuote reports whether r is a quote that may either open or close.
 func IsStraightQuote(r rune) bool { return r == '"' || r == '＂' }
 
+// MayClose reports whether r can end a quotation or a bracket.
+func MayClose(r rune) bool { return Closer.Has(r) || IsStraightQuote(r) }
+
 // AfterMarks returns the end of the marks that start at an offset of a sentence. It
 // takes in the closing quotes and brackets among them, even after a space.
 func AfterMarks(sentence string, at int, isMark func(rune) bool) int {
