@@ -112,11 +112,12 @@ func (b *bench) searchJobs(s *subject) []job {
 		s.question("freq", word+".").beside("ripgrep", grep("-o", word+".?")),
 		s.question("collocates --lexicon gold", word),
 	}
-	if names := column(b.judou(s.db, "docs").output, "name"); strings.Count(names[len(names)-1], "/") > 1 {
+	names := column(b.judou(s.db, "docs").output, "name")
+	if strings.Count(names[len(names)-1], "/") > 1 {
 		jobs = append(jobs, s.question("count --per folder", word).beside("ripgrep", counting))
 	}
-	if column(b.judou(s.db, "stats").output, "documents")[0] != "1" {
-		keywords := s.question("keywords --lexicon gold --in " + column(b.judou(s.db, "docs", "--limit", "1").output, "name")[0])
+	if len(names) > 1 {
+		keywords := s.question("keywords --lexicon gold --in " + names[0])
 		keywords.label = "keywords --lexicon gold --in DOC"
 		jobs = append(jobs, keywords)
 	}
